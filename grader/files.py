@@ -1,0 +1,41 @@
+"""Writing files so that a crash never leaves half of one, and naming them after students."""
+
+import hashlib
+import os
+import re
+import tempfile
+from collections import Counter
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A file, for its owner alone to read, that takes the place of `path` once it is whole."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".part")
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            yield file
+        Path(name).replace(path)
+    finally:
+        Path(name).unlink(missing_ok=True)
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    with replacing(path) as file:
+        file.write(content.encode() if isinstance(content, str) else content)
+
+
+def file_names(students: Collection[str]) -> dict[str, str]:
+    """A safe file name for each student, distinct even where a file system ignores case."""
+    stems = {s: re.sub(r"[^A-Za-z0-9@._-]+", "_", s).strip("._-")[:80] for s in students}
+    uses = Counter(stem.lower() for stem in stems.values())
+
+    def tagged(student: str) -> str:
+        tag = hashlib.sha256(student.encode(errors="replace")).hexdigest()[:10]
+        return f"{stems[student] or 'student'}-{tag}"
+
+    return {s: s if s == stem and uses[s.lower()] == 1 else tagged(s) for s, stem in stems.items()}

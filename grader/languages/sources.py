@@ -1,0 +1,53 @@
+"""What a hand-in's files hold, and which of them are graded."""
+
+from msgspec import Struct
+
+
+class Function(Struct, frozen=True, kw_only=True):
+    """A function that the assignment asks for."""
+
+    name: str
+    parameters: list[str]
+    doc: str = ""
+    outputs: int = 1  # more than one where it returns a tuple
+    provided: dict[str, str] = {}  # by language: a whole file that defines it, given to students
+
+
+class Definition(Struct, frozen=True, kw_only=True):
+    """A name that a file defines."""
+
+    line: int
+    text: str = ""  # without comments, docstring or layout, so that copies compare equal
+    stub: bool = False  # does nothing, as in the untouched handout
+    borrowed: bool = False  # only imported, so the file that defines it has the better claim
+    problem: str = ""  # why it cannot run, such as a syntax error with its file and line
+
+
+class Source(Struct, frozen=True, kw_only=True):
+    """One file of code."""
+
+    path: str  # as handed in, with forward slashes
+    language: str
+    text: str  # as the student wrote it, with \n line ends; of a notebook, the code cells
+    runnable: str  # the same lines, with those that cannot be parsed left blank
+    definitions: dict[str, Definition]
+    cells: list[tuple[int, int]] = []  # of a notebook: (first line in `text`, cell number)
+    notes: list[str] = []  # for the student: syntax errors, with their place
+
+    def place(self, line: int) -> str:
+        """Where a line is, as the student would look for it."""
+        for first, cell in reversed(self.cells):
+            if first <= line:
+                return f"{self.path}, cell {cell}, line {line - first + 1}"
+        return f"{self.path}, line {line}"
+
+
+class Program(Struct, frozen=True, kw_only=True):
+    """The code to grade. Each function asked for is in `homes` or in `missing`, unless it is
+    provided and the student has no version of their own."""
+
+    sources: dict[str, Source]  # by path: the graded files, and helpers that they may use
+    homes: dict[str, str]  # function -> the path that defines it
+    missing: dict[str, str] = {}  # function -> why, for the student
+    data: dict[str, bytes] = {}  # small files beside the code, which it may read
+    notes: list[str] = []

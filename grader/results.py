@@ -1,0 +1,106 @@
+"""What grading found, as plain records. Every report is a function of these."""
+
+from datetime import datetime
+from enum import StrEnum
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from grader.errors import InputError
+from grader.files import write_atomically
+
+FORMAT = 1
+
+
+class Status(StrEnum):
+    PASSED = "passed"
+    WRONG = "wrong"
+    RAISED = "raised"
+    CRASHED = "crashed"
+    OUT_OF_TIME = "out-of-time"
+    OUT_OF_MEMORY = "out-of-memory"
+    MISSING = "missing"
+    MANUAL = "manual"  # nothing automatic to grade
+    GRADER_ERROR = "grader-error"
+    NOT_GRADED = "not-graded"  # the hand-in was refused: see Submission.problem
+
+
+class CheckResult(Struct, kw_only=True):
+    id: str
+    title: str
+    points: float  # its share of the question's automatic points
+    passed: bool
+    hidden: bool = False  # students may see its verdict and nothing else, not even its title
+
+
+class QuestionResult(Struct, kw_only=True):
+    id: str
+    title: str
+    score: float | None  # None where it could not be graded: never a zero
+    max_score: float
+    status: Status
+    mistakes: list[str] = []
+    feedback: str = ""  # plain text, safe to show to this student
+    manual_points: float = 0
+    bonus: bool = False
+    checks: list[CheckResult] = []
+    pattern: str = ""  # equal for students whose unnamed wrong answers are the same
+    file: str = ""  # where the function at fault is defined
+    line: int = 0
+
+
+class Origin(Struct, kw_only=True):
+    """Whose hand-in this is, and what the platform says about it."""
+
+    student: str  # unique in the class
+    name: str = ""
+    platform: str = ""  # autolab, gradescope, canvas, moodle, blackboard; empty for a folder
+    ids: dict[str, str] = {}  # any of: email, sid, username, canvas_id, moodle_id
+    submitted_at: datetime | None = None  # naive where the platform gives no zone
+    late: bool = False  # the platform's own flag
+    attempt: str = ""
+
+
+class Submission(Struct, kw_only=True):
+    student: str
+    score: float | None  # raw automatic points, bonus included; None unless wholly graded
+    max_score: float  # without bonus questions
+    questions: list[QuestionResult]
+    origin: Origin
+    problem: str = ""  # why the score is None
+    notes: list[str] = []  # for the student: files passed over, top-level code that failed
+    code: dict[str, str] = {}  # the graded files, by path
+    writeups: list[str] = []  # copies, as paths relative to the results folder
+
+
+class Results(Struct, kw_only=True):
+    format: int = FORMAT
+    assignment: str
+    title: str
+    fingerprint: str  # of the frozen cases
+    data: str = ""  # which data the cases were drawn from, in words
+    confinement: str
+    hints: dict[str, str] = {}  # by mistake id
+    strays: list[str] = []  # files in the class that belong to nobody
+    submissions: list[Submission]
+
+
+def save(results: Results, folder: Path) -> None:
+    write_atomically(folder / "results.json", msgspec.json.format(msgspec.json.encode(results)))
+
+
+def load(folder: Path) -> Results:
+    class Header(Struct):
+        format: int
+
+    path = folder / "results.json"
+    try:
+        content = path.read_bytes()
+        if (found := msgspec.json.decode(content, type=Header).format) != FORMAT:
+            raise InputError(f"{path} has format {found}. Upgrade mlgrader to read it.")
+        return msgspec.json.decode(content, type=Results)
+    except FileNotFoundError:
+        raise InputError(f"{folder} holds no results.json. Run `grader grade` first.") from None
+    except (OSError, msgspec.DecodeError) as error:
+        raise InputError(f"{path} cannot be read: {error}") from None
