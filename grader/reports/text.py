@@ -1,0 +1,61 @@
+"""Feedback as plain text. The self-check prints it, so this module imports little."""
+
+import textwrap
+from collections.abc import Iterable
+
+from grader.results import QuestionResult, Status, Submission
+from grader.text import listed, one_line, points, printable
+
+WIDTH = 80
+INDENT = " " * 5
+
+
+def feedback(submission: Submission) -> str:
+    """One student's whole feedback on the automatic questions."""
+    questions = [question(result) for result in submission.questions if _ran(result)]
+    total = line("Automatic total", out_of(submission.score, submission.max_score))
+    return paragraphs([*preamble(submission), *questions, total])
+
+
+def question(result: QuestionResult) -> str:
+    if result.status is Status.MANUAL:
+        return block(heading(result), "marked by hand", [result.feedback])
+    return block(heading(result), out_of(result.score, result.max_score), [result.feedback])
+
+
+def preamble(submission: Submission) -> list[str]:
+    """What a student should know before reading any score."""
+    files = [one_line(path) for path in submission.code]
+    return [
+        f"Not graded: {printable(submission.problem)}" if submission.problem else "",
+        f"Files graded: {listed(files)}" if files else "",
+        *(f"Note: {printable(note)}" for note in submission.notes),
+    ]
+
+
+def heading(result: QuestionResult) -> str:
+    title = "" if result.title == result.id else result.title
+    return f"{result.id:<3}  {title}".rstrip() + (" (bonus)" if result.bonus else "")
+
+
+def out_of(score: float | None, maximum: float) -> str:
+    return "not graded" if score is None else f"{points(score)} / {points(maximum)}"
+
+
+def line(left: str, right: str) -> str:
+    return f"{one_line(left):<{WIDTH - len(right) - 2}}  {right}"
+
+
+def block(title: str, verdict: str, details: Iterable[str]) -> str:
+    """A heading line, with any details indented beneath it."""
+    body = textwrap.indent(printable(paragraphs(details)), INDENT)
+    return f"{line(title, verdict)}\n{body}".rstrip()
+
+
+def paragraphs(texts: Iterable[str]) -> str:
+    return "\n\n".join(text.strip("\n") for text in texts if text.strip()) + "\n"
+
+
+def _ran(result: QuestionResult) -> bool:
+    """A refused hand-in is explained once, not under every question."""
+    return result.status is not Status.NOT_GRADED
