@@ -21,6 +21,9 @@ class Definition(Struct, frozen=True, kw_only=True):
     stub: bool = False  # does nothing, as in the untouched handout
     borrowed: bool = False  # only imported, so the file that defines it has the better claim
     problem: str = ""  # why it cannot run, such as a syntax error with its file and line
+    lender: str = ""  # the module it is imported from under this same name, as a path: src/nb
+    assigned: bool = False  # given a value that may or may not be a function: f = g(x)
+    uses: list[str] = []  # the names that it reads from outside itself
 
 
 class Source(Struct, frozen=True, kw_only=True):
@@ -33,6 +36,8 @@ class Source(Struct, frozen=True, kw_only=True):
     definitions: dict[str, Definition]
     cells: list[tuple[int, int]] = []  # of a notebook: (first line in `text`, cell number)
     notes: list[str] = []  # for the student: syntax errors, with their place
+    unreachable: dict[str, str] = {}  # function -> why it is no definition: "is a method of ..."
+    problem: str = ""  # why nothing in the file can be read
 
     def place(self, line: int) -> str:
         """Where a line is, as the student would look for it."""

@@ -1,0 +1,294 @@
+"""What a Python file or notebook defines, found without running any of it."""
+
+import ast
+import codecs
+import re
+import tokenize
+import warnings
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import pairwise
+
+from msgspec.structs import replace
+
+from grader.languages.python import notebook
+from grader.languages.sources import Definition, Source
+from grader.text import one_line, shortened
+
+SUFFIXES = (".py", ".ipynb")
+MAX_CHARACTERS = 1_000_000
+MAX_ERRORS = 500
+_MAX_NOTES = 5
+_MAX_BRACKETS = 200  # Python's own limit
+
+# Just enough of Python's grammar to see where statements begin in code that does not parse.
+_TOKEN = re.compile(
+    r"""\#.* | \\\n | [][(){}\n]
+      | (?P<long>\"{3}|'{3}) (?:\\[\s\S]|(?!(?P=long))[\s\S])*+ (?P=long)?
+      | (?P<short>["']) (?:\\[\s\S]|(?!(?P=short)).)*+ (?P=short)?""",
+    re.VERBOSE,
+)
+_BLOCK = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
+_NEVER_IN_BRACKETS = re.compile(r"(?:def|class|import) ")
+_FRESH_START = re.compile(r"^(?:(?:def|class|import) |from \S+ import |@\w|\w+ = )", re.MULTILINE)
+_DEF = re.compile(r"^([ \t]*)def[ \t]+(\w+)|^(\w+)[ \t]*=[ \t]*lambda\b", re.MULTILINE)
+_PYTHON_2 = {
+    r"(^|[:;])\s*print(\s+[\w\"'[{]|[\"']|\s*>>)": "print needs parentheses in Python 3",
+    r"^\s*exec\s+[\w\"']": "exec needs parentheses in Python 3",
+    r"^\s*except\s+([\w.]+|\(.*\))\s*,\s*[a-z_]\w*\s*:": "write `except Error as name:`",
+    r"^\s*raise\s+[\w.]+\s*,": "write `raise Error(message)`",
+    r"^[^#\"']*<>": "write != for <>",
+    r"^[^#\"']*[=(+]\s*`[^`]+`": "write repr(x) for backticks",
+    r"^[^#\"']*\b\d+L\b": "integers take no L in Python 3",
+    r"^[^#\"']*\bur[\"']": "write r for the prefix ur",
+    r"\blambda\s*\(|^\s*def\s+\w+\s*\(([\w\s,]*,)?\s*\(": "parameters cannot be tuples in Python 3",
+}
+
+_Function = ast.FunctionDef | ast.AsyncFunctionDef
+
+
+def read(path: str, data: bytes) -> Source | None:
+    """None unless `path` names a Python file or a notebook. Bad input never raises."""
+    if not path.lower().endswith(SUFFIXES):
+        return None
+    source = Source(path=path, language="python", text="", runnable="", definitions={})
+    try:
+        if path.lower().endswith(".py"):
+            text = _decoded(data)
+            return _parsed(replace(source, text=text), [text])
+        return _from_cells(source, notebook.code_cells(data.decode("utf-8-sig", "replace")))
+    except ValueError as error:
+        problem = f"{path} cannot be read: {error}."
+    except RecursionError:
+        problem = f"{path} cannot be read: its code is nested too deeply."
+    return replace(source, problem=problem, notes=[problem])
+
+
+def _decoded(data: bytes) -> str:
+    """Decode as Python does, but let a stray byte spoil only itself."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = data.decode("utf-16", "replace")
+    else:
+        text = data.decode("utf-8-sig", "replace")
+        with suppress(SyntaxError, LookupError, UnicodeError):  # a cookie that names no encoding
+            encoding, _ = tokenize.detect_encoding(iter(text[:1000].encode().splitlines()).__next__)
+            if not data.startswith(codecs.BOM_UTF8):
+                text = data.decode(encoding, "replace")
+    return re.sub(r"\r\n?", "\n", text)
+
+
+def _from_cells(source: Source, cells: dict[int, str]) -> Source:
+    firsts, line = [], 1
+    for number, cell in cells.items():
+        firsts.append((line, number))
+        line += cell.count("\n")
+    bodies = map(notebook.body, cells.values())
+    return _parsed(
+        replace(source, text="".join(cells.values()), cells=firsts),
+        (notebook.without_magics(body, _statements(body, 0)) for body in bodies),
+    )
+
+
+def _parsed(source: Source, parts: Iterator[str] | list[str]) -> Source:
+    """Fill in `source` from the parts of its text, which Python would read one by one."""
+    if len(source.text) > MAX_CHARACTERS:
+        raise ValueError(f"it holds more than {MAX_CHARACTERS:,} characters of code")
+    runnable, line = [], 1
+    notes: list[str] = []
+    lost: dict[str, Definition] = {}
+    for code, error in (block for part in parts for block in _blocks(part)):
+        runnable.append("\n" * code.count("\n") if error else code)
+        if error:
+            notes.append(_explained(error, code, line, source))
+            for name, offset in _names_in(code):
+                lost[name] = Definition(line=line + offset, text=code.strip(), problem=notes[-1])
+            if len(notes) > MAX_ERRORS:
+                raise ValueError(f"it has more than {MAX_ERRORS} syntax errors. {notes[0]}")
+        line += code.count("\n")
+
+    source = replace(source, runnable="".join(runnable), unreachable={})
+    with warnings.catch_warnings(action="ignore"):
+        source.definitions.update(_bound(ast.parse(source.runnable).body, source))
+    for name, definition in lost.items():
+        kept = source.definitions.get(name)
+        if kept is None or kept.stub or kept.assigned:
+            source.definitions[name] = definition
+    told = {definition.problem for definition in source.definitions.values()}
+    notes = [f"{note}\nThat part of the file was skipped." for note in notes if note not in told]
+    if (more := len(notes) - _MAX_NOTES) > 1:
+        notes[_MAX_NOTES:] = [f"{source.path} has {more} more syntax errors."]
+    return replace(source, notes=notes)
+
+
+def _blocks(code: str) -> Iterator[tuple[str, SyntaxError | None]]:
+    """Cut code into consecutive pieces, so that each error spoils one top-level block."""
+    if not _error(code):
+        yield code, None
+        return
+    start = 0
+    while start < len(code):
+        header, end = start, len(code)  # header: where the decorators end
+        for previous, here in pairwise(_statements(code, start)):
+            if _BLOCK.match(code, previous):
+                header = previous
+            if _BLOCK.match(code, here) and code[header] != "@":
+                end = here
+                break
+        error = _error(code[start:end])
+        # A bracket or a string that was left open has swallowed the blocks after it.
+        if error and (fresh := _FRESH_START.search(code, header + 1, end)):
+            end = fresh.start()
+            error = _error(code[start:end])
+        yield code[start:end], error
+        start = end
+
+
+def _statements(code: str, start: int) -> Iterator[int]:
+    """The offsets of the lines that begin outside any string or bracket."""
+    yield start
+    depth = 0
+    for token in _TOKEN.finditer(code, start):
+        depth = max(0, depth + (token[0] in "([{") - (token[0] in ")]}"))
+        if token[0] == "\n" and (
+            not 0 < depth <= _MAX_BRACKETS or _NEVER_IN_BRACKETS.match(code, token.end())
+        ):
+            depth = 0
+            yield token.end()
+
+
+def _error(code: str) -> SyntaxError | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            compile(code, "<hand-in>", "exec", dont_inherit=True)
+    except SyntaxError as error:
+        return error
+    except ValueError as error:
+        return SyntaxError(str(error))
+    except (RecursionError, MemoryError):
+        return SyntaxError("this is nested too deeply for Python")
+    return None
+
+
+def _explained(error: SyntaxError, block: str, first: int, source: Source) -> str:
+    lines = block.rstrip().split("\n")
+    number = error.lineno or block[: max(0, block.find("\0"))].count("\n") + 1
+    number = min(number, len(lines))
+    text = shortened(lines[number - 1].strip(), 160)
+    # Python counted the lines that it names from the top of the block.
+    cause = re.sub(r" \(detected at line \d+\)| on line \d+", "", error.msg)
+    cause = f"{type(error).__name__}: {cause}"
+    for pattern, advice in _PYTHON_2.items():
+        if re.search(pattern, text):
+            cause = f"this is Python 2, and the code is run by Python 3: {advice}"
+            break
+    return f"{source.place(first + number - 1)}: {one_line(cause)}\n    {one_line(text)}"
+
+
+def _names_in(block: str) -> Iterator[tuple[str, int]]:
+    """The functions that a broken block was meant to define, and how many lines into it."""
+    offset = position = 0
+    for match in _DEF.finditer(block):
+        offset += block.count("\n", position, match.start())
+        position = match.start()
+        if not (match[1] and block.startswith("class ")):
+            yield match[2] or match[3], offset
+
+
+def _bound(statements: list[ast.stmt], source: Source) -> dict[str, Definition]:
+    """The names that the statements leave behind when the file is imported."""
+    names: dict[str, Definition] = {}
+    for statement in statements:
+        if isinstance(statement, ast.Delete):
+            for target in statement.targets:
+                names.pop(ast.unparse(target), None)
+        for name, new in _bindings(statement, source):
+            old = names.get(name)
+            if old and new.stub and not old.stub:
+                source.unreachable[name] = (
+                    f"is defined at {source.place(old.line)}, but an empty version "
+                    f"at {source.place(new.line)} replaces it. Delete the empty one"
+                )
+            elif old and name in new.uses and new.assigned:  # f = np.vectorize(f)
+                new = replace(old, text=f"{old.text}\n{new.text}", uses=old.uses + new.uses)
+            names[name] = new
+    return names
+
+
+def _bindings(node: ast.stmt, source: Source) -> Iterator[tuple[str, Definition]]:
+    match node:
+        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
+            kind = "class" if isinstance(node, ast.ClassDef) else "function"
+            _set_aside(node.body, f"inside the {kind} {node.name}", source)
+            if ast.get_docstring(node) is not None:
+                node.body = node.body[1:] or [ast.Pass()]
+            yield node.name, replace(_definition(node), stub=all(map(_does_nothing, node.body)))
+        case ast.Assign() | ast.AnnAssign() if node.value:
+            targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+            definition = replace(
+                _definition(node),
+                assigned=not isinstance(node.value, ast.Lambda),
+                stub=ast.unparse(node.value) in ("None", "..."),
+            )
+            for part in (part for target in targets for part in ast.walk(target)):
+                if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store):
+                    yield part.id, definition
+        case ast.ImportFrom():
+            module = "../" * (node.level - 1) + (node.module or "").replace(".", "/")
+            for alias in node.names:
+                name, text = alias.asname or alias.name, f"from {module} import {alias.name}"
+                lender = module if name == alias.name else ""
+                if name != "*":
+                    yield (
+                        name,
+                        Definition(line=node.lineno, text=text, borrowed=True, lender=lender),
+                    )
+        case ast.If() if re.fullmatch(r"(?=.*__name__).* == .*", test := ast.unparse(node.test)):
+            if "'__main__'" in test:
+                _set_aside(node.body, f"under `if {test}`, which an import does not run", source)
+                yield from _bound(node.orelse, source).items()
+            else:
+                yield from _either([node.body, node.orelse], source)
+        case ast.If(test=ast.Constant(value)):
+            yield from _bound(node.body if value else node.orelse, source).items()
+        case ast.If() | ast.For() | ast.While():
+            yield from _either([node.body, node.orelse], source)
+        case ast.With():
+            yield from _bound(node.body, source).items()
+        case ast.Try():
+            yield from _either([node.body + node.orelse, *(h.body for h in node.handlers)], source)
+            yield from _bound(node.finalbody, source).items()
+
+
+def _either(branches: list[list[ast.stmt]], source: Source) -> Iterator[tuple[str, Definition]]:
+    """Only running the file would tell which branch is taken, so the best of each name counts."""
+    found = [item for branch in reversed(branches) for item in _bound(branch, source).items()]
+    found.sort(key=lambda item: (not item[1].stub, not item[1].borrowed))
+    return iter(dict(found).items())
+
+
+def _set_aside(body: list[ast.stmt], where: str, source: Source) -> None:
+    for node in body:
+        if isinstance(node, _Function):
+            source.unreachable[node.name] = (
+                f"is defined {where} ({source.place(node.lineno)}). "
+                "Make it a function at the top level of the file"
+            )
+
+
+def _definition(node: ast.stmt) -> Definition:
+    nodes = list(ast.walk(node))
+    names = [part for part in nodes if isinstance(part, ast.Name)]
+    own = {part.arg for part in nodes if isinstance(part, ast.arg)}
+    if isinstance(node, _Function):
+        own |= {name.id for name in names if isinstance(name.ctx, ast.Store)}
+    uses = {name.id for name in names if isinstance(name.ctx, ast.Load)} - own
+    return Definition(line=node.lineno, text=ast.unparse(node), uses=sorted(uses))
+
+
+def _does_nothing(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Pass() | ast.Expr(ast.Constant()) | ast.Return(None | ast.Constant(None)):
+            return True
+        case ast.Raise(ast.Name(name) | ast.Call(ast.Name(name))):
+            return name in ("NotImplementedError", "NotImplemented")
+    return False
