@@ -1,0 +1,1 @@
+"""Plain data: how it crosses between processes, and how two values are compared."""
