@@ -1,0 +1,7 @@
+"""From what was handed in to each student's files. Nothing here runs code or changes an original."""
+
+from grader.intake.handin import Handin, one
+from grader.intake.kinds import writeups
+from grader.intake.roster import Roster, open_class
+
+__all__ = ["Handin", "Roster", "one", "open_class", "writeups"]

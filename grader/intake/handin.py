@@ -1,0 +1,155 @@
+"""One student's files, read into memory within fixed limits."""
+
+import posixpath
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from io import BytesIO
+from pathlib import Path
+
+from grader.errors import InputError
+from grader.intake import entries, kinds
+from grader.intake.entries import MB, Entry
+from grader.results import Origin
+from grader.text import one_line
+
+MAX_SIZE = 256 * MB  # unpacked, in all
+MAX_FILES = 2_000
+MAX_ENTRIES = 50_000  # with folders and junk, such as a virtual environment in an archive
+MAX_NESTING = 3  # archives within archives
+MAX_DEPTH = 20  # folders within folders
+MAX_OTHER_FILE = 4 * MB  # larger ones are left unread, but for code, write-ups and archives
+
+
+@dataclass(frozen=True)
+class Handin:
+    """Where a student's files are. Nothing is read until `read` is called."""
+
+    origin: Origin
+    parts: list[Entry]
+    problem: str = ""  # where it is already known that they cannot be read
+
+    def read(self) -> dict[str, bytes]:
+        """The files by relative path, archives unpacked and junk dropped. Raises InputError."""
+        if self.problem:
+            raise InputError(self.problem)
+        reading = _Reading()
+        reading.take(self.parts, "", nesting=0)
+        if not reading.files:
+            left = ", ".join(map(one_line, reading.unread[:5]))
+            raise InputError(
+                f"The hand-in holds only large data: {left}." if left else "The hand-in is empty."
+            )
+        return dict(sorted(reading.files.items()))
+
+
+def one(path: Path) -> Handin:
+    """A single submission: a folder, a file or an archive."""
+    entry = entries.given(path)
+    if entry.folder:
+        return Handin(Origin(student=entry.path), [entry._replace(path="")])
+    return Handin(Origin(student=kinds.stem(entry.path)), [entry])
+
+
+def without_junk(found: list[Entry]) -> list[Entry]:
+    """Drop junk from an archive's listing, and virtual environments under any name."""
+    environments = {e.path.removesuffix("pyvenv.cfg") for e in found if "/pyvenv.cfg" in e.path}
+
+    def in_environment(path: str) -> bool:
+        parts = path.split("/", MAX_DEPTH)
+        return any("/".join(parts[:n]) + "/" in environments for n in range(1, len(parts) + 1))
+
+    return [
+        entry
+        for entry in found
+        if not (kinds.is_junk(entry.path) or (environments and in_environment(entry.path)))
+        or ".." in entry.path.split("/")
+    ]
+
+
+@dataclass
+class _Reading:
+    files: dict[str, bytes] = field(default_factory=dict)
+    unread: list[str] = field(default_factory=list)
+    size: int = 0
+    seen: int = 0
+
+    def take(self, found: Iterable[Entry], prefix: str, nesting: int) -> None:
+        """Read the files of one folder tree or archive, which go under `prefix`."""
+        listed = without_junk(list(self._walk(found)))
+        # Of two members with one name the later counts, as when tar unpacks them.
+        files = {e.path: e._replace(path=prefix + e.path) for e in listed if not e.folder}
+        if len(self.files) + len(files) > MAX_FILES:
+            raise InputError(f"The hand-in has more than the limit of {MAX_FILES:,} files.")
+        for entry in files.values():
+            _check_path(entry.path)
+            kind = entries.archive_kind(entry)
+            if kind and not kinds.stays_packed(entry.path):
+                self._unpack(entry, kind, prefix if len(files) == 1 else f"{entry.path}/", nesting)
+            else:
+                self._keep(entry)
+
+    def _walk(self, found: Iterable[Entry]) -> Iterator[Entry]:
+        for entry in found:
+            self.seen += 1
+            if self.seen > MAX_ENTRIES:
+                raise InputError(
+                    f"The hand-in has more than the limit of {MAX_ENTRIES:,} files and folders."
+                )
+            if not (entry.folder and isinstance(entry.source, Path)):
+                yield entry
+            elif not entry.path:
+                yield from self._walk(entries.children(entry))
+            elif not (kinds.is_junk(entry.path) or any(entry.source.glob("pyvenv.cfg"))):
+                _check_path(entry.path)
+                yield from self._walk(entries.children(entry, f"{entry.path}/"))
+
+    def _unpack(self, archive: Entry, kind: str, prefix: str, nesting: int) -> None:
+        if nesting == MAX_NESTING:
+            raise InputError(
+                f"{one_line(archive.path)} is nested past the limit of {MAX_NESTING} archives, "
+                "one inside another."
+            )
+        if self.size + archive.size > MAX_SIZE:
+            raise entries.too_large(archive.path, MAX_SIZE)
+
+        def charged(found: Iterable[Entry]) -> Iterator[Entry]:
+            for member in found:
+                self._charge(member)
+                yield member
+
+        file, spool = BytesIO(archive.read()), BytesIO()
+        members = entries.members(archive.path, kind, file, spool, MAX_SIZE)
+        self.take(charged(members), prefix, nesting + 1)
+
+    def _keep(self, entry: Entry) -> None:
+        path = entry.path
+        posing = kinds.is_named_archive(path)
+        wanted = posing or entry.renamed or kinds.is_code(path) or kinds.is_writeup(path)
+        if entry.size > MAX_OTHER_FILE and not wanted:
+            self.unread.append(path)
+            return
+        if isinstance(entry.source, Path):
+            self._charge(entry)
+        content = entry.read()
+        if posing or entry.renamed:
+            name = kinds.true_name(posixpath.basename(path), content)
+            if not name and posing:
+                what = "is truncated or damaged: it is neither an archive nor code"
+                raise InputError(f"{one_line(path)} {what if content else 'is empty'}.")
+            proper = posixpath.join(posixpath.dirname(path), name) if name else path
+            path = path if proper in self.files else proper
+        self.files[path] = content
+
+    def _charge(self, entry: Entry) -> None:
+        self.size += entry.size
+        if self.size > MAX_SIZE:
+            raise entries.too_large(entry.path, MAX_SIZE)
+
+
+def _check_path(path: str) -> None:
+    parts = path.split("/")
+    shown = one_line(path[:120])
+    if len(parts) > MAX_DEPTH + 1:
+        raise InputError(f"{shown} is nested past the limit of {MAX_DEPTH} folders.")
+    if len(path.encode()) > 900 or max(len(part.encode()) for part in parts) > 255:
+        raise InputError(f"{shown}... has a name too long for a file system.")

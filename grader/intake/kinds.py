@@ -1,0 +1,81 @@
+"""What a file is, going by its name or its content."""
+
+import re
+from collections.abc import Mapping
+
+CODE = (".py", ".ipynb", ".m")
+ARCHIVES = (
+    ".tar.gz",
+    ".tar.bz2",
+    ".tar.xz",
+    ".tar",
+    ".tgz",
+    ".tbz2",
+    ".txz",
+    ".zip",
+    ".rar",
+    ".7z",
+)
+_DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".pptx", ".tex")
+_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".heic", ".webp", ".tif", ".tiff", ".bmp")
+# Zip files inside, but of use only whole.
+_PACKED = (".xlsx", ".xlsm", ".ods", ".odp", ".numbers", ".key", ".mlx", ".npz", ".mat")
+_MODELS = (".pt", ".pth", ".keras")
+_WRITTEN = re.compile(
+    r"(?i)[^.]*(collaborat|write.?up|report|answers|readme|onlinetext)[^.]*(\.(txt|md|html))?"
+)
+_JUNK = re.compile(
+    r"\.(?!\.$).*|.*~|~\$.*|.*\.(pyc|asv)|__MACOSX|__pycache__|venv|site-packages|node_modules"
+    r"|Thumbs\.db|desktop\.ini|octave-workspace|Icon(\r|\\r)"
+)
+_OCTAVE_FUNCTION = r"[ \t]*function\b[ \t]*(?:(?:\[[^]\n]*\]|\w+)[ \t]*=[ \t]*)?(\w+)"
+
+
+def is_junk(path: str) -> bool:
+    return any(map(_JUNK.fullmatch, path.split("/")))
+
+
+def is_code(path: str) -> bool:
+    return path.lower().endswith(CODE)
+
+
+def is_writeup(path: str) -> bool:
+    name = path.rpartition("/")[2]
+    return name.lower().endswith(_DOCUMENTS + _PICTURES) or bool(_WRITTEN.fullmatch(name))
+
+
+def writeups(files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """The files that a person marks: documents, pictures and the list of collaborators."""
+    return {path: content for path, content in files.items() if is_writeup(path)}
+
+
+def is_named_archive(path: str) -> bool:
+    return path.lower().endswith(ARCHIVES)
+
+
+def stays_packed(path: str) -> bool:
+    return path.lower().endswith(_DOCUMENTS + _PACKED + _MODELS)
+
+
+def stem(path: str) -> str:
+    """A path less its extension. The dot in `ada.l` or `ada@example.edu` begins none."""
+    for suffix in (*ARCHIVES, *CODE, *_DOCUMENTS, *_PICTURES, ".gz", ".txt"):
+        if path.lower().endswith(suffix):
+            return path[: -len(suffix)]
+    return path
+
+
+def true_name(path: str, content: bytes) -> str | None:
+    """What a file was called before a platform renamed it, as far as its content tells."""
+    if content.startswith(b"%PDF"):
+        return f"{stem(path)}.pdf"
+    text = content.decode("utf-8-sig", "replace").replace("\r", "\n")
+    if "\0" in text:
+        return None
+    if re.match(r"\s*\{", text) and '"cells"' in text:
+        return f"{stem(path)}.ipynb"
+    if first := re.match(rf"(?:[ \t]*+(?:[%#].*)?\n)*+{_OCTAVE_FUNCTION}", text):
+        return f"{first[1]}.m"  # Octave finds a function by its file's name
+    if re.search(r"(?m)^[ \t]*+(def \w+ *\(|import \w|from [\w.]+ import |\w+ *= *lambda\b)", text):
+        return f"{stem(path)}.py"
+    return f"{stem(path)}.m" if re.search(rf"(?m)^{_OCTAVE_FUNCTION}", text) else None

@@ -1,0 +1,132 @@
+"""The downloads that say in each file's name whose it is: Autolab, Canvas, Moodle, Blackboard."""
+
+import os
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from datetime import datetime
+
+from grader.errors import InputError
+from grader.intake import kinds
+from grader.intake.download import Attempt, Item
+from grader.results import Origin
+
+_EMAIL = r"(?P<email>[^@]+@[^@_]+)"
+# The address goes before the last two pieces of the stored name, which may hold it already.
+_AUTOLAB = (
+    rf"{_EMAIL}_(?:(?P=email)_)?(?P<version>\d+)_(?:(?P=email)_)?(?P<file>.+)",
+    rf"(?P<version>\d+)_{_EMAIL}_(?P<file>.+)",
+)
+_CANVAS_FILE = r"(?:(?P<attachment>\d+)_(?P<file>.+)|(?P<entry>(?:text|link)\.html))"
+_CANVAS = (
+    rf"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[A-Za-z0-9]+)_{_CANVAS_FILE}",
+    # A short number is more likely the end of a name, as in team_2.
+    rf"(?P<name>[\w-]*?)(?P<late>_LATE|_late)?_(?P<id>\d{{3,}})_(?=\d{{3}}|\D){_CANVAS_FILE}",
+    rf"(?P<name>[\w-]*?)(?P<late>_LATE|_late)?_(?P<id>\d+)_{_CANVAS_FILE}",
+)
+_CANVAS_SUFFIX = r"-(?:\d|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})$"
+_MOODLE = r"(?P<name>.+?)(?:_(?P<id>\d+))?_+assignsubmission_[a-z]+(?:_(?P<file>.*))?"
+_BLACKBOARD = r"(?P<who>.+?_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
+
+
+def _matches(items: list[Item], *patterns: str) -> Iterator[tuple[Item, re.Match[str]]]:
+    for item in items:
+        if match := next(filter(None, (re.fullmatch(p, item.name) for p in patterns)), None):
+            yield item, match
+
+
+def autolab(items: list[Item]) -> Iterator[Attempt]:
+    for item, match in _matches(items, *_AUTOLAB):
+        email, version = match["email"], match["version"]
+        origin = Origin(student=email, platform="autolab", ids={"email": email}, attempt=version)
+        yield Attempt(item.name, origin, item.parts(match["file"], renamed=True), int(version))
+
+
+def canvas(items: list[Item], expected: Collection[str]) -> Iterator[Attempt]:
+    """`expected` holds the names, in lower case, that a student's files should have."""
+    found = list(_matches(items, *_CANVAS))
+    # Canvas never gives two files one number. Names such as hw2_2030_01_ada.py do.
+    if len({(match["id"], match["attachment"] or match["entry"]) for _, match in found}) < len(
+        found
+    ):
+        return
+
+    def original(name: str) -> str:
+        """Undo the suffix that a name gets when it is uploaded again."""
+        stem = kinds.stem(name)
+        bare = re.sub(_CANVAS_SUFFIX, "", stem)
+        # With the suffix on, a helper could not be imported or called.
+        return bare + name[len(stem) :] if bare.lower() in expected or kinds.is_code(name) else name
+
+    uses = Counter((match["id"], original(match["file"] or "")) for _, match in found)
+    for item, match in found:
+        name = match["file"] or match["entry"]
+        if uses[match["id"], original(name)] == 1:
+            name = original(name)
+        known = match["name"] != "anon"
+        origin = Origin(
+            student=f"{match['name']}_{match['id']}",
+            platform="canvas",
+            ids={"canvas_id": match["id"]} if known else {},
+            late=bool(match["late"]),
+        )
+        yield Attempt(item.name, origin, item.parts(name))
+
+
+def moodle(items: list[Item]) -> Iterator[Attempt]:
+    found = list(_matches(items, _MOODLE))
+    namesakes = defaultdict(set)
+    for _, match in found:
+        namesakes[match["name"]].add(match["id"])
+    for item, match in found:
+        # The number changes with each assignment, so it is used only where a name will not do.
+        name, number = match["name"], match["id"]
+        blind = name == "Participant"
+        origin = Origin(
+            student=f"{name}_{number}" if number and (blind or len(namesakes[name]) > 1) else name,
+            name="" if blind else name,
+            platform="moodle",
+            ids={"moodle_id": number} if number else {},
+        )
+        yield Attempt(item.name, origin, item.parts(match["file"]))
+
+
+def blackboard(items: list[Item], assignment: str) -> Iterator[Attempt]:
+    found = list(_matches(items, _BLACKBOARD))
+    everyone = sorted({match["who"] for _, match in found})
+    # Both the title and a username may hold underscores. Receipts tell where they meet.
+    titles: Counter[str] = Counter()
+    names = {}
+    for item, match in found:
+        if not match["file"] and (person := _receipt(item)):
+            names[match["who"]], username = person
+            if match["who"].endswith(f"_{username}"):
+                titles[match["who"].removesuffix(username)] += 1
+    shared = os.path.commonprefix(everyone)
+    likely = [title for title, _ in titles.most_common(1)] + [f"{assignment}_"]
+    title = next(filter(shared.startswith, likely), shared[: shared.rfind("_") + 1])
+
+    for item, match in found:
+        with suppress(ValueError):  # no such date
+            time = datetime.strptime(match["time"], "%Y-%m-%d-%H-%M-%S")
+            username = match["who"].removeprefix(title)
+            origin = Origin(
+                student=username,
+                name=names.get(match["who"], ""),
+                platform="blackboard",
+                ids={"username": username},
+                submitted_at=time,
+                attempt=match["time"],
+            )
+            parts = item.parts(match["file"]) if match["file"] else []
+            yield Attempt(item.name, origin, parts, (time - datetime.min).total_seconds())
+
+
+def _receipt(item: Item) -> tuple[str, str] | None:
+    """The name and the username on a receipt's first line."""
+    with suppress(InputError):
+        text = item.entries[0].read(500).decode("utf-8-sig", "replace")
+        if match := re.match(r"[^:\n]+: *(.*?) *\(([^()\n]+)\)\s*$", text, re.MULTILINE):
+            return match[1], match[2]
+    return None

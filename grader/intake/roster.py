@@ -1,0 +1,167 @@
+"""Finding each student's latest hand-in in a class, however it is laid out."""
+
+import re
+import tempfile
+import zipfile
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, replace
+from itertools import count, islice
+from pathlib import Path
+
+from grader.errors import GraderError, InputError
+from grader.intake import entries, folder, gradescope, platforms
+from grader.intake.download import Attempt, Item, items
+from grader.intake.entries import Entry
+from grader.intake.handin import MAX_DEPTH, MAX_ENTRIES, MAX_SIZE, Handin, one, without_junk
+from grader.text import one_line
+
+MAX_CLASS_ENTRIES = 1_000_000
+MAX_EXPANSION = 100  # of a class that comes as a compressed tar
+
+
+@dataclass(frozen=True)
+class Roster:
+    handins: list[Handin]  # sorted by student
+    strays: list[str]  # what belongs to nobody; a folder's name ends in a slash
+
+
+@contextmanager
+def open_class(path: Path, assignment: str, functions: Collection[str]) -> Iterator[Roster]:
+    """The hand-ins can be read, by any process on this machine, until the block ends."""
+    with tempfile.TemporaryDirectory(prefix="mlgrader-class-") as scratch:
+        with ExitStack() as open_files:
+            search = _Search(one_line(str(path)), assignment, functions, open_files)
+            top, attempts = search.run(entries.given(path))
+            places = (Path(scratch, str(number)) for number in count())
+            handins = [_on_disk(handin, places) for handin in _latest(attempts)]
+        owned = {attempt.item for attempt in attempts} | {gradescope.METADATA}
+        strays = [item.name + "/" * item.folder for item in top if item.name not in owned]
+        if not handins:
+            held = ", ".join(map(one_line, strays[:5])) or "nothing"
+            raise InputError(f"{search.shown} holds no submissions. It holds {held}.")
+        yield Roster(handins, sorted(search.passed + strays))
+
+
+class _Search:
+    """Goes down through wrapper folders to the level that holds the students."""
+
+    def __init__(
+        self, shown: str, assignment: str, functions: Collection[str], open_files: ExitStack
+    ) -> None:
+        self.shown = shown
+        self.assignment = assignment
+        self.functions = functions
+        self.open_files = open_files
+        self.passed: list[str] = []  # strays on the way down
+
+    def run(self, root: Entry) -> tuple[list[Item], list[Attempt]]:
+        top = items(entries.children(root)) if root.folder else self._unpacked(root)
+        level, passed = top, list[str]()
+        plain, wrapped = (top, list[str]()), True
+        for _ in range(MAX_DEPTH):
+            if attempts := self._from_platform(level):
+                self.passed = passed
+                return level, attempts
+            if wrapped:
+                plain = level, passed
+            inner = list(islice(filter(folder.could_be_student, level), 2))
+            if len(inner) != 1 or not (below := self._below(inner[0])):
+                break
+            # A folder that stands alone in a folder is a student, unless its name says otherwise.
+            wrapped &= not root.folder or self._names_a_class(inner[0].name)
+            passed = passed + [item.name for item in level if item is not inner[0]]
+            level = below
+        top, self.passed = plain
+        sign = folder.sign_of_one(top, self.assignment, self.functions)
+        if not sign and not root.folder and sum(map(folder.could_be_student, top)) == 1:
+            sign = next(filter(folder.could_be_student, top)).name
+        if sign:
+            raise self._single(f"it holds {one_line(sign)}")
+        return top, list(folder.attempts(top, self.assignment, self.functions))
+
+    def _names_a_class(self, name: str) -> bool:
+        return name.lower() == self.assignment.lower() or bool(
+            re.search(r"(?i)submissions|hand-?ins", name)
+        )
+
+    def _single(self, reason: str) -> InputError:
+        return InputError(
+            f"{self.shown} looks like one submission, not a class: {reason}. Add --one to grade "
+            "it. In a class, each student is a folder, a file or an archive named after them."
+        )
+
+    def _below(self, item: Item) -> list[Item]:
+        """What a lone folder holds, or a lone zip such as a download that was left packed."""
+        entry = item.entries[0]
+        with suppress(InputError):
+            if item.folder:
+                return item.inside()
+            if isinstance(entry.source, Path) and not entry.fault:
+                return self._unpacked(entry) if zipfile.is_zipfile(entry.source) else []
+        return []
+
+    def _unpacked(self, archive: Entry) -> list[Item]:
+        assert isinstance(archive.source, Path)
+        if not (kind := entries.archive_kind(archive)):
+            one(archive.source).read()  # says so if it is a damaged archive
+            raise self._single("it is a single file")
+        file = self.open_files.enter_context(archive.source.open("rb"))
+        spool = self.open_files.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        limit = max(MAX_SIZE, MAX_EXPANSION * archive.size)
+        members = entries.members(archive.path, kind, file, spool, limit)
+        found = list(islice(members, MAX_CLASS_ENTRIES + 1))
+        if len(found) > MAX_CLASS_ENTRIES:
+            raise InputError(
+                f"{self.shown} has more than the limit of {MAX_CLASS_ENTRIES:,} files."
+            )
+        return items(found)
+
+    def _from_platform(self, level: list[Item]) -> list[Attempt]:
+        if any(item.name == gradescope.METADATA for item in level):
+            return list(gradescope.attempts(level))
+        expected = {name.lower() for name in (self.assignment, *self.functions)}
+        for layout in (
+            platforms.moodle(level),
+            platforms.blackboard(level, self.assignment),
+            platforms.autolab(level),
+            platforms.canvas(level, expected),
+        ):
+            if attempts := list(layout):
+                owned = {attempt.item for attempt in attempts}
+                others = [item for item in level if item.name not in owned]
+                if len(owned) >= sum(map(folder.could_be_student, others)):
+                    return attempts
+        return []
+
+
+def _latest(attempts: list[Attempt]) -> Iterator[Handin]:
+    by_student = defaultdict(list)
+    for attempt in attempts:
+        by_student[attempt.origin.student].append(attempt)
+    for _, own in sorted(by_student.items()):
+        last = max(own, key=lambda attempt: (attempt.order, attempt.origin.attempt.zfill(20)))
+        same = [attempt for attempt in own if attempt.origin.attempt == last.origin.attempt]
+        yield Handin(last.origin, [part for each in same for part in each.parts], last.problem)
+
+
+def _on_disk(handin: Handin, places: Iterator[Path]) -> Handin:
+    """Copy a student's members out of the class's archive, under names of our own."""
+    if all(isinstance(part.source, Path) for part in handin.parts):
+        return handin
+    parts = [part for part in without_junk(handin.parts) if not part.folder]
+    try:
+        if len(parts) > MAX_ENTRIES:
+            raise InputError(f"The hand-in has more than the limit of {MAX_ENTRIES:,} files.")
+        if sum(part.size for part in parts) > MAX_SIZE:
+            raise entries.too_large(max(parts, key=lambda part: part.size).path, MAX_SIZE)
+        copies = []
+        for part, place in zip(parts, places, strict=False):
+            place.write_bytes(part.read())
+            copies.append(part._replace(source=place))
+    except InputError as error:
+        return replace(handin, parts=[], problem=str(error))
+    except OSError as error:
+        raise GraderError(f"The class cannot be unpacked: {error}") from error
+    return replace(handin, parts=copies)
