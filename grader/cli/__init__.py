@@ -1,9 +1,15 @@
 """The `grader` command. Each subcommand is a module here that only wires the engine together."""
 
 import sys
+import traceback
 
 import typer
 
+from grader.cli.grade import grade
+from grader.cli.gradebook import gradebook
+from grader.cli.report import report
+from grader.cli.gradebook import gradebook
+from grader.cli.report import report
 from grader.errors import GraderError, InputError
 from grader.text import printable
 
@@ -13,16 +19,21 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(grade)
+app.command()(report)
+app.command()(gradebook)
 
 
-@app.callback()
-def _group() -> None:
-    pass
+app.command()(report)
+app.command()(gradebook)
 
 
 def main() -> None:
     try:
         app()
-    except (InputError, GraderError) as error:
+    except (InputError, GraderError, OSError) as error:
         print(f"grader: {printable(str(error))}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 3)
+    except Exception:  # Python's own exit status, 1, would read as a missed bar
+        print(printable(traceback.format_exc()), file=sys.stderr)
+        sys.exit(3)

@@ -1,0 +1,1 @@
+"""One adapter for each language that students may write. `known` lists them."""

@@ -56,7 +56,9 @@ def conform(got: Any, like: Any, *, any_size: bool = False) -> Any:
             raise _instead(got, f"a dict with the keys {sorted(like)}")
         return {key: conform(got[key], like[key], any_size=any_size) for key in like}
     if isinstance(like, list) and like and all(isinstance(word, str) for word in like):
-        return _words(got, None if any_size else len(like), f"a list of {_many(len(like), 'string')}")
+        return _words(
+            got, None if any_size else len(like), f"a list of {_many(len(like), 'string')}"
+        )
     if (model := None if isinstance(like, tuple) else _numbers(like)) is not None:
         return _conform_numbers(got, model, any_size)
     if isinstance(like, tuple | list):

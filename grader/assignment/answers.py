@@ -1,0 +1,104 @@
+"""The private half of an assignment: the reference, other right solutions, known mistakes."""
+
+import ast
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from grader.assignment import excerpts
+from grader.assignment.config import FILE, Config
+from grader.assignment.modules import import_file, importing_from, run_file
+from grader.authoring import Mistake
+from grader.errors import InputError
+from grader.languages.known import LANGUAGES
+from grader.languages.sources import Function
+
+SOLUTION = "solution.py"
+
+
+@dataclass
+class Answers:
+    folder: Path
+    reference: ModuleType
+    # Copies of every right solution in Python, on which follow-through may swap functions. The
+    # first is the one that the mistakes imported.
+    logics: list[ModuleType]
+    mistakes: list[Mistake]
+
+    def function(self, name: str) -> Callable[..., Any]:
+        function: Callable[..., Any] | None = vars(self.reference).get(name)
+        if not callable(function):
+            raise AttributeError(f"{SOLUTION} defines no function {name}")
+        return function
+
+
+def load(folder: Path, config: Config) -> Answers:
+    solution = folder / SOLUTION
+    if not solution.is_file():
+        raise InputError(f"{solution} is missing. It holds the reference solution.")
+    reference = run_file(solution)
+    for name in config.functions:
+        if not inspect.isfunction(vars(reference).get(name)):
+            raise InputError(f"{solution} does not define {name}, which {FILE} lists.")
+    with importing_from(folder):
+        logics = [import_file(folder, solution), *map(run_file, _alternatives(folder))]
+        mistakes = _mistakes(folder, config)
+    return Answers(folder, reference, logics, mistakes)
+
+
+def functions(answers: Answers, config: Config) -> dict[str, Function]:
+    """The functions asked for, as the reference declares them."""
+    return {
+        name: Function(
+            name=name,
+            parameters=list(inspect.signature(answers.function(name)).parameters),
+            doc=inspect.getdoc(answers.function(name)) or "",
+            provided=_provided(answers.folder, name) if question.provided else {},
+        )
+        for question in config.questions
+        for name in question.functions
+    }
+
+
+def builds_on(folder: Path, config: Config) -> dict[str, list[str]]:
+    """For each function, the others that some right solution calls for it, however indirectly."""
+    trees = [ast.parse(path.read_bytes()) for path in [folder / SOLUTION, *_alternatives(folder)]]
+    found = {}
+    for name in config.functions:
+        statements = [s for tree in trees for s in excerpts.needed(tree.body, [name])]
+        used = {other for statement in statements for other in excerpts.defined_by(statement)}
+        found[name] = [other for other in config.functions if other in used - {name}]
+    return found
+
+
+def _alternatives(folder: Path) -> list[Path]:
+    return sorted(folder.glob("alternatives/*.py"))
+
+
+def _provided(folder: Path, name: str) -> dict[str, str]:
+    tree = ast.parse((folder / SOLUTION).read_bytes())
+    statements = excerpts.needed(excerpts.without_annotations(tree.body), [name])
+    files = {"python": excerpts.text_of(statements)}
+    for language in LANGUAGES.values():
+        if (path := folder / "provided" / f"{name}{language.suffixes[0]}").is_file():
+            files[language.name] = path.read_text("utf-8-sig")
+    return files
+
+
+def _mistakes(folder: Path, config: Config) -> list[Mistake]:
+    found: dict[str, Mistake] = {}
+    for path in [*folder.glob("mistakes.py"), *sorted(folder.glob("mistakes/*.py"))]:
+        for value in vars(import_file(folder, path)).values():
+            if not isinstance(value, Mistake):
+                continue
+            if found.setdefault(value.id, value) is not value:
+                raise InputError(f"{path}: another mistake is already called {value.id}.")
+            if value.function not in config.functions:
+                raise InputError(
+                    f"{path}: {value.id} is a mistake in {value.function}, which {FILE} does not "
+                    "list."
+                )
+    return list(found.values())

@@ -1,0 +1,41 @@
+"""The data file that an assignment's cases are drawn from."""
+
+from pathlib import Path
+
+from grader.assignment.config import FILE, Config
+from grader.assignment.modules import blame, import_file, importing_from
+from grader.errors import InputError
+
+
+def chosen(folder: Path, config: Config, given: Path | None) -> Path | None:
+    """The file to use, or None where there is no data or it has to be made."""
+    if given is None:
+        return folder / config.data if config.data and (folder / config.data).is_file() else None
+    if not config.data:
+        raise InputError(f"{folder / FILE} names no data file, so --data has no use.")
+    if not given.is_file():
+        raise InputError(f"the data file {given} does not exist.")
+    return given.resolve()
+
+
+def provide(folder: Path, config: Config, given: Path | None, scratch: Path) -> Path:
+    """The path of the data, made in `scratch` by the author's data.py if need be."""
+    if not config.data:
+        raise InputError(f'{folder / FILE} names no data file. Add data = "NAME".')
+    if path := chosen(folder, config, given):
+        return path
+    maker, path = folder / "data.py", scratch / config.data
+    if not maker.is_file():
+        raise InputError(f"{folder} has neither {config.data} nor a data.py that writes it.")
+    with importing_from(folder):
+        module = import_file(folder, maker)
+        try:
+            module.write(path)
+        except Exception as error:
+            raise InputError(blame(error, folder, maker)) from None
+    return path
+
+
+def description(folder: Path, config: Config, given: Path | None) -> str:
+    path = chosen(folder, config, given)
+    return path.name if path else "synthetic data" if config.data else ""

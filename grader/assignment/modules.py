@@ -1,0 +1,66 @@
+"""Importing an author's files. Every assignment has a `solution`, so they are kept apart."""
+
+import importlib
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from types import ModuleType
+
+from grader.errors import GraderError, InputError
+
+
+@contextmanager
+def importing_from(folder: Path) -> Iterator[None]:
+    """Inside, the folder's modules are imported by plain name. Afterwards they are forgotten."""
+    if not __debug__:
+        raise GraderError("Python is running with -O, which would switch off every check's assert")
+    names = {path.stem for path in folder.iterdir() if path.suffix == ".py" or path.is_dir()}
+    names -= sys.stdlib_module_names | {"grader"}
+
+    def ours() -> list[str]:
+        return [name for name in sys.modules if name.partition(".")[0] in names]
+
+    hidden = {name: sys.modules.pop(name) for name in ours()}
+    path, bytecode = sys.path[:], sys.dont_write_bytecode
+    sys.path.insert(0, str(folder))
+    sys.dont_write_bytecode = True  # it goes stale when a file changes twice in a second
+    importlib.invalidate_caches()
+    try:
+        yield
+    finally:
+        sys.path[:], sys.dont_write_bytecode = path, bytecode
+        for name in ours():
+            del sys.modules[name]
+        sys.modules.update(hidden)
+
+
+def import_file(folder: Path, path: Path) -> ModuleType:
+    """Import a file of the folder, inside `importing_from`."""
+    try:
+        return importlib.import_module(".".join(path.relative_to(folder).with_suffix("").parts))
+    except Exception as error:
+        raise InputError(blame(error, folder, path)) from None
+
+
+def run_file(path: Path) -> ModuleType:
+    """A private copy of a file that stands alone, as a solution does."""
+    module = ModuleType(path.stem)
+    module.__file__ = str(path)
+    try:
+        exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
+    except Exception as error:
+        raise InputError(blame(error, path.parent, path)) from None
+    return module
+
+
+def blame(error: BaseException, folder: Path, default: Path) -> str:
+    """An author's error, at the last line of their own that it passed."""
+    place = str(default)
+    for frame in traceback.extract_tb(error.__traceback__):
+        if Path(frame.filename).is_relative_to(folder):
+            place = f"{frame.filename}, line {frame.lineno}"
+    if isinstance(error, SyntaxError):
+        return f"{error.filename}, line {error.lineno}: SyntaxError: {error.msg}"
+    return f"{place}: {type(error).__name__}: {error}".removesuffix(": ")

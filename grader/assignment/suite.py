@@ -1,0 +1,104 @@
+"""An assignment's cases, frozen with the reference's answers. Scores depend on these alone."""
+
+import hashlib
+import zlib
+from functools import cached_property
+from pathlib import Path
+
+from msgspec import Struct, msgpack
+
+from grader.assignment.config import Config
+from grader.authoring import Options
+from grader.files import write_atomically
+from grader.languages.adapter import Rules
+from grader.languages.sources import Function
+
+# A folder that holds this file (a handout, a platform's bundle) is graded by it as it stands.
+FILE = "cases.frozen"
+
+Call = tuple[str, bytes]  # a function's name, and its arguments in wire form
+
+
+class Case(Struct, array_like=True):
+    values: bytes  # the check's arguments by name, in wire form
+    student: list[int]  # the calls that the check makes of a right answer: indices of Suite.calls
+    reference: list[int]
+
+
+class Check(Struct, kw_only=True):
+    module: str
+    name: str
+    title: str
+    options: Options
+    functions: list[str]  # those of the student's that it calls
+    cases: list[Case]  # smallest first
+
+    @property
+    def id(self) -> str:
+        return f"{self.module}::{self.name}"
+
+    @property
+    def names_mistakes(self) -> bool:
+        return self.options.weight > 0 and not self.options.hidden
+
+
+class Variant(Struct):
+    """How one wrong solution behaves on the frozen cases."""
+
+    fails: dict[str, list[int]]  # check id -> cases
+    answers: dict[int, bytes | None]  # by call, where they are not the reference's; None: it raised
+
+
+class KnownMistake(Struct):
+    id: str
+    function: str
+    hint: str
+    variants: list[Variant]
+
+
+class Suite(Struct, kw_only=True, dict=True):
+    name: str
+    config: Config
+    data: str  # in words
+    functions: dict[str, Function]
+    builds_on: dict[str, list[str]]
+    calls: list[Call]
+    answers: list[bytes]  # the reference's, one for each call
+    checks: list[Check]
+    mistakes: list[KnownMistake]
+
+    @cached_property
+    def index(self) -> dict[Call, int]:
+        return {call: index for index, call in enumerate(self.calls)}
+
+    @cached_property
+    def rules(self) -> Rules:
+        return Rules(self.functions, self.config.packages, self.config.limits)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(msgpack.encode((self.calls, self.answers, self.checks))).hexdigest()
+
+    @cached_property
+    def points(self) -> dict[str, float]:
+        """Each check's share of its question's points, by id."""
+        shares = {}
+        for question in self.config.questions:
+            checks = [check for check in self.checks if check.options.question == question.id]
+            total = sum(check.options.weight for check in checks)
+            for check in checks:
+                share = check.options.weight / total if total else 1 / len(checks)
+                shares[check.id] = share * question.points
+        return shares
+
+
+def save(suite: Suite, path: Path) -> None:
+    write_atomically(path, zlib.compress(msgpack.encode(suite), level=3))
+
+
+def load(path: Path) -> Suite:
+    """Raises ValueError for a damaged file."""
+    try:
+        return msgpack.decode(zlib.decompress(path.read_bytes()), type=Suite)
+    except zlib.error as error:
+        raise ValueError(str(error)) from None

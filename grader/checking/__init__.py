@@ -1,0 +1,1 @@
+"""From a student's code and an assignment's frozen cases to scores and feedback."""

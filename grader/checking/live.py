@@ -1,0 +1,64 @@
+"""The checks under plain pytest, where Hypothesis draws and shrinks as it goes."""
+
+import tempfile
+from contextlib import ExitStack
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from grader import intake
+from grader.assignment import answers, config, data
+from grader.assignment.suite import Call
+from grader.authoring import AnyFunction, options_of
+from grader.checking import store
+from grader.checking.grading import confined
+from grader.checking.student import Sandboxed, Student
+from grader.checking.trial import Functions, Trial
+from grader.errors import InputError
+from grader.languages.adapter import Reply, Rules
+from grader.languages.choice import choose
+from grader.languages.known import LANGUAGES
+from grader.sandbox.sandboxes import Unconfined
+from grader.values import wire
+
+
+class Live:
+    def __init__(
+        self, folder: Path, given: Path | None, submission: Path | None, unconfined: bool
+    ) -> None:
+        self._folder, self._given = folder, given
+        self._config = config.read(folder)
+        self._answers = answers.load(folder, self._config)
+        self._stack = ExitStack()
+        self._student = self._open(submission, unconfined) if submission else None
+
+    def student(self, test: AnyFunction) -> Functions:
+        options = options_of(test)
+        if options is None:
+            raise InputError(f'{test.__name__} belongs to no question. Put @check("ID") above it.')
+        ask = self._student.ask if self._student else lambda call: Reply(self._truth(call))
+        return Functions(Trial(options, ask, self._truth).student)
+
+    def reference(self) -> Functions:
+        return Functions(self._truth)
+
+    @cached_property
+    def data_file(self) -> Path:
+        scratch = self._stack.enter_context(tempfile.TemporaryDirectory())
+        return data.provide(self._folder, self._config, self._given, Path(scratch))
+
+    def close(self) -> None:
+        self._stack.close()
+
+    def _truth(self, call: Call) -> Any:
+        return wire.decode(wire.encode(self._answers.function(call[0])(*wire.decode(call[1]))))
+
+    def _open(self, submission: Path, unconfined: bool) -> Student:
+        functions = answers.functions(self._answers, self._config)
+        files = intake.one(submission).read()
+        program = choose(files, self._folder.name, [*functions.values()], [*LANGUAGES.values()])
+        packages = self._config.packages
+        sandbox = Unconfined() if unconfined else confined(packages, [self._folder, store.folder()])
+        self._stack.enter_context(sandbox)
+        rules = Rules(functions, packages, self._config.limits)
+        return self._stack.enter_context(Sandboxed(program, rules, sandbox))

@@ -1,0 +1,67 @@
+"""Replaying the frozen cases to one student."""
+
+from dataclasses import dataclass, field
+
+from grader.assignment.suite import Check
+from grader.checking.exam import Exam
+from grader.checking.student import Student
+from grader.checking.trial import Failure
+from grader.errors import GraderError
+from grader.results import Status
+from grader.values import wire
+from grader.values.compare import same
+
+
+@dataclass
+class Verdict:
+    check: Check
+    failures: dict[int, Failure] = field(default_factory=dict)  # by case
+    error: str = ""  # the check itself broke
+    constant: bool = False  # it calls a function that ignores its arguments
+    given: list[str] = field(default_factory=list)  # right, on top of these wrong functions
+
+    @property
+    def passed(self) -> bool:
+        return bool(self.given) or not (self.failures or self.error or self.constant)
+
+
+def replay(exam: Exam, student: Student, checks: list[Check]) -> list[Verdict]:
+    calls = exam.suite.calls
+    student.prefetch(calls[i] for check in checks for case in check.cases for i in case.student)
+    return [_verdict(exam, student, check) for check in checks]
+
+
+def _verdict(exam: Exam, student: Student, check: Check) -> Verdict:
+    verdict = Verdict(check)
+    for number, case in enumerate(check.cases):
+        try:
+            failure = exam.run(check, case, student.ask)
+        except GraderError:
+            raise
+        except Exception as error:
+            verdict.error = verdict.error or f"{check.id} raised {type(error).__name__}"
+            continue
+        if failure:
+            verdict.failures[number] = failure
+            if failure.status not in (Status.WRONG, Status.RAISED):
+                break
+    return verdict
+
+
+def mark_constants(exam: Exam, student: Student, verdicts: list[Verdict]) -> None:
+    """A function that ignores its arguments earns nothing, not even where it happens to fit."""
+    for name in {name for v in verdicts if v.failures for name in v.check.functions}:
+        own = [verdict for verdict in verdicts if name in verdict.check.functions]
+        indices = [i for verdict in own for case in verdict.check.cases for i in case.student]
+        if _is_constant(exam, student, [i for i in indices if exam.suite.calls[i][0] == name]):
+            for verdict in own:
+                verdict.constant = True
+
+
+def _is_constant(exam: Exam, student: Student, indices: list[int]) -> bool:
+    replies = [student.ask(exam.suite.calls[index]) for index in indices]
+    first = replies[0].value
+    if any(r.failure or not same(r.value, first, rtol=0, atol=0, equal_nan=True) for r in replies):
+        return False
+    right = [wire.decode(exam.suite.answers[index]) for index in indices]
+    return not all(same(answer, right[0], rtol=1e-7, atol=0) for answer in right)

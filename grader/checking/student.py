@@ -1,0 +1,160 @@
+"""A student's functions, as something that can be asked for the reply to a call."""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, Self
+
+from grader.assignment.suite import Call
+from grader.languages.adapter import Language, Reply, Rules, Runner
+from grader.languages.known import LANGUAGES
+from grader.languages.sources import Program
+from grader.results import Status
+from grader.sandbox.sandboxes import Sandbox
+from grader.sandbox.watchdog import Cause, Stopped
+from grader.sandbox.worker import Worker
+from grader.values import wire
+
+_STATUS = {
+    Cause.TIME: Status.OUT_OF_TIME,
+    Cause.MEMORY: Status.OUT_OF_MEMORY,
+    Cause.CRASH: Status.CRASHED,
+}
+_FATAL = {*_STATUS.values(), Status.MISSING}
+
+
+class Student(ABC):
+    """Each call is made once. A function that hangs or crashes is never called again."""
+
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.replies: dict[Call, Reply] = {}
+        self.fatal: dict[str, Reply] = {
+            name: Reply(None, Status.MISSING, why) for name, why in program.missing.items()
+        }
+
+    def ask(self, call: Call) -> Reply:
+        if (reply := self.replies.get(call)) is None:
+            self.prefetch([call])
+            reply = self.replies.get(call) or self.fatal[call[0]]
+        return reply
+
+    def prefetch(self, calls: Iterable[Call]) -> None:
+        """Make many calls, in one round trip for each function."""
+        batches: dict[str, dict[bytes, None]] = defaultdict(dict)
+        for call in calls:
+            if call not in self.replies and call[0] not in self.fatal:
+                batches[call[0]][call[1]] = None
+        for name, batch in batches.items():
+            for arguments, reply in zip(batch, self._run(name, list(batch)), strict=False):
+                self.replies[name, arguments] = reply
+                if reply.failure in _FATAL:
+                    self.fatal[name] = reply
+                    self.restart()
+                    break
+
+    def language(self, function: str) -> Language:
+        """A provided function is run in the language of the student's others."""
+        homes = self.program.homes
+        path = homes.get(function) or next(iter(homes.values()), None)
+        return LANGUAGES[self.program.sources[path].language if path else "python"]
+
+    def has(self, function: str) -> bool:
+        """Whether there is a version of their own, even one that cannot run."""
+        return function in self.program.homes or function in self.program.missing
+
+    def called_by(self, function: str) -> set[str]:
+        """The names that their code for a function mentions, however indirectly."""
+        sources = self.program.sources.values()
+        found, waiting = set[str](), [function]
+        while waiting:
+            name = waiting.pop()
+            home = self.program.sources.get(self.program.homes.get(name, ""))
+            for source in [home] if home else sources:
+                if definition := source.definitions.get(name):
+                    waiting += set(definition.uses) - found
+                    found.update(definition.uses)
+        return found - {function}
+
+    @property
+    def notes(self) -> list[str]:
+        return []
+
+    @abstractmethod
+    def _run(self, name: str, calls: list[bytes]) -> Iterator[Reply]: ...
+
+    def restart(self) -> None:  # noqa: B027
+        """Make the code forget every call so far."""
+
+
+class Sandboxed(Student):
+    """A student's code, in a worker for each language that they used."""
+
+    def __init__(self, program: Program, rules: Rules, sandbox: Sandbox) -> None:
+        super().__init__(program)
+        self._rules, self._sandbox = rules, sandbox
+        self._runners: dict[str, Runner] = {}
+        self._workers: dict[str, Worker] = {}
+        self._unloadable: dict[str, Stopped] = {}
+
+    @property
+    def notes(self) -> list[str]:
+        return [note for runner in self._runners.values() for note in runner.notes]
+
+    def _run(self, name: str, calls: list[bytes]) -> Iterator[Reply]:
+        function = self._rules.functions[name]
+        try:
+            runner, worker = self._started(self.language(name))
+            worker.send(runner.request(function, calls), name)
+            for _ in calls:
+                answer = worker.receive()
+                try:
+                    reply = runner.reply(function, answer)
+                except ValueError:
+                    raise Stopped(Cause.CRASH, "wrote over its connection to the grader") from None
+                yield reply
+        except Stopped as stopped:
+            yield Reply(None, _STATUS[stopped.cause], f"{name} {stopped}.")
+
+    def _started(self, language: Language) -> tuple[Runner, Worker]:
+        key = language.name
+        if key in self._unloadable:
+            raise self._unloadable[key]
+        if key not in self._runners:
+            self._runners[key] = language.runner(self.program, self._rules)
+        if key not in self._workers:
+            try:
+                self._workers[key] = self._runners[key].start(self._sandbox)
+            except Stopped as stopped:
+                self._unloadable[key] = stopped
+                raise
+        return self._runners[key], self._workers[key]
+
+    def restart(self) -> None:
+        while self._workers:
+            self._workers.popitem()[1].close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.restart()
+
+
+class Trusted(Student):
+    """The author's own functions, such as a known mistake, called in this process."""
+
+    def __init__(self, functions: Mapping[str, Callable[..., Any]]) -> None:
+        super().__init__(Program(sources={}, homes={}))
+        self._functions = functions
+
+    def has(self, function: str) -> bool:
+        return function in self._functions
+
+    def _run(self, name: str, calls: list[bytes]) -> Iterator[Reply]:
+        for arguments in calls:
+            try:
+                value = self._functions[name](*wire.decode(arguments))
+                yield Reply(wire.decode(wire.encode(value, lossy=True)))
+            except Exception as error:
+                yield Reply(None, Status.RAISED, f"{type(error).__name__}: {error}")

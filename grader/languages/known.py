@@ -1,0 +1,6 @@
+"""The languages that are graded. A new one is an adapter, and a line here."""
+
+from grader.languages.adapter import Language
+from grader.languages.python.adapter import Python
+
+LANGUAGES: dict[str, Language] = {language.name: language for language in [Python()]}

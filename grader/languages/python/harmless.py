@@ -1,0 +1,84 @@
+"""Stand-ins that make a script's habits harmless: printing, plotting and asking for input."""
+
+import dis
+import io
+import sys
+from collections.abc import Iterator
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec
+from typing import Any
+
+PLOTTING = {"matplotlib", "mpl_toolkits", "pylab", "seaborn"}
+PRINTED_CHARACTERS = 400
+
+
+class Printed(io.TextIOBase):
+    """Keeps the start of what each call prints."""
+
+    encoding = "utf-8"
+
+    def __init__(self) -> None:
+        self.text = ""
+        self.buffer = sys.stdout.buffer  # leads nowhere
+
+    def write(self, text: str) -> int:
+        self.text += text[: PRINTED_CHARACTERS + 1 - len(self.text)]
+        return len(text)
+
+    def fileno(self) -> int:
+        return self.buffer.fileno()
+
+    def reconfigure(self, **_: object) -> None:
+        pass
+
+    def take(self) -> str:
+        text, self.text = self.text, ""
+        return text and text.encode(errors="replace").decode()
+
+    def print(self, *values: object, **options: Any) -> None:
+        # Formatting an array is slow, and printing is meant to cost nothing.
+        if len(self.text) <= PRINTED_CHARACTERS or (options.get("file") or sys.stdout) is not self:
+            print(*values, **options)
+
+
+def no_input(_prompt: object = "") -> str:
+    raise EOFError("input() has nobody to answer it. Use the function's arguments.")
+
+
+class Inert:
+    """Any attribute, call or item of it is itself."""
+
+    __path__: tuple[str, ...] = ()
+    __all__: tuple[str, ...] = ()
+
+    def __getattr__(self, name: str) -> "Inert":
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return self
+
+    def _itself(self, *_: object, **__: object) -> "Inert":
+        return self
+
+    __call__ = __getitem__ = __setitem__ = __enter__ = __add__ = __radd__ = __mul__ = _itself
+
+    def __exit__(self, *_: object) -> None:
+        pass
+
+    def __iter__(self) -> Iterator["Inert"]:
+        # `fig, (left, right) = plt.subplots(1, 2)`: give as many items as the caller unpacks.
+        caller = sys._getframe(1)
+        operation, count = caller.f_code.co_code[caller.f_lasti : caller.f_lasti + 2]
+        return iter([self] * (count if dis.opname[operation] == "UNPACK_SEQUENCE" else 1))
+
+
+class NoPlots(MetaPathFinder, Loader):
+    """Imports every plotting package as an Inert, whether it is installed or not."""
+
+    def find_spec(self, name: str, *_: object, **__: object) -> ModuleSpec | None:
+        return ModuleSpec(name, self) if name.partition(".")[0] in PLOTTING else None
+
+    def create_module(self, _: ModuleSpec) -> Any:
+        return Inert()
+
+    def exec_module(self, _: object) -> None:
+        pass

@@ -1,0 +1,1 @@
+"""Running untrusted code under limits. It knows nothing of languages or points."""

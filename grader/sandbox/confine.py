@@ -1,0 +1,130 @@
+"""The walls that a process puts round itself before it runs untrusted code. Linux only.
+
+Landlock decides which files it may open, and seccomp which system calls it may make. Neither is
+enough alone: Landlock leaves chmod, UDP and children, and seccomp cannot see paths.
+"""
+
+import contextlib
+import ctypes
+import errno
+import fcntl
+import os
+import sys
+import termios
+from pathlib import Path
+
+import pyseccomp as seccomp
+from py_landlock import AccessFs, Landlock, LandlockError, get_abi_version
+
+from grader.sandbox.launch import Launch
+
+SYSTEM = [
+    "/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/share/zoneinfo", "/etc/ld.so.cache",
+    "/dev/urandom", "/dev/zero",
+]  # fmt: skip
+
+# Left out on purpose: sockets, new processes, signals to others, tracing, links, and changing a
+# file's mode, owner or times.
+_SYSTEM_CALLS = """
+    access alarm arch_prctl brk chdir clock_getres clock_gettime clock_nanosleep close close_range
+    dup dup2 dup3 epoll_create1 epoll_ctl epoll_pwait epoll_wait eventfd2 execve exit exit_group
+    faccessat faccessat2 fadvise64 fchdir fdatasync fstat fstatfs fsync ftruncate futex
+    get_mempolicy getcpu getcwd getdents64 getegid geteuid getgid getgroups getitimer getpgid
+    getpgrp getpid getppid getrandom getresgid getresuid getrlimit getrusage gettid gettimeofday
+    getuid lseek lstat madvise mbind mkdir mkdirat mmap mprotect mremap msync munmap nanosleep
+    newfstatat pause pipe pipe2 poll ppoll pread64 pselect6 pwrite64 read readlink readlinkat readv
+    rename renameat renameat2 restart_syscall rmdir rseq rt_sigaction rt_sigprocmask rt_sigreturn
+    rt_sigsuspend rt_sigtimedwait sched_get_priority_max sched_get_priority_min sched_getaffinity
+    sched_yield select set_robust_list set_tid_address setitimer sigaltstack stat statfs statx
+    sysinfo time times umask uname unlink unlinkat write writev
+""".split()  # noqa: SIM905
+_CLONE_THREAD = 0x10000
+_PR_SET_NO_NEW_PRIVS = 38
+_CAPABILITY_VERSION_3 = 0x20080522
+
+_libc = ctypes.CDLL(None, use_errno=True)
+
+
+class Walls:
+    """Built once in the server, and raised in each of its children."""
+
+    def __init__(self) -> None:
+        self._filter = _system_call_filter()
+        try:
+            get_abi_version()
+            self.landlock = True
+        except LandlockError:
+            if os.geteuid() != 0:
+                raise OSError("this kernel has no Landlock (it needs Linux 5.13)") from None
+            self.landlock = False
+
+    def __str__(self) -> str:
+        return f"{'Landlock' if self.landlock else 'an unprivileged user'} and seccomp"
+
+    def close_files(self, launch: Launch, scratch: Path) -> None:
+        _checked(_libc.prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
+        if self.landlock:
+            _landlock(launch, scratch)
+            header = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION_3, 0)
+            _checked(_libc.capset(header, (ctypes.c_uint32 * 6)()))
+        else:
+            _become_a_stranger(scratch)
+
+    def close_system_calls(self) -> None:
+        self._filter.load()
+
+
+def _checked(result: int) -> None:
+    if result != 0:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+
+
+def _landlock(launch: Launch, scratch: Path) -> None:
+    rules = Landlock(strict=False)
+    run = AccessFs.EXECUTE if launch.argv else AccessFs(0)
+    for path in map(Path, [*SYSTEM, f"{sys.base_prefix}/lib", *launch.readable]):
+        if path.is_dir():
+            rules.add_path_rule(path, access=AccessFs.READ_FILE | AccessFs.READ_DIR | run)
+        elif path.exists():
+            rules.add_path_rule(path, access=AccessFs.READ_FILE | run)
+    rules.add_path_rule(*launch.listable, access=AccessFs.READ_DIR)
+    rules.add_path_rule(os.devnull, access=AccessFs.READ_FILE | AccessFs.WRITE_FILE)
+    rules.allow_read_write(scratch).apply()
+
+
+def _become_a_stranger(scratch: Path) -> None:
+    """Without Landlock, file modes are the wall. Each process gets a user of its own."""
+    user = 20_000 + os.getpid() % 40_000
+    for path in [scratch, *scratch.rglob("*")]:
+        os.chown(path, user, user)
+    os.setgroups([])
+    os.setresgid(user, user, user)
+    os.setresuid(user, user, user)
+
+
+def _system_call_filter() -> seccomp.SyscallFilter:
+    rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
+
+    def allow(name: str, *conditions: seccomp.Arg) -> None:
+        with contextlib.suppress(OSError):  # not a call of this architecture or this libseccomp
+            rules.add_rule(seccomp.ALLOW, name, *conditions)
+
+    def masked(argument: int, mask: int, value: int) -> seccomp.Arg:
+        return seccomp.Arg(argument, seccomp.MASKED_EQ, mask, value)
+
+    for name in _SYSTEM_CALLS:
+        allow(name)
+    allow("clone", masked(0, _CLONE_THREAD, _CLONE_THREAD))
+    rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")  # so that libc falls back to clone
+    allow("prlimit64", seccomp.Arg(0, seccomp.EQ, 0), seccomp.Arg(2, seccomp.EQ, 0))
+    # Before its third version, Landlock lets a read-only open truncate a file.
+    for name, flags in (("open", 1), ("openat", 2)):
+        allow(name, masked(flags, os.O_TRUNC, 0))
+        allow(name, masked(flags, os.O_ACCMODE, os.O_WRONLY))
+        allow(name, masked(flags, os.O_ACCMODE, os.O_RDWR))
+    # Other commands of these two can aim a signal at any process.
+    for name in ("DUPFD", "DUPFD_CLOEXEC", "GETFD", "SETFD", "GETFL", "SETFL"):
+        allow("fcntl", seccomp.Arg(1, seccomp.EQ, getattr(fcntl, f"F_{name}")))
+    for name in ("TCGETS", "TIOCGWINSZ", "FIONREAD", "FIOCLEX", "FIONCLEX"):
+        allow("ioctl", seccomp.Arg(1, seccomp.EQ, getattr(termios, name)))
+    return rules

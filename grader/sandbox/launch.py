@@ -1,0 +1,57 @@
+"""What to run, and within which limits."""
+
+import os
+import sys
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+MB = 2**20
+SCRATCH_MB = 64
+SCRATCH_FILES = 2000
+THREADS = 64
+
+
+class Limits(Struct, frozen=True, forbid_unknown_fields=True):
+    """Seconds count computing and sleeping, but not waiting for a core."""
+
+    call_seconds: Annotated[float, Meta(gt=0)] = 5
+    function_seconds: Annotated[float, Meta(gt=0)] = 30  # all the calls of one function
+    memory_mb: Annotated[int, Meta(ge=64)] = 1024  # on top of the interpreter's own
+
+
+class Launch(Struct, frozen=True, kw_only=True):
+    """A program that reads requests on its standard input and answers on its standard output."""
+
+    module: str = ""  # a Python module with a main(), or else
+    argv: list[str] = []  # a command, by absolute path
+    footprint_mb: int = 0  # the address space that the command needs for itself
+    readable: list[str] = []  # files and folders, beside the system's libraries
+    listable: list[str] = []  # folders of which only the names may be read
+    preload: list[str] = []  # trusted modules that are worth importing once for everyone
+
+
+def python_running(module: str) -> list[str]:
+    """A command that calls `main()` of a module of ours, however this process found it."""
+    path = [os.path.abspath(entry) for entry in sys.path]  # noqa: PTH100
+    code = f"import sys; sys.path[:] = {path!r}; from {module} import main; main()"
+    return [sys.executable, "-B", "-P", "-c", code]
+
+
+def clean_environment() -> dict[str, str]:
+    """Enough to start an interpreter, and none of the grader's secrets."""
+    kept = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "SYSTEMROOT")
+    single_threaded = ("OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "VECLIB_MAXIMUM")
+    return {
+        **{name: os.environ[name] for name in kept if name in os.environ},
+        **{f"{name}_THREADS": "1" for name in single_threaded},
+        "PATH": os.defpath,
+        "LANG": "C.UTF-8",
+        "PYTHONUTF8": "1",
+        "PYTHONHASHSEED": "0",
+        "PYTHONBREAKPOINT": "0",
+    }
+
+
+def home_in(scratch: str) -> dict[str, str]:
+    return dict.fromkeys(("HOME", "TMPDIR", "USERPROFILE"), scratch)

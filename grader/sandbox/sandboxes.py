@@ -1,0 +1,148 @@
+"""The two ways to start a worker: confined, or as a plain child process."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Self
+
+from msgspec import json
+
+from grader.errors import GraderError
+from grader.sandbox.launch import Launch, Limits, clean_environment, home_in, python_running
+from grader.sandbox.server import MESSAGE_BYTES, Answer, Start, Stop
+from grader.sandbox.worker import Process, Worker
+
+
+class Unconfinable(GraderError):
+    def __init__(self, cause: str) -> None:
+        super().__init__(
+            f"student code cannot be confined here: {cause}.\n"
+            "Grade on Linux 5.13 or later with libseccomp (a container will do), or pass "
+            "--unconfined for code that you trust."
+        )
+
+
+class Sandbox(ABC):
+    description: str
+
+    def __init__(self) -> None:
+        self.root = Path(tempfile.mkdtemp(prefix="mlgrader-")).resolve()
+
+    def start(self, launch: Launch, files: Mapping[str, bytes], limits: Limits) -> Worker:
+        """Run `launch` in a new scratch folder that holds `files`."""
+        scratch = tempfile.TemporaryDirectory(dir=self.root)
+        for name, content in files.items():
+            path = Path(scratch.name, name)
+            if Path(name).is_absolute() or ".." in Path(name).parts:
+                raise GraderError(f"{name} would be written outside the scratch folder")
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+        return Worker(self._spawn(launch, limits, scratch.name), scratch, limits)
+
+    @abstractmethod
+    def _spawn(self, launch: Launch, limits: Limits, scratch: str) -> Process: ...
+
+    def close(self) -> None:
+        shutil.rmtree(self.root, ignore_errors=True)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+class Unconfined(Sandbox):
+    """For code that the user trusts. It needs no fork, so it runs on every system."""
+
+    description = "none"
+
+    def _spawn(self, launch: Launch, limits: Limits, scratch: str) -> Process:
+        command = launch.argv
+        if launch.module or sys.platform == "linux":
+            order = json.encode((launch, limits)).decode()
+            command = [*python_running("grader.sandbox.child"), order]
+        child = subprocess.Popen(
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            cwd=scratch,
+            env=clean_environment() | home_in(scratch),
+        )
+        assert child.stdin and child.stdout
+
+        def stop(grace: float) -> int | None:
+            try:
+                return child.wait(grace)
+            except subprocess.TimeoutExpired:
+                child.kill()
+                child.wait()
+                return None
+
+        return Process(child.pid, child.stdin, child.stdout, stop)
+
+
+class Confined(Sandbox):
+    """Forks each worker from a server. Use `canary.prove` before trusting it."""
+
+    def __init__(self, private: Sequence[Path]) -> None:
+        if sys.platform != "linux":
+            raise Unconfinable("that needs Linux")
+        super().__init__()
+        self.root.chmod(0o711)  # a worker may run as another user
+        self.private = [path.resolve() for path in private]
+        self._vetted: set[str] = set()
+        self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        with theirs:
+            self._server = subprocess.Popen(
+                [*python_running("grader.sandbox.server"), str(self.root)],
+                stdin=theirs.fileno(),
+                stdout=subprocess.DEVNULL,
+                cwd="/",
+                env=clean_environment(),
+                start_new_session=True,  # so that it outlives Ctrl-C, and cleans up
+            )
+        greeting = self._answer()
+        if greeting.failed:
+            self.close()
+            raise Unconfinable(greeting.text)
+        self.description = greeting.text
+
+    def _spawn(self, launch: Launch, limits: Limits, scratch: str) -> Process:
+        for readable in set(launch.readable) - self._vetted:
+            for path in self.private:
+                if path.is_relative_to(Path(readable).resolve()):
+                    raise Unconfinable(f"{path} is inside {readable}, which student code may read")
+            self._vetted.add(readable)
+        (their_input, requests), (answers, their_output) = os.pipe(), os.pipe()
+        streams = os.fdopen(requests, "wb"), os.fdopen(answers, "rb")
+        try:
+            pid = self._ask(Start(launch, limits, scratch), [their_input, their_output])
+        finally:
+            os.close(their_input)
+            os.close(their_output)
+        assert pid
+        return Process(pid, *streams, lambda grace: self._ask(Stop(pid, grace), []))
+
+    def _ask(self, request: Start | Stop, pipes: list[int]) -> int | None:
+        try:
+            socket.send_fds(self._control, [json.encode(request)], pipes)
+        except OSError as error:
+            raise GraderError(f"the sandbox's server is gone: {error}") from None
+        return self._answer().number
+
+    def _answer(self) -> Answer:
+        if not (message := self._control.recv(MESSAGE_BYTES)):
+            raise GraderError("the sandbox's server is gone")
+        return json.decode(message, type=Answer)
+
+    def close(self) -> None:
+        self._control.close()
+        self._server.wait()

@@ -1,0 +1,123 @@
+"""A clean process that forks confined children. It has NumPy loaded and never sees an answer.
+
+It lives as long as the socket on its standard input, and leaves no child or scratch file behind.
+"""
+
+import contextlib
+import gc
+import importlib
+import os
+import shutil
+import signal
+import socket
+import sys
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, NoReturn
+
+from msgspec import Struct, json
+
+from grader.sandbox import child
+from grader.sandbox.launch import Launch, Limits, home_in
+
+if TYPE_CHECKING:
+    from grader.sandbox.confine import Walls
+
+MESSAGE_BYTES = 2**17
+
+
+class Start(Struct, tag=True):
+    """Comes with the child's standard input and output."""
+
+    launch: Launch
+    limits: Limits
+    scratch: str
+
+
+class Stop(Struct, tag=True):
+    pid: int
+    grace: float  # seconds in which it may end by itself
+
+
+class Answer(Struct):
+    number: int | None = None  # a process id, or an exit status
+    text: str = ""
+    failed: bool = False
+
+
+def main() -> None:
+    control = socket.socket(fileno=0)
+    children: set[int] = set()
+    try:
+        _serve(control, children)
+    finally:
+        for pid in children:
+            _stop(pid, 0)
+        shutil.rmtree(sys.argv[1], ignore_errors=True)
+
+
+def _serve(control: socket.socket, children: set[int]) -> None:
+    try:
+        from grader.sandbox.confine import Walls
+
+        walls = Walls()
+    except (ImportError, OSError, RuntimeError) as error:
+        control.send(json.encode(Answer(text=str(error), failed=True)))
+        return
+    control.send(json.encode(Answer(text=str(walls))))
+    decoder = json.Decoder(Start | Stop)
+    while True:
+        message, pipes, _, _ = socket.recv_fds(control, MESSAGE_BYTES, 2)
+        if not message:
+            return
+        request = decoder.decode(message)
+        if isinstance(request, Start):
+            pid = _start(request, pipes, walls)
+            children.add(pid)
+            answer = Answer(pid)
+        else:
+            answer = Answer(_stop(request.pid, request.grace))
+            children.remove(request.pid)
+        control.send(json.encode(answer))
+
+
+def _start(request: Start, pipes: list[int], walls: "Walls") -> int:
+    for name in filter(None, [request.launch.module, *request.launch.preload]):
+        with contextlib.suppress(ImportError):  # the child meets it again, and reports it
+            importlib.import_module(name)
+    gc.freeze()  # or a collection in the child would copy every page
+    if (pid := os.fork()) == 0:
+        _become_child(request, pipes, walls)
+    for pipe in pipes:
+        os.close(pipe)
+    return pid
+
+
+def _become_child(request: Start, pipes: list[int], walls: "Walls") -> NoReturn:
+    try:
+        os.dup2(pipes[0], 0)
+        os.dup2(pipes[1], 1)
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+        os.closerange(3, 1024)
+        os.chdir(request.scratch)
+        os.environ.update(home_in(request.scratch))
+        child.limit_resources(request.launch, request.limits)
+        walls.close_files(request.launch, Path(request.scratch))
+        child.die_with_parent()  # after any change of user, which would clear it
+        walls.close_system_calls()
+        child.run(request.launch)
+    finally:
+        os._exit(1)
+
+
+def _stop(pid: int, grace: float) -> int | None:
+    """The exit status, or None if the child had to be killed."""
+    deadline = time.monotonic() + grace
+    while time.monotonic() < deadline:
+        ended, status = os.waitpid(pid, os.WNOHANG)
+        if ended:
+            return os.waitstatus_to_exitcode(status)
+        time.sleep(0.002)
+    os.kill(pid, signal.SIGKILL)
+    os.waitpid(pid, 0)
+    return None

@@ -1,0 +1,99 @@
+"""One sandboxed process, seen from outside: send it a request, receive its answers."""
+
+import contextlib
+import signal
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO, NoReturn
+
+import psutil
+
+from grader.errors import GraderError
+from grader.sandbox import frames
+from grader.sandbox.launch import MB, Limits
+from grader.sandbox.watchdog import Cause, Stopped, Watchdog
+
+ANSWERS_MB = 64  # for all the answers to one account
+
+
+@dataclass
+class Process:
+    pid: int
+    requests: IO[bytes]
+    answers: IO[bytes]
+    # Waits that many seconds, then kills. Gives the exit status, or None if it had to kill.
+    stop: Callable[[float], int | None]
+
+
+class Worker:
+    def __init__(self, process: Process, scratch: TemporaryDirectory[str], limits: Limits) -> None:
+        self._process, self._scratch = process, scratch
+        self._received: dict[str, int] = {}
+        self._account = ""
+        self._closed = False
+        self._watchdog = Watchdog(process.pid, Path(scratch.name), limits, self._kill)
+
+    def send(self, request: bytes, account: str) -> None:
+        """Time and answers are charged to `account` until the next request."""
+        self._account = self._watchdog.account = account
+        self._watchdog.answers += 1
+        try:
+            frames.write(self._process.requests, request)
+        except OSError:
+            self._fail()
+        finally:
+            self._watchdog.account = None
+
+    def receive(self) -> bytes:
+        """The next answer. Raises Stopped, and closes, if the process ends instead."""
+        account, watchdog = self._account, self._watchdog
+        received = self._received.get(account, 0)
+        watchdog.account = account
+        try:
+            answer = frames.read(self._process.answers, ANSWERS_MB * MB - received)
+        except EOFError:
+            self._fail()
+        except frames.TooLong:
+            self.close()
+            raise Stopped(Cause.CRASH, f"returned more than {ANSWERS_MB} MB") from None
+        watchdog.account = None
+        watchdog.answers += 1
+        self._received[account] = received + len(answer) + 64
+        return answer
+
+    def close(self, grace: float = 0) -> int | None:
+        if self._closed:
+            return None
+        self._closed = True
+        self._watchdog.close()
+        try:
+            return self._process.stop(grace)
+        finally:
+            for stream in (self._process.requests, self._process.answers):
+                with contextlib.suppress(OSError):
+                    stream.close()
+            with contextlib.suppress(OSError, RecursionError):
+                self._scratch.cleanup()
+
+    def _kill(self) -> None:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            psutil.Process(self._process.pid).kill()
+
+    def _fail(self) -> NoReturn:
+        status = self.close(grace=1)
+        stopped = self._watchdog.verdict or _explained(status)
+        if stopped.cause is Cause.MACHINE:
+            raise GraderError(f"the process that ran the submission {stopped}")
+        raise stopped from None
+
+
+def _explained(status: int | None) -> Stopped:
+    if status is None:
+        return Stopped(Cause.CRASH, "closed its connection to the grader")
+    if status >= 0:
+        return Stopped(Cause.CRASH, f"ended the whole program (exit status {status})")
+    if status == -9:  # confined code cannot send SIGKILL, so the kernel or a person did
+        return Stopped(Cause.MACHINE, "was killed from outside, perhaps for lack of memory")
+    return Stopped(Cause.CRASH, f"crashed the program ({signal.strsignal(-status)})")
