@@ -6,10 +6,14 @@ from pathlib import Path
 
 import filelock
 
-from grader.errors import InputError
+from grader.errors import GraderError, InputError
 from grader.files import file_names, write_atomically
-from grader.reports import text
+from grader.gradebook import blanks, grades
+from grader.gradebook.grades import Assessment
+from grader.reports import html, marked
 from grader.results import Results
+
+MANIFEST = ".students"  # whose files the last run wrote, so that no other file is ever removed
 
 
 @contextmanager
@@ -31,8 +35,69 @@ def locked(folder: Path) -> Iterator[None]:
         lock.release()
 
 
-def write(folder: Path, results: Results) -> None:
-    names = file_names([submission.student for submission in results.submissions])
-    for submission in results.submissions:
-        path = folder / "feedback" / f"{names[submission.student]}.txt"
-        write_atomically(path, text.feedback(submission))
+def write(folder: Path, results: Results) -> Assessment:
+    """Write every report.
+
+    An error in the instructor's sheets or policy is raised last, once the reports show the new
+    raw scores with every total withheld. Neither an old total nor a wrong one is left behind.
+    """
+    try:
+        assessment = grades.assess(folder, results)
+    except InputError as error:
+        _write_reports(folder, grades.withheld(folder, results, str(error)))
+        raise InputError(
+            f"{error}\nNo score or mark is lost, but totals are withheld until you mend this "
+            f"and run `grader report {folder}`."
+        ) from None
+    with _explaining(folder):
+        if (sheet := blanks.write(folder, assessment)) and assessment.marks.sheets:
+            assessment.notices.append(f"Students or questions that no sheet had are in {sheet}.")
+    _write_reports(folder, assessment)
+    return assessment
+
+
+def _write_reports(folder: Path, assessment: Assessment) -> None:
+    names = file_names([grade.student for grade in assessment.grades])
+    with _explaining(folder):
+        _remove_former_students(folder, set(names.values()))
+        viewers: set[Path] = set()
+        for grade in assessment.grades:
+            name = names[grade.student]
+            links, pages = html.writeups(folder, grade, name)
+            viewers |= {folder / path for path in pages}
+            pages[f"students/{name}.html"] = html.student_page(
+                assessment.results.title, grade, links
+            )
+            pages[f"feedback/{name}.txt"] = marked.feedback(grade)
+            for path, page in pages.items():
+                _update(folder / path, page.encode())
+        for stale in set(folder.glob(f"{html.VIEWERS}/*.html")) - viewers:
+            stale.unlink()
+        _update(folder / "index.html", html.class_page(assessment, names).encode())
+        _update(folder / "grades.csv", marked.grades_csv(assessment))
+
+
+def _remove_former_students(folder: Path, names: set[str]) -> None:
+    manifest = folder / MANIFEST
+    former = set(manifest.read_text().split()) - names if manifest.exists() else set()
+    for path in [*folder.glob("feedback/*.txt"), *folder.glob("students/*.html")]:
+        if path.stem in former:
+            path.unlink()
+    _update(manifest, "\n".join(sorted(names)).encode())
+
+
+def _update(path: Path, content: bytes) -> None:
+    """A file that is already right keeps its date, which shows whose feedback a regrade changed."""
+    if not path.is_file() or path.read_bytes() != content:
+        write_atomically(path, content)
+
+
+@contextmanager
+def _explaining(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise GraderError(
+            f"The reports could not be written: {error}. The scores are saved: "
+            f"mend that, then run `grader report {folder}`."
+        ) from None

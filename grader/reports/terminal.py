@@ -1,10 +1,14 @@
 """The class at a glance, in a terminal."""
 
+from collections import Counter
+
 from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from grader.gradebook.grades import Assessment, State
+from grader.gradebook.outline import outline
 from grader.reports.text import out_of
 from grader.results import QuestionResult, Results, Status, Submission
 from grader.text import one_line, printable, shortened
@@ -14,11 +18,12 @@ FULL = Text(".", "green")
 PART = Text("o", "yellow")
 NOTHING = Text("X", "red")
 UNKNOWN = Text("?", "bold magenta")
+SIGNS_ON_A_LINE = 32
 MISTAKES_SHOWN = 2
 
 
 def print_class(results: Results) -> None:
-    console = Console(highlight=False, markup=False, emoji=False)
+    console = _console()
     console.print(Text(one_line(results.title), "bold"))
     console.print(_table(results))
     console.print(
@@ -38,29 +43,45 @@ def print_class(results: Results) -> None:
     _call_out(console, "Files that belong to nobody", results.strays)
 
 
+def print_standing(assessment: Assessment) -> None:
+    """How far the marking has got, and what needs the instructor."""
+    console = _console()
+    states = Counter(grade.state for grade in assessment.grades)
+    counts = [f"{states[state]} {state}" for state in State if states[state]]
+    if late := sum(bool(grade.lateness) for grade in assessment.grades):
+        counts[-1] += f"; {late} late"
+    name = one_line(assessment.results.assignment)
+    console.print(f"\nTotals for {name}: {', '.join(counts) or 'no students'}.")
+    flagged = [
+        f"{grade.student}: {text}" for grade in assessment.grades for text in grade.attention
+    ]
+    print_notices([*assessment.notices, *flagged])
+
+
+def print_notices(notices: list[str]) -> None:
+    _call_out(_console(), "To look at", notices)
+
+
+def _console() -> Console:
+    return Console(highlight=False, markup=False, emoji=False)
+
+
 def _table(results: Results) -> Table:
+    ids = [question.id for question in outline(results) if question.automatic]
+    span = f"{ids[0]} to {ids[-1]}" if ids[1:] else "Question"
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    table.add_column("Student", overflow="fold", max_width=28)
+    table.add_column("Student", overflow="fold")
     table.add_column("Automatic", justify="right", no_wrap=True)
-    table.add_column(_span(results), overflow="fold", max_width=30)
+    table.add_column(Text(one_line(span)), overflow="fold", no_wrap=len(ids) <= SIGNS_ON_A_LINE)
     table.add_column("Named mistakes", overflow="fold")
     for submission in results.submissions:
         table.add_row(
             Text(one_line(submission.student)),
             out_of(submission.score, submission.max_score),
-            Text().join(_sign(result) for result in _automatic(submission)),
+            Text().join(_sign(result) for result in submission.questions if result.max_score),
             Text(_mistakes(submission)),
         )
     return table
-
-
-def _automatic(submission: Submission) -> list[QuestionResult]:
-    return [result for result in submission.questions if result.max_score]
-
-
-def _span(results: Results) -> Text:
-    ids = next((ids for s in results.submissions if (ids := [q.id for q in _automatic(s)])), None)
-    return Text(one_line(f"{ids[0]} to {ids[-1]}") if ids and ids[1:] else "Questions")
 
 
 def _sign(result: QuestionResult) -> Text:
@@ -81,4 +102,4 @@ def _call_out(console: Console, title: str, entries: list[str]) -> None:
     if entries:
         console.print(f"\n{title} ({len(entries)})", style="bold magenta")
     for entry in entries:
-        console.print(f"  {shortened(printable(' '.join(entry.split())), 400)}", soft_wrap=True)
+        console.print(f"  {shortened(printable(' '.join(entry.split())), 600)}", soft_wrap=True)

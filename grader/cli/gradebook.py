@@ -1,0 +1,82 @@
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from grader.errors import InputError
+from grader.files import write_atomically
+from grader.text import one_line
+
+
+class Format(StrEnum):
+    CSV = "csv"
+    AUTOLAB = "autolab"
+    CANVAS = "canvas"
+    MOODLE = "moodle"
+
+
+def gradebook(
+    folders: Annotated[list[Path], typer.Argument(help="A results folder for each assignment.")],
+    roster: Annotated[
+        Path | None, typer.Option(help="The class list, to show missing work and strangers.")
+    ] = None,
+    drop: Annotated[
+        int, typer.Option(min=0, help="How many of a student's lowest percentages to drop.")
+    ] = 1,
+    format: Annotated[
+        Format, typer.Option(case_sensitive=False, help="What to write.")
+    ] = Format.CSV,
+    sheet: Annotated[
+        Path | None, typer.Option(help="Canvas's gradebook export or Moodle's worksheet.")
+    ] = None,
+    column: Annotated[
+        list[str] | None, typer.Option(help="The heading to fill in; one for each folder.")
+    ] = None,
+    scale: Annotated[
+        bool, typer.Option("--scale", help="Scale the totals to the platform's maximum.")
+    ] = False,
+    out: Annotated[
+        Path | None, typer.Option(help="Default: gradebook.csv, or FORMAT-upload.csv.")
+    ] = None,
+) -> None:
+    """Join assignments into a term's grades, or fill in a platform's sheet.
+
+    Example: grader gradebook results/hw1 results/hw2 --roster roster.csv
+
+    Example: grader gradebook results/hw2 --format canvas --sheet canvas-export.csv
+    """
+    from grader import results
+    from grader.gradebook import grades, marks, term
+    from grader.gradebook.exports import autolab, canvas, moodle, plain
+    from grader.gradebook.roster import read as read_roster
+    from grader.reports import terminal
+
+    fills_in = format in (Format.CANVAS, Format.MOODLE)
+    if fills_in and sheet is None:
+        raise InputError(f"--format {format} needs --sheet, the file that the platform gave you.")
+    if not fills_in and (sheet or column or scale):
+        raise InputError("--sheet, --column and --scale go with --format canvas or moodle.")
+    out = out or Path("gradebook.csv" if format is Format.CSV else f"{format}-upload.csv")
+    if out.suffix.lower() != ".csv":
+        raise InputError(f"{out} would hold CSV, so its name must end in .csv.")
+    is_input = out.exists() and any(p and p.exists() and out.samefile(p) for p in (roster, sheet))
+    if is_input or (marks.is_sheet(out) and (out.parent / "results.json").exists()):
+        raise InputError(f"{out} is a sheet that the grader reads. Choose another --out.")
+
+    assessments = [grades.assess(folder, results.load(folder)) for folder in folders]
+    joined = term.join(assessments, read_roster(roster) if roster else None, drop)
+    if sheet:
+        platform = canvas if format is Format.CANVAS else moodle
+        export = platform.export(joined, sheet, column or [], scale=scale)
+    else:
+        export = (autolab if format is Format.AUTOLAB else plain).export(joined)
+    try:
+        write_atomically(out, export.content)
+    except OSError as error:
+        raise InputError(f"{out} cannot be written: {error.strerror}") from None
+
+    for assessment in assessments:
+        terminal.print_standing(assessment)
+    terminal.print_notices(joined.notices + export.notices)
+    print(f"\nWrote {one_line(str(out))}")

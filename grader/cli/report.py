@@ -1,0 +1,26 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from grader.errors import InputError
+from grader.text import one_line
+
+
+def report(
+    folder: Annotated[Path, typer.Argument(help="A results folder that `grader grade` wrote.")],
+) -> None:
+    """Apply the marks sheets and policy.toml, and write the reports again. No code is run.
+
+    Example: grader report results/hw2
+    """
+    from grader import results
+    from grader.reports import terminal
+    from grader.reports.folder import locked, write
+
+    if not folder.is_dir():
+        raise InputError(f"{folder} is not a folder. Give the one that holds results.json.")
+    with locked(folder):
+        assessment = write(folder, results.load(folder))
+    terminal.print_standing(assessment)
+    print(f"\nThe report is {one_line(str(folder / 'index.html'))}")

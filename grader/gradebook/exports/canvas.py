@@ -1,0 +1,83 @@
+"""Canvas's gradebook export, cut down to our assignments and filled in."""
+
+import re
+from pathlib import Path
+
+from grader.errors import InputError
+from grader.gradebook import cells, roster, sheets
+from grader.gradebook.exports import Export, positions, scaled, unmatched
+from grader.gradebook.grades import State
+from grader.gradebook.sheets import Row, Table, label
+from grader.gradebook.term import Score, Term
+from grader.results import Results
+
+
+def export(term: Term, path: Path, titles: list[str], *, scale: bool) -> Export:
+    wanted = "Student, ID, SIS Login ID and Section, as in Canvas's gradebook export"
+    table = sheets.read(path, roster.is_canvas, wanted)[0]
+    if titles and len(titles) != len(term.assessments):
+        raise InputError("Give one --column for each results folder, in the same order.")
+    columns = {
+        assessment.results.assignment: _column(table, assessment.results, titles[n:][:1])
+        for n, assessment in enumerate(term.assessments)
+    }
+    if len(set(columns.values())) < len(columns):
+        raise InputError(f"{table.header.where}: two assignments fit one column. Give --column.")
+    possible = next((r for r in table.rows if "points possible" in map(label, r.cells[:3])), None)
+    if possible is None:
+        raise InputError(f"{path} has no Points Possible row. Export it from Canvas again.")
+
+    # The Points Possible row is left out, since importing it would change the assignments.
+    rows = [_identity(table, table.header) + [table.header.cells[n] for n in columns.values()]]
+    rows[0][0] = "Student"
+    matched = positions(term, roster.people(table))
+    for row, position in matched:
+        scores = term.students[position].scores
+        ours = {n: _cell(scores[name], possible, n, scale) for name, n in columns.items()}
+        if any(ours.values()):
+            # An empty cell would erase a grade, so one that we do not have keeps Canvas's own.
+            rows.append(_identity(table, row) + [ours[n] or _kept(row.cells[n]) for n in ours])
+    notices = unmatched(term, {position for _, position in matched}, path.name)
+    return Export(sheets.as_csv(rows, bom=False), notices)
+
+
+def _identity(table: Table, row: Row) -> list[str]:
+    """The import wants one name, then ID, and Section last."""
+    start, end = table.column("id") or 0, table.column("section") or 0
+    return [", ".join(filter(None, row.cells[:start])), *row.cells[start : end + 1]]
+
+
+def _column(table: Table, results: Results, given: list[str]) -> int:
+    offered = {n: h for n, h in enumerate(table.header.cells) if re.search(r"\(\d+\)$", h)}
+    names = given or [results.title, results.assignment]
+    exact = {name.casefold() for name in names}
+    for fits in (
+        [n for n, heading in offered.items() if {heading.casefold(), label(heading)} & exact],
+        [n for n, heading in offered.items() if _short(label(heading)) in map(_short, names)],
+    ):
+        if len(fits) == 1:
+            return fits[0]
+    raise InputError(
+        f'{table.header.where}: no one column is called "{names[0]}". '
+        f"Choose with --column from: {', '.join(offered.values()) or 'none'}."
+    )
+
+
+def _short(title: str) -> str:
+    """The same for "hw2", "HW 2" and "Homework 2: Naive Bayes"."""
+    return re.sub(r"[\W_]", "", title.partition(":")[0].casefold()).replace("homework", "hw")
+
+
+def _cell(score: Score, possible: Row, column: int, scale: bool) -> str:
+    try:
+        maximum = cells.decimal(possible.cells[column])
+    except ValueError as error:
+        raise InputError(f'{possible.where}: "{possible.cells[column]}" {error}.') from None
+    total = scaled(score, maximum, possible.where, scale=scale)
+    if total is None:
+        return "EX" if score.state is State.EXCUSED else ""
+    return sheets.number(total)
+
+
+def _kept(cell: str) -> str:
+    return re.sub(r"^(\d+),(\d+)$", r"\1.\2", cell)

@@ -1,0 +1,223 @@
+"""An assignment's grades: stored raw scores, with the marks and the policy applied."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+from typing import Any
+
+from grader.gradebook import handins, marks, policy
+from grader.gradebook.marks import Column, Entries, Kind, Marks
+from grader.gradebook.outline import Question, maximum, outline
+from grader.gradebook.people import Directory
+from grader.gradebook.policy import Lateness, Policy
+from grader.results import QuestionResult, Results, Status, Submission
+from grader.text import listed
+
+
+class State(StrEnum):
+    FINAL = "final"
+    PENDING = "pending"  # a written answer has no mark yet
+    RECHECK = "recheck"  # the hand-in changed after it was marked
+    NOT_GRADED = "not graded"
+    EXCUSED = "excused"
+    MISSING = "missing"  # no hand-in; known only to a term
+    WITHHELD = "withheld"  # the sheets or the policy have an error
+
+
+@dataclass
+class Part:
+    """One student's points on one question."""
+
+    question: Question
+    result: QuestionResult
+    automatic: float | None  # None: not graded
+    written: float | None  # None: pending
+    adjusted: str = ""  # why the points are not the raw ones, for the student
+    comment: str = ""
+
+
+@dataclass
+class Grade:
+    submission: Submission
+    parts: list[Part]
+    maximum: float
+    hand_in: str  # see handins.tag
+    state: State = State.FINAL
+    lateness: Lateness | None = None
+    set_total: float | None = None  # the instructor's last word
+    comment: str = ""
+    roster_id: str = ""
+    attention: list[str] = field(default_factory=list)  # for the instructor alone
+
+    @property
+    def student(self) -> str:
+        return self.submission.student
+
+    @property
+    def automatic(self) -> float | None:
+        return _sum([part.automatic for part in self.parts]) if self.parts else None
+
+    @property
+    def written(self) -> float | None:
+        return _sum([part.written for part in self.parts])
+
+    @property
+    def earned(self) -> float:
+        """The points given so far, before any late penalty."""
+        return round(sum((p.automatic or 0) + (p.written or 0) for p in self.parts), 6)
+
+    @property
+    def penalty(self) -> float:
+        if self.lateness is None or self.set_total is not None:
+            return 0
+        return self.earned - self.lateness.tier.apply(self.earned, self.maximum)
+
+    @property
+    def so_far(self) -> float:
+        return self.earned - self.penalty if self.set_total is None else self.set_total
+
+    @property
+    def total(self) -> float | None:
+        """Only a final grade has one, so that nothing unfinished is exported as a low score."""
+        return self.so_far if self.state is State.FINAL else None
+
+
+@dataclass
+class Assessment:
+    results: Results
+    questions: list[Question]
+    grades: list[Grade]
+    policy: Policy
+    marks: Marks
+    notices: list[str]  # about the whole class, for the instructor
+    error: str = ""  # why every total is withheld
+
+    @property
+    def maximum(self) -> float:
+        return maximum(self.questions)
+
+
+def assess(folder: Path, results: Results) -> Assessment:
+    rules = policy.load(folder, results)
+    students = Directory(submission.origin for submission in results.submissions)
+    return _assess(folder, results, rules, marks.read(folder, students, outline(results), rules))
+
+
+def withheld(folder: Path, results: Results, error: str) -> Assessment:
+    """The raw scores and no totals, for when the sheets or the policy cannot be read."""
+    assessment = _assess(folder, results, Policy(), Marks())
+    assessment.error, assessment.notices = error, []
+    for grade in assessment.grades:
+        grade.attention = []
+        if grade.state is not State.NOT_GRADED:
+            grade.state = State.WITHHELD
+    return assessment
+
+
+def _assess(folder: Path, results: Results, rules: Policy, entered: Marks) -> Assessment:
+    questions = outline(results)
+    grades = [
+        _grade(s, questions, entered.entries.get(s.student, {}), rules, handins.tag(s, folder))
+        for s in results.submissions
+    ]
+    notices = list(entered.notices)
+    timed = any(submission.origin.submitted_at for submission in results.submissions) or any(
+        column.kind in (Kind.SUBMITTED, Kind.EXTENSION)
+        for entries in entered.entries.values()
+        for column in entries
+    )
+    if timed and not rules.due:
+        notices.append(f"Nobody is counted late, because {folder / 'policy.toml'} sets no `due`.")
+    if rules.due and grades:
+        if not timed:
+            notices.append("Nobody is counted late, because no hand-in has a time.")
+        elif all(grade.lateness for grade in grades):
+            notices.append(
+                f"Everybody is late. Is the due time, {rules.due:%Y-%m-%d %H:%M}, right?"
+            )
+    return Assessment(results, questions, grades, rules, entered, notices)
+
+
+def _grade(
+    submission: Submission, questions: list[Question], entries: Entries, rules: Policy, hand_in: str
+) -> Grade:
+    results = {result.id: result for result in submission.questions}
+    parts = [_part(q, results.get(q.id) or _absent(q), entries, rules.void) for q in questions]
+    grade = Grade(submission, parts, maximum(questions), hand_in)
+    grade.comment = _entered(entries, Kind.COMMENT) or ""
+    grade.roster_id = _entered(entries, Kind.ROSTER_ID) or ""
+
+    submitted = _entered(entries, Kind.SUBMITTED) or submission.origin.submitted_at
+    grade.lateness = rules.lateness(submitted, _entered(entries, Kind.EXTENSION))
+    total = _entered(entries, Kind.TOTAL)
+    if submission.origin.late and submitted is None and total is None:
+        grade.attention.append(
+            "Flagged late by the platform, which gave no time, so there is no penalty. "
+            "Enter the time under `submitted` in the marks sheet."
+        )
+
+    outdated = {c: e for c, e in entries.items() if handins.is_outdated(c.kind, e, hand_in)}
+    if outdated:
+        rows = list(dict.fromkeys(entry.where for entry in outdated.values()))
+        grade.attention.append(
+            f"The hand-in has changed since its row was written. Look again at "
+            f"{listed([str(column) for column in outdated])}, then put {hand_in} under "
+            f"`{marks.HAND_IN}` ({'; '.join(rows)})."
+        )
+
+    if total == marks.EXCUSED:
+        grade.state = State.EXCUSED
+        return grade
+    grade.set_total = total
+    if total is None and grade.automatic is None:
+        grade.state = State.NOT_GRADED
+    elif outdated:
+        grade.state = State.RECHECK
+    elif total is None and grade.written is None:
+        grade.state = State.PENDING
+    return grade
+
+
+def _part(
+    question: Question, result: QuestionResult, entries: Entries, void: frozenset[str]
+) -> Part:
+    part = Part(
+        question,
+        result,
+        automatic=result.score if question.automatic else 0,
+        written=_entered(entries, Kind.MARK, question.id) if question.written else 0,
+        comment=_entered(entries, Kind.COMMENT, question.id) or "",
+    )
+    voided = [c for c in result.checks if not c.passed and f"{question.id}/{c.id}" in void]
+    if question.id in void:
+        part.automatic, part.written = question.automatic, question.written
+        part.adjusted = "This question was voided, and everyone has its points."
+    elif (override := _entered(entries, Kind.OVERRIDE, question.id)) is not None:
+        part.automatic = override
+        part.adjusted = "The instructor set this score, in place of the automatic one."
+    elif voided and part.automatic is not None:
+        restored = part.automatic + sum(check.points for check in voided)
+        whole = all(check.passed or check in voided for check in result.checks)
+        part.automatic = question.automatic if whole else min(restored, question.automatic)
+        part.adjusted = "A check that you failed was voided, and you have its points."
+    return part
+
+
+def _absent(question: Question) -> QuestionResult:
+    return QuestionResult(
+        id=question.id,
+        title=question.title,
+        score=None,
+        max_score=question.automatic,
+        status=Status.NOT_GRADED,
+        bonus=question.bonus,
+    )
+
+
+def _entered(entries: Entries, kind: Kind, question: str = "") -> Any:
+    entry = entries.get(Column(kind, question))
+    return entry and entry.value
+
+
+def _sum(values: list[float | None]) -> float | None:
+    return None if None in values else round(sum(value or 0 for value in values), 6)

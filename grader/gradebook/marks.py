@@ -1,0 +1,227 @@
+"""What the instructor has entered: marks, comments, overrides, times and extensions.
+
+It may be spread over any number of sheets, which are read together and never changed here.
+"""
+
+import difflib
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from grader.errors import InputError
+from grader.gradebook import cells, sheets
+from grader.gradebook.outline import Question, maximum
+from grader.gradebook.people import Directory, loose
+from grader.gradebook.policy import Policy
+from grader.gradebook.sheets import Row, Table, label
+from grader.text import listed, shortened
+
+SHEET_NAMES = ("marks", "extensions", "times")
+STUDENT = ("student", "student id", "id", "username", "email", "email address")
+HAND_IN = "hand-in"
+FOR_THE_READER = (*STUDENT, HAND_IN, "name", "write-up")
+EXCUSED = "excused"
+ERRORS_SHOWN = 20
+
+
+class Kind(StrEnum):
+    MARK = "mark"
+    OVERRIDE = "override"
+    COMMENT = "comment"
+    SUBMITTED = "submitted"
+    EXTENSION = "extension"
+    TOTAL = "total override"
+    ROSTER_ID = "roster id"
+
+
+class Column(NamedTuple):
+    kind: Kind
+    question: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.question} {self.kind}".strip()
+
+
+class Entry(NamedTuple):
+    value: Any  # what _value makes of its kind of column
+    where: str
+    hand_in: str  # the tag of the hand-in that its row was made for, if the row has one
+
+
+Entries = dict[Column, Entry]
+
+
+@dataclass
+class Sheet:
+    path: Path
+    covers: dict[str, set[Column]] = field(default_factory=dict)  # the cells that it has room for
+    blank: bool = True
+
+
+@dataclass
+class Marks:
+    entries: defaultdict[str, Entries] = field(default_factory=lambda: defaultdict(dict))
+    # Rows for students who have no hand-in, by what the row calls them.
+    absent: defaultdict[str, Entries] = field(default_factory=lambda: defaultdict(dict))
+    sheets: list[Sheet] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+
+
+def read(folder: Path, students: Directory, questions: list[Question], policy: Policy) -> Marks:
+    """Raises InputError with every faulty row at once."""
+    reader = _Reader(students, questions, policy)
+    for path in sorted(folder.iterdir()):
+        if is_sheet(path):
+            reader.read(path)
+    if errors := reader.errors:
+        more = [f"... and {len(errors) - ERRORS_SHOWN} more."] if errors[ERRORS_SHOWN:] else []
+        raise InputError("\n".join(errors[:ERRORS_SHOWN] + more))
+    return reader.marks
+
+
+def is_sheet(path: Path) -> bool:
+    known = path.suffix.lower() in sheets.READABLE | sheets.UNREADABLE
+    return known and path.name.lower().startswith(SHEET_NAMES)
+
+
+class _Reader:
+    def __init__(self, students: Directory, questions: list[Question], policy: Policy) -> None:
+        self.students = students
+        self.questions = {question.id: question for question in questions}
+        self.policy = policy
+        self.headings = _headings(questions)
+        self.marks = Marks()
+        self.errors: list[str] = []
+
+    def read(self, path: Path) -> None:
+        sheet = Sheet(path)
+        self.marks.sheets.append(sheet)
+        wanted = "a `student` column and another, such as `1.1 mark` or `extension`"
+        try:
+            for table in sheets.read(path, self._is_header, wanted):
+                self._read_table(table, sheet)
+        except InputError as error:
+            self.errors.append(str(error))
+
+    def _is_header(self, row: list[str]) -> bool:
+        labels = {label(cell) for cell in row}
+        return bool(labels & set(STUDENT)) and bool(labels & self.headings.keys())
+
+    def _read_table(self, table: Table, sheet: Sheet) -> None:
+        columns = self._columns(table)
+        room = set(columns.values())
+        who, tag = table.column(*STUDENT) or 0, table.column(HAND_IN)
+        own = [n for n, cell in enumerate(table.header.cells) if label(cell) not in FOR_THE_READER]
+        seen: dict[str, str] = {}
+        for row in table.rows:
+            sheet.blank &= not any(row.cells[n] for n in own)
+            filled = {column: row.cells[n] for n, column in columns.items() if row.cells[n]}
+            try:
+                student = self._student(row.cells[who], seen, row) if row.cells[who] else None
+                if filled and not row.cells[who]:
+                    raise ValueError("it has entries, but names no student")
+            except ValueError as error:
+                self.errors.append(f"{row.where}: {error}.")
+                continue
+            if student is not None:
+                sheet.covers[student] = sheet.covers.get(student, set()) | room
+                entries = self.marks.entries[student]
+            elif filled:
+                entries = self.marks.absent[loose(row.cells[who])]
+                self.marks.notices.append(
+                    f'{row.where}: "{row.cells[who]}" has no hand-in here. Is that misspelt?'
+                )
+            else:
+                continue
+            for column, text in filled.items():
+                self._enter(entries, column, text, row, "" if tag is None else row.cells[tag])
+
+    def _columns(self, table: Table) -> dict[int, Column]:
+        columns: dict[int, Column] = {}
+        for n, heading in enumerate(table.header.cells):
+            name = label(heading)
+            if column := self.headings.get(name):
+                if column in columns.values():
+                    raise InputError(f'{table.header.where}: two columns are headed "{column}".')
+                columns[n] = column
+            elif name not in FOR_THE_READER and any(row.cells[n] for row in table.rows):
+                self._unknown_column(table.header, n)
+        return columns
+
+    def _unknown_column(self, header: Row, position: int) -> None:
+        name = label(heading := header.cells[position])
+        general = [str(column) for column in self.headings.values() if not column.question]
+        if not re.search(r"\d", name) and (
+            near := difflib.get_close_matches(name, general, 1, 0.8)
+        ):
+            raise InputError(f'{header.where}: "{heading}" is no column. Did you mean "{near[0]}"?')
+        if not name.startswith("note"):
+            self.marks.notices.append(
+                f'{header.where}: column {position + 1}, "{heading}", is not one of this '
+                "assignment's, so nothing in it counts."
+            )
+
+    def _student(self, text: str, seen: dict[str, str], row: Row) -> str | None:
+        found = [self.students.people[n].student for n in self.students.find(text)]
+        if not found:
+            if re.fullmatch(r"\d([.,]\d+)?e\+\d+", text, re.I):
+                raise ValueError(f'the spreadsheet has rounded an id to "{text}". Type it as text')
+            return None
+        if found[1:]:
+            raise ValueError(f'"{text}" fits {listed(found)}. Write the id in full, as text')
+        if seen.setdefault(found[0], row.where) != row.where:
+            raise ValueError(f"{found[0]} already has a row ({seen[found[0]]})")
+        return found[0]
+
+    def _enter(self, entries: Entries, column: Column, text: str, row: Row, tag: str) -> None:
+        said = f'{row.where}: {column} "{shortened(text, 40)}"'
+        try:
+            entry = Entry(self._value(column, text), row.where, tag.lower())
+        except ValueError as error:
+            self.errors.append(f"{said} {error}.")
+            return
+        if (first := entries.setdefault(column, entry)).value != entry.value:
+            self.errors.append(
+                f"{said} disagrees with {first.where}. Clear one of them, or if one sheet is an "
+                "old copy, move it out of the folder."
+            )
+
+    def _value(self, column: Column, text: str) -> object:
+        zone, order = self.policy.zone, self.policy.dates
+        match column.kind:
+            case Kind.MARK:
+                return cells.score(text, self.questions[column.question].written)
+            case Kind.OVERRIDE:
+                return cells.score(text, self.questions[column.question].automatic)
+            case Kind.TOTAL if text.lower() in (EXCUSED, "ex"):
+                return EXCUSED
+            case Kind.TOTAL:
+                return cells.score(text, maximum(list(self.questions.values()), bonus=True))
+            case Kind.SUBMITTED:
+                return cells.moment(text, zone, order)
+            case Kind.EXTENSION:
+                return cells.duration(text) or self._new_due(text)
+            case Kind.COMMENT | Kind.ROSTER_ID:
+                return text.replace("\r\n", "\n")
+
+    def _new_due(self, text: str) -> object:
+        if re.fullmatch(r"[\d.,]{1,4}", text):
+            raise ValueError(f"needs a unit: write {text} days or {text} hours")
+        due = cells.moment(text, self.policy.zone, self.policy.dates, whole_day=True)
+        if self.policy.due and due.replace(tzinfo=due.tzinfo or self.policy.zone) < self.policy.due:
+            raise ValueError("is before the due time")
+        return due
+
+
+def _headings(questions: list[Question]) -> dict[str, Column]:
+    columns = [Column(kind) for kind in Kind if kind not in (Kind.MARK, Kind.OVERRIDE)]
+    columns += [Column(Kind.MARK, q.id) for q in questions if q.written]
+    columns += [Column(Kind.OVERRIDE, q.id) for q in questions if q.automatic]
+    columns += [Column(Kind.COMMENT, q.id) for q in questions]
+    headings = {label(str(column)): column for column in columns}
+    plurals = {f"{name}s": column for name, column in headings.items()}
+    bare = {label(column.question): column for column in columns if column.kind is Kind.MARK}
+    return bare | plurals | headings

@@ -1,0 +1,157 @@
+"""policy.toml: the deadline, what lateness costs, and what has been voided."""
+
+import math
+import tomllib
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Annotated
+from zoneinfo import ZoneInfo
+
+import msgspec
+from dateutil import tz
+from msgspec import Meta, Struct
+
+from grader.errors import InputError
+from grader.gradebook import cells
+from grader.results import Results
+
+Share = Annotated[float, Meta(ge=0, le=1)]
+Extension = datetime | tuple[timedelta, timedelta]  # a new due time, or days and hours to add
+
+
+class Tier(Struct, forbid_unknown_fields=True):
+    under_hours: Annotated[float, Meta(gt=0)] = math.inf
+    factor: Share | None = None  # of the score
+    cap: Share | None = None  # of the maximum
+
+    def __post_init__(self) -> None:
+        if (self.factor is None) == (self.cap is None):
+            raise ValueError("Give either `factor` or `cap`")
+
+    def apply(self, score: float, maximum: float) -> float:
+        return score * (self.factor or 0) if self.cap is None else min(score, self.cap * maximum)
+
+    def __str__(self) -> str:
+        if self.cap:
+            return f"at most {self.cap * 100:g}% of the maximum"
+        return f"{self.factor * 100:g}% of the score" if self.factor else "no credit"
+
+
+@dataclass(frozen=True)
+class Lateness:
+    submitted: datetime
+    due: datetime
+    elapsed: timedelta
+    tier: Tier
+
+    def __str__(self) -> str:
+        hours, minutes = divmod(max(1, self.elapsed // timedelta(minutes=1)), 60)
+        return (
+            f"Handed in {self.submitted:%Y-%m-%d %H:%M:%S %Z}, due {self.due:%Y-%m-%d %H:%M %Z}. "
+            f"Late by {hours} h {minutes} min: {self.tier}."
+        )
+
+
+@dataclass(frozen=True)
+class Policy:
+    due: datetime | None = None
+    zone: ZoneInfo | None = None
+    tiers: tuple[Tier, ...] = ()
+    void: frozenset[str] = frozenset()  # QUESTION or QUESTION/CHECK
+    dates: cells.DateOrder | None = None
+
+    def lateness(self, submitted: datetime | None, extension: Extension | None) -> Lateness | None:
+        """None where the work was on time, and where nobody can tell."""
+        if self.due is None or submitted is None:
+            return None
+        submitted = self._local(submitted)
+        match extension:
+            case datetime():
+                due = self._local(extension)
+            case (days, hours):
+                due = self._local((self.due + days).astimezone(UTC) + hours)
+            case None:
+                due = self.due
+        # Within one zone Python subtracts clock faces, which is an hour out across a change.
+        due = max(due.astimezone(UTC), self.due.astimezone(UTC))
+        elapsed = submitted.astimezone(UTC) - due
+        if elapsed <= timedelta():
+            return None
+        hours_late = elapsed / timedelta(hours=1)
+        tier = next((t for t in self.tiers if hours_late < t.under_hours), Tier(factor=0))
+        return Lateness(submitted, self._local(due), elapsed, tier)
+
+    def _local(self, time: datetime) -> datetime:
+        return time.astimezone(self.zone) if time.tzinfo else time.replace(tzinfo=self.zone)
+
+
+class _File(Struct, forbid_unknown_fields=True):
+    due: str = ""
+    zone: str = ""
+    dates: cells.DateOrder | None = None
+    void: list[str] = []
+    late: list[Tier] = []
+
+
+def load(folder: Path, results: Results) -> Policy:
+    """Without a policy.toml, nothing is late and nothing is void."""
+    path = folder / "policy.toml"
+    if not path.exists():
+        return Policy()
+    try:
+        fields = tomllib.loads(path.read_text("utf-8-sig"))
+        if "due" in fields:
+            fields["due"] = str(fields["due"])  # in quotes or not
+        file = msgspec.convert(fields, _File)
+        zone = _zone(file.zone) if file.zone else None
+        _check_void(file.void, results)
+        tiers = tuple(sorted(file.late, key=lambda tier: tier.under_hours))
+        if len({tier.under_hours for tier in tiers}) < len(tiers):
+            raise ValueError("two [[late]] tiers have the same `under_hours`")
+        return Policy(_due(file, zone), zone, tiers, frozenset(file.void), file.dates)
+    except (OSError, ValueError, RecursionError, msgspec.ValidationError) as error:
+        # In TOML, a line added at the end of the file lands in the last table.
+        below = "unknown field" in str(error) and "$.late" in str(error)
+        advice = ". Only under_hours, factor and cap may come after [[late]]" if below else ""
+        raise InputError(f"{path}: {error}{advice}.") from None
+
+
+def _zone(name: str) -> ZoneInfo:
+    try:
+        return ZoneInfo(name)
+    except (LookupError, ValueError, OSError):
+        raise ValueError(f'zone "{name}" is unknown. Write one like "America/New_York"') from None
+
+
+def _due(file: _File, zone: ZoneInfo | None) -> datetime | None:
+    if not file.due:
+        return None
+    if zone is None:
+        raise ValueError('`due` needs a time zone, such as zone = "America/New_York"')
+    if not file.late:
+        raise ValueError("`due` needs at least one [[late]] tier, to say what lateness costs")
+    try:
+        due = cells.moment(file.due, zone, file.dates)
+    except ValueError as error:
+        raise ValueError(f'due "{file.due}" {error}') from None
+    if due.tzinfo:
+        return due.astimezone(zone)
+    due = due.replace(tzinfo=zone)
+    if not tz.datetime_exists(due) or tz.datetime_ambiguous(due):
+        raise ValueError(f'due "{file.due}" falls in a clock change. Add an offset, such as -05:00')
+    return due
+
+
+def _check_void(void: list[str], results: Results) -> None:
+    checks: dict[str, set[str]] = {}
+    for submission in results.submissions:
+        for question in submission.questions:
+            checks.setdefault(question.id, set()).update(check.id for check in question.checks)
+    for entry in void:
+        question_id, _, check = entry.partition("/")
+        if question_id not in checks:
+            raise ValueError(f'void names "{entry}", but the questions are {", ".join(checks)}')
+        if check and check not in checks[question_id]:
+            known = ", ".join(sorted(checks[question_id])) or "none"
+            raise ValueError(f'void names "{entry}", but the checks of {question_id} are {known}')

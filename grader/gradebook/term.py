@@ -1,0 +1,142 @@
+"""Several assignments, joined by student."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from grader.errors import InputError
+from grader.gradebook.grades import Assessment, Grade, State
+from grader.gradebook.marks import EXCUSED, Column, Kind
+from grader.gradebook.people import Directory
+from grader.results import Origin
+from grader.text import listed
+
+
+@dataclass
+class Score:
+    """One student's outcome on one assignment."""
+
+    state: State
+    total: float | None
+    maximum: float
+    grade: Grade | None = None  # None without a hand-in
+
+    @property
+    def percent(self) -> float | None:
+        """Missing work counts as nothing. Unfinished marking does not count as anything."""
+        if self.state is State.MISSING:
+            return 0
+        return None if self.total is None else 100 * self.total / self.maximum
+
+
+@dataclass
+class Student:
+    person: Origin
+    enrolled: bool
+    scores: dict[str, Score] = field(default_factory=dict)  # by assignment
+    dropped: list[str] = field(default_factory=list)
+    percent: float | None = None  # None until every score that could count is final
+
+
+@dataclass
+class Term:
+    assessments: list[Assessment]
+    directory: Directory
+    students: list[Student]  # in the directory's order
+    notices: list[str] = field(default_factory=list)
+
+
+def join(assessments: list[Assessment], roster: Directory | None, drop: int) -> Term:
+    names = [assessment.results.assignment for assessment in assessments]
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise InputError(f"Two of the folders hold results for {twice[0]}. Give each only once.")
+    directory = roster or Directory()
+    term = Term(assessments, directory, [Student(person, True) for person in directory.people])
+    for assessment in assessments:
+        if not assessment.maximum:
+            name = assessment.results.assignment
+            raise InputError(f"{name} has no points that count, so it has no percentage.")
+        _enter_hand_ins(term, assessment, has_roster=roster is not None)
+    for assessment in assessments:
+        _enter_absences(term, assessment)
+        if strays := assessment.results.strays:
+            term.notices.append(
+                f"{assessment.results.assignment}: {len(strays)} of its files belong to nobody, "
+                "and may be work that shows as missing."
+            )
+    for student in term.students:
+        student.scores = {name: student.scores[name] for name in names}
+        _conclude(student, drop)
+    return term
+
+
+def identity(grade: Grade) -> Origin:
+    """Whose grade this is. What the instructor has written outranks what the platform said."""
+    origin = grade.submission.origin
+    return replace(origin, student=grade.roster_id, name="", ids={}) if grade.roster_id else origin
+
+
+def _enter_hand_ins(term: Term, assessment: Assessment, *, has_roster: bool) -> None:
+    name = assessment.results.assignment
+    owners = _owners(term.directory, assessment)
+    for grade in assessment.grades:
+        if (position := owners.get(grade.student)) is None:
+            person = replace(identity(grade), name=grade.submission.origin.name)
+            position = term.directory.add(person)
+            term.students.append(Student(person, enrolled=not has_roster))
+            if has_roster:
+                term.notices.append(f"{name}: {grade.student} is not on the roster.")
+        term.directory.learn(position, identity(grade))
+        score = Score(grade.state, grade.total, assessment.maximum, grade)
+        term.students[position].scores[name] = score
+
+
+def _owners(directory: Directory, assessment: Assessment) -> dict[str, int]:
+    """Who among the people known so far made each hand-in. Nobody gets two."""
+    name = assessment.results.assignment
+    advice = f"Say who is who in a `{Kind.ROSTER_ID}` column of {name}'s marks sheet."
+    claims: defaultdict[int, list[tuple[int, str]]] = defaultdict(list)
+    for grade in assessment.grades:
+        rank, found = directory.match(identity(grade))
+        if found[1:]:
+            candidates = listed([directory.people[n].student for n in found])
+            raise InputError(f"{name}: {grade.student} fits {candidates}. {advice}")
+        if found:
+            claims[found[0]].append((rank, grade.student))
+    owners = {}
+    for position, claimants in claims.items():
+        best = [student for rank, student in claimants if rank == min(claimants)[0]]
+        if best[1:]:
+            person = directory.people[position].student
+            raise InputError(f"{name}: {listed(best)} each fit {person}. {advice}")
+        owners[best[0]] = position
+    return owners
+
+
+def _enter_absences(term: Term, assessment: Assessment) -> None:
+    """No hand-in is missing work, unless the instructor has given it a total or excused it."""
+    name, maximum = assessment.results.assignment, assessment.maximum
+    for who, entries in assessment.marks.absent.items():
+        if entry := entries.get(Column(Kind.TOTAL)):
+            found = term.directory.find(who)
+            if len(found) != 1 or name in term.students[found[0]].scores:
+                raise InputError(
+                    f'{entry.where}: "{who}" has a total, but is not one student without a '
+                    "hand-in. Correct the id, or give a roster that lists it."
+                )
+            state, total = State.FINAL, entry.value
+            if entry.value == EXCUSED:
+                state, total = State.EXCUSED, None
+            term.students[found[0]].scores[name] = Score(state, total, maximum)
+    for student in term.students:
+        student.scores.setdefault(name, Score(State.MISSING, None, maximum))
+
+
+def _conclude(student: Student, drop: int) -> None:
+    counted = {n: s.percent for n, s in student.scores.items() if s.state is not State.EXCUSED}
+    known = {name: percent for name, percent in counted.items() if percent is not None}
+    if known and len(known) == len(counted):
+        student.dropped = sorted(known, key=known.__getitem__)[: min(drop, len(known) - 1)]
+        kept = [percent for name, percent in known.items() if name not in student.dropped]
+        student.percent = sum(kept) / len(kept)

@@ -1,0 +1,128 @@
+"""The report as static pages. Each holds its own style and script, and may load nothing else."""
+
+import base64
+import hashlib
+import statistics
+from functools import cache
+from importlib import resources
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+from urllib.parse import quote
+
+import jinja2
+from markupsafe import Markup, escape
+
+from grader.gradebook.grades import Assessment, Grade, State
+from grader.reports import insights, marked
+from grader.text import points, printable
+
+LINES_SHOWN = 3000  # of one file of code
+# A browser runs no script of these as part of a page. Any other write-up opens in a viewer.
+SAFE_TO_LINK = {".pdf", ".png", ".jpg", ".jpeg", ".gif", ".txt", ".doc", ".docx", ".odt", ".rtf"}
+VIEWERS = "writeup-viewers"
+WEB_PAGES = {".html", ".htm", ".xhtml", ".svg"}
+
+
+class Link(NamedTuple):
+    text: str
+    href: str
+
+
+def class_page(assessment: Assessment, names: dict[str, str]) -> str:
+    results, grades = assessment.results, assessment.grades
+    automatic = [
+        100 * s.score / s.max_score
+        for s in results.submissions
+        if s.max_score and s.score is not None
+    ]
+    totals = [100 * g.total / g.maximum for g in grades if g.maximum and g.total is not None]
+    settled = all(g.state in (State.FINAL, State.EXCUSED, State.NOT_GRADED) for g in grades)
+    percents = totals if settled else automatic
+    script = _asset("table.js")
+    return _render(
+        "class.html",
+        assessment=assessment,
+        results=results,
+        names=names,
+        ungraded=[grade for grade in grades if grade.state is State.NOT_GRADED],
+        flagged=[grade for grade in grades if grade.attention],
+        pending=sum(grade.state is State.PENDING for grade in grades),
+        measure="total" if settled else "automatic score",
+        median=statistics.median(percents) if percents else None,
+        bands=insights.distribution(percents),
+        rates=insights.pass_rates(assessment),
+        mistakes=insights.named_mistakes(results),
+        groups=insights.unnamed_groups(results),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+
+
+def student_page(title: str, grade: Grade, writeups: list[Link]) -> str:
+    """It is given one grade and nothing of the class, so it can be sent to that student."""
+    faults = {(p.result.file, p.result.line) for p in grade.parts if p.result.line}
+    files = {
+        path: _listing(code, n, {line for file, line in faults if file == path})
+        for n, (path, code) in enumerate(grade.submission.code.items())
+    }
+    return _render(
+        "student.html", title=title, grade=grade, marked=marked, files=files, writeups=writeups
+    )
+
+
+def writeups(folder: Path, grade: Grade, name: str) -> tuple[list[Link], dict[str, str]]:
+    """Links from the student's page, and the viewer pages that they need, by path."""
+    links, viewers = [], {}
+    for n, writeup in enumerate(grade.submission.writeups, start=1):
+        path = PurePosixPath(writeup)
+        if not (folder / path).is_file():
+            continue
+        if path.suffix.lower() not in SAFE_TO_LINK:
+            content = (folder / path).read_text("utf-8-sig", errors="replace")
+            is_page = path.suffix.lower() in WEB_PAGES
+            writeup = f"{VIEWERS}/{name}.{n}.html"
+            viewers[writeup] = _render(
+                "writeup.html", title=path.name, content=content, is_page=is_page
+            )
+        links.append(Link(path.name, f"../{quote(writeup, errors='replace')}"))
+    return links, viewers
+
+
+def _listing(code: str, file: int, faults: set[int]) -> Markup:
+    """Escaped in one piece, which is many times quicker than a line at a time in the template."""
+    lines = str(escape(printable(_newlines(code)))).rstrip("\n").split("\n")
+    shown = [
+        f'<span id="f{file}-{n}">{line}</span>' if n in faults else f"<span>{line}</span>"
+        for n, line in enumerate(lines[:LINES_SHOWN], start=1)
+    ]
+    if rest := len(lines[LINES_SHOWN:]):
+        shown.append(f"<span>... and {rest:,} more lines</span>")
+    return Markup("\n".join(shown))
+
+
+def _newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _render(template: str, **values: object) -> str:
+    return _environment().get_template(template).render(values)
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__name__),
+        autoescape=True,
+        auto_reload=False,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: printable(_newlines(value)) if type(value) is str else value,
+    )
+    environment.filters["points"] = points
+    environment.globals["style"] = _asset("style.css")
+    return environment
+
+
+def _asset(name: str) -> Markup:
+    return Markup((resources.files(__name__) / "templates" / name).read_text("utf-8"))

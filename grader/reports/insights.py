@@ -1,0 +1,98 @@
+"""What the class as a whole got wrong."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+from grader.gradebook.grades import Assessment
+from grader.gradebook.outline import Question
+from grader.results import QuestionResult, Results, Status
+
+BANDS = 10
+_NO_VERDICT = (Status.MANUAL, Status.GRADER_ERROR, Status.NOT_GRADED)
+
+
+@dataclass
+class CheckRate:
+    id: str
+    title: str
+    hidden: bool
+    passed: int = 0
+    graded: int = 0
+
+
+@dataclass
+class QuestionRate:
+    question: Question
+    passed: int = 0
+    missing: int = 0
+    graded: int = 0
+    checks: dict[str, CheckRate] = field(default_factory=dict)
+
+
+@dataclass
+class Group:
+    """Students who went wrong in the same way."""
+
+    name: str  # of the known mistake, if it is one
+    explanation: str  # its hint, or the feedback of the first student
+    questions: list[str]
+    students: list[str]
+
+
+def distribution(percents: list[float]) -> dict[str, int]:
+    """Ten bands of ten, and one for full marks or more."""
+    counts = Counter(min(int(round(percent, 6) // BANDS), BANDS) for percent in percents)
+    return {f"{band * 10}": counts[band] for band in range(BANDS)} | {"100+": counts[BANDS]}
+
+
+def pass_rates(assessment: Assessment) -> list[QuestionRate]:
+    """By the raw verdicts, among those who were graded: an override does not teach anybody."""
+    rates = {question.id: QuestionRate(question) for question in assessment.questions}
+    for _, result in _answers(assessment.results):
+        rate = rates[result.id]
+        rate.graded += 1
+        rate.passed += result.status is Status.PASSED
+        rate.missing += result.status is Status.MISSING
+        for check in result.checks:
+            count = rate.checks.setdefault(check.id, CheckRate(check.id, check.title, check.hidden))
+            count.graded += 1
+            count.passed += check.passed
+    return [rate for rate in rates.values() if rate.graded]
+
+
+def named_mistakes(results: Results) -> list[Group]:
+    students: defaultdict[str, dict[str, None]] = defaultdict(dict)
+    questions: defaultdict[str, dict[str, None]] = defaultdict(dict)
+    for student, result in _answers(results):
+        for name in result.mistakes:
+            students[name][student] = questions[name][result.id] = None
+    return _largest_first(
+        [
+            Group(name, results.hints.get(name, ""), list(questions[name]), list(students[name]))
+            for name in students
+        ]
+    )
+
+
+def unnamed_groups(results: Results) -> list[Group]:
+    """Two or more students with the same wrong answers: a candidate for a new known mistake."""
+    groups: dict[tuple[str, str], Group] = {}
+    for student, result in _answers(results):
+        if result.pattern and not result.mistakes and result.status is not Status.PASSED:
+            key = result.id, result.pattern
+            group = groups.setdefault(key, Group("", result.feedback, [result.id], []))
+            group.students.append(student)
+    return _largest_first([group for group in groups.values() if group.students[1:]])
+
+
+def _answers(results: Results) -> list[tuple[str, QuestionResult]]:
+    return [
+        (submission.student, result)
+        for submission in results.submissions
+        for result in submission.questions
+        if result.score is not None and result.status not in _NO_VERDICT
+    ]
+
+
+def _largest_first(groups: list[Group]) -> list[Group]:
+    return sorted(groups, key=lambda group: -len(group.students))

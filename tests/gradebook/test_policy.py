@@ -1,0 +1,127 @@
+"""Deadlines, tiers and extensions. In the test policy the clocks go forward on the next night."""
+
+from datetime import datetime
+from pathlib import Path
+
+import pytest
+from gradebook.course import POLICY, assessed, report, store, submission, totals
+
+from grader.errors import InputError
+
+HW2_POLICY = Path(__file__).parents[2] / "reference/hw2/policy.toml"
+
+
+def graded(tmp_path, submitted="", extension="", policy=POLICY, **fields):
+    hw = store(tmp_path / "hw1", submission("ann", **fields))
+    (hw / "policy.toml").write_text(policy)
+    (hw / "marks.csv").write_text("student,1.1 mark\nann,6\n")
+    (hw / "times.csv").write_text(f"student;submitted;extension\nann;{submitted};{extension}\n")
+    return hw
+
+
+@pytest.mark.parametrize(
+    ("submitted", "total"),
+    [
+        ("2030-03-09 17:00:00", 20),
+        ("2030-03-09 17:00:01", 10),
+        ("2030-03-09T22:00:00Z", 20),
+        ("2030-03-09 23:00 GMT+1", 20),
+        ("9.3.2030 16:59", 20),
+        ("Saturday, 9 March 2030, 5:01 PM", 10),
+        ("March 9, 2030 4:59pm EST", 20),
+        ("2030-03-11 17:59:59", 10),  # 48 hours and more on the clock, but less have passed
+        ("2030-03-11 18:00:00", 0),
+        ("3/20/30 9:00", 0),
+        ("", 20),
+    ],
+)
+def test_the_tiers_go_by_elapsed_hours(tmp_path, submitted, total):
+    assert totals(graded(tmp_path, submitted)) == {"ann": total}
+
+
+@pytest.mark.parametrize(
+    ("time", "total"),
+    [("2030-03-09T21:00+00:00", 20), ("2030-03-09T21:00", 10), ("2030-03-09T15:00-08:00", 10)],
+)
+def test_a_platform_time_without_a_zone_is_in_the_policy_zone(tmp_path, time, total):
+    assert totals(graded(tmp_path, submitted_at=datetime.fromisoformat(time))) == {"ann": total}
+
+
+def test_the_sheet_outranks_the_platform(tmp_path):
+    hw = graded(tmp_path, "2030-03-09 12:00", submitted_at=datetime(2030, 4, 1))
+    assert totals(hw) == {"ann": 20}
+
+
+@pytest.mark.parametrize(
+    ("extension", "total"),
+    [("2 days", 10), ("48h", 20), ("2d 1h", 20), ("2030-03-11", 20), ("2030-03-11 17:00", 10)],
+)
+def test_an_extension_moves_the_due_time_and_its_tiers(tmp_path, extension, total):
+    assert totals(graded(tmp_path, "2030-03-11 17:30", extension)) == {"ann": total}
+
+
+def test_an_extension_cannot_shorten_the_time(tmp_path):
+    with pytest.raises(InputError, match=r"row 2: extension .* is before the due time"):
+        totals(graded(tmp_path, extension="2029-03-11"))
+
+
+@pytest.mark.parametrize(("order", "total"), [("month-first", 10), ("day-first", 0)])
+def test_the_policy_can_say_how_dates_are_written(tmp_path, order, total):
+    hw = graded(tmp_path, "3/10/2030 12:00", policy=f'dates = "{order}"\n{POLICY}')
+    assert totals(hw) == {"ann": total}
+
+
+@pytest.mark.parametrize(
+    ("tier", "scores", "total"),
+    [
+        ("cap = 0.5", {"first": 2, "second": 0}, 8),
+        ("cap = 0.5", {"bonus": 5}, 10),
+        ("factor = 0.5", {"first": 2, "second": 0}, 4),
+    ],
+)
+def test_a_cap_is_not_a_factor(tmp_path, tier, scores, total):
+    hw = graded(tmp_path, "2030-03-10 12:00", policy=POLICY.replace("cap = 0.5", tier), **scores)
+    assert totals(hw) == {"ann": total}
+
+
+def test_a_last_tier_without_hours_never_ends(tmp_path):
+    hw = graded(tmp_path, "2031-01-01 12:00", policy=POLICY + "[[late]]\nfactor = 0.1")
+    assert totals(hw) == {"ann": 2}
+    assert "Everybody is late" in report(hw).notices[0]
+
+
+def test_a_late_flag_without_a_time_is_for_the_instructor(tmp_path):
+    grade = assessed(graded(tmp_path, late=True))["ann"]
+    assert grade.total == 20
+    assert "Flagged late" in grade.attention[0]
+
+
+def test_hw2_penalises_nobody_until_it_has_a_due_time(tmp_path):
+    policy = HW2_POLICY.read_text()
+    hw = graded(tmp_path, "2030-02-22 17:00", policy=policy)
+    assert totals(hw) == {"ann": 20}
+    assert "sets no `due`" in report(hw).notices[0]
+    (hw / "policy.toml").write_text(policy.replace("# due", "due").replace("# zone", "zone"))
+    assert totals(hw) == {"ann": 10}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('zone = "America/New_York"', "", "needs a time zone"),
+        ("America/New_York", "Eastern", 'zone "Eastern" is unknown'),
+        ("03-09 17:00", "03-10 02:30", "clock change"),
+        ("03-09 17:00", "11-03 01:30", "clock change"),
+        ('"2030-03-09 17:00"', "2030-03-09", "no time of day"),
+        ("cap = 0.5", "cap = 50", "<= 1"),
+        ("cap = 0.5", "", "either `factor` or `cap`"),
+        ("cap = 0.5", 'cap = 0.5\nvoid = ["1.1"]', "may come after"),
+        ("due", "deu", "unknown field `deu`"),
+        ("due", 'void = ["1.3"]\ndue', "the questions are 1.1, 1.2, 2"),
+        ("due", 'void = ["1.2/big"]\ndue', "the checks of 1.2 are large, small"),
+        ("[[late]]", "[[late", "line 4"),
+    ],
+)
+def test_a_fault_in_the_policy_is_named(tmp_path, old, new, cause):
+    with pytest.raises(InputError, match=rf"policy\.toml: .*{cause}"):
+        totals(graded(tmp_path, policy=POLICY.replace(old, new)))

@@ -1,0 +1,132 @@
+"""The results folder, and what the terminal shows of it."""
+
+import subprocess
+import sys
+
+import pytest
+from gradebook.course import fill, grader, question, report, rows, store, submission
+
+from grader import results
+from grader.errors import InputError
+from grader.reports import insights, terminal, text
+from grader.reports.folder import locked
+
+HOSTILE = "=cmd|[red]<b>\x1b[2J"
+
+
+@pytest.fixture
+def hw(tmp_path):
+    return store(tmp_path / "hw1", submission("ann"), submission("bob", None, None))
+
+
+def test_feedback_is_a_heading_a_question_with_its_details_beneath():
+    ann = submission("ann", second=7)
+    ann.questions[1].feedback = "Transposed.\n\n  expected 1\x1b[0m"
+    ann.notes = ["old/hw.py was passed over."]
+    lines = text.feedback(ann).splitlines()
+    start = lines.index(f"{'1.2  function_1.2':<74}7 / 10")
+    assert lines[start + 1 : start + 4] == ["     Transposed.", "", "       expected 1\\x1b[0m"]
+    assert lines[:3] == ["Files graded: hw.py", "", "Note: old/hw.py was passed over."]
+    assert lines[-1].endswith("11 / 14")
+
+
+def test_feedback_imports_nothing_heavy():
+    code = "import sys, grader.reports.text; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"jinja2", "rich", "grader.gradebook"} & set(loaded)
+
+
+def test_the_class_table_fits_80_columns_and_calls_out_trouble(tmp_path, capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    wide = submission("a-rather-long-address@students.example.edu")
+    wide.questions = [question(f"{n}", n % 3, 2, mistakes=[f"mistake-{n}"]) for n in range(22)]
+    hw = store(tmp_path / "hw1", wide, submission(HOSTILE, None), strays=["lost.zip"])
+    terminal.print_class(results.load(hw))
+    shown = capsys.readouterr().out
+    assert max(map(len, shown.splitlines())) <= 80
+    assert "Xo." * 7 + "X" in shown
+    assert "=cmd|[red]<b>\\x1b[2J: The archive is cut short." in shown
+    assert "lost.zip" in shown
+
+
+def test_neither_pending_nor_not_graded_is_written_as_a_number(hw):
+    report(hw)
+    found = [(r["automatic"], r["written"], r["total"]) for r in rows(hw / "grades.csv")]
+    assert found == [("14", "pending", "pending"), ("not graded", "pending", "not graded")]
+    assert (hw / "feedback/bob.txt").read_text().endswith("not graded\n")
+
+
+def test_a_hostile_name_stays_text_and_can_still_be_marked(tmp_path):
+    hw = store(tmp_path / "hw1", submission(HOSTILE, name="@SUM(A1)"), submission("../up"))
+    report(hw)
+    row = rows(hw / "marks.csv")[0]
+    assert (row["student"], row["name"]) == ("'=cmd|[red]<b>\\x1b[2J", "'@SUM(A1)")
+    fill(hw / "marks.csv", row["student"], {"1.1 mark": "6"})
+    report(hw)
+    assert rows(hw / "grades.csv")[0]["total"] == "20"
+    assert len(list(hw.glob("feedback/*.txt"))) == 2
+
+
+def test_a_bad_sheet_withholds_totals_but_loses_nothing(hw):
+    report(hw)
+    fill(hw / "marks.csv", "ann", {"1.1 mark": "60"})
+    sheet = (hw / "marks.csv").read_bytes()
+    store(hw, submission("ann", second=7))
+    assert "row 2: 1.1 mark" in grader("report", hw, status=2)
+    assert (hw / "marks.csv").read_bytes() == sheet
+    assert [(r["automatic"], r["total"]) for r in rows(hw / "grades.csv")] == [("11", "withheld")]
+    assert "above the maximum" in (hw / "index.html").read_text()
+    assert "above the maximum" not in (hw / "students/ann.html").read_text()
+    fill(hw / "marks.csv", "ann", {"1.1 mark": "6"})
+    assert "1 final" in grader("report", hw)
+
+
+def test_a_former_students_pages_go_and_other_files_stay(hw):
+    report(hw)
+    (hw / "feedback/my-notes.txt").write_text("mine")
+    before = (hw / "feedback/ann.txt").stat().st_ino
+    report(store(hw, submission("ann")))
+    assert {path.name for path in hw.glob("*/*")} == {"ann.txt", "ann.html", "my-notes.txt"}
+    assert (hw / "feedback/ann.txt").stat().st_ino == before
+
+
+def test_an_empty_class_has_a_report(tmp_path):
+    report(hw := store(tmp_path / "hw1", strays=["lost.zip"]))
+    assert "lost.zip" in (hw / "index.html").read_text()
+
+
+def test_a_folder_in_use_is_refused_at_once(hw):
+    with locked(hw):
+        assert "Another run is using" in grader("report", hw, status=2)
+        with pytest.raises(InputError, match="Another run"), locked(hw):
+            pass
+
+
+def test_a_students_page_holds_nothing_hidden_or_of_classmates(tmp_path):
+    ann = submission("ann", second=7)
+    ann.questions[1].pattern = "shared-pattern"
+    hw = store(tmp_path / "hw1", ann, submission("zed"), hints={"x": "Hint!"}, strays=["lost.zip"])
+    (hw / "marks.csv").write_text("student,1.1 mark,notes\nann,1,suspicious\n")
+    (hw / "policy.toml").write_text('void = ["1.2/large"]')
+    report(hw)
+    for path in ("students/ann.html", "feedback/ann.txt"):
+        page = (hw / path).read_text()
+        for secret in ("Secret title", "large", "zed", "Hint!", "lost.zip", "suspicious", "shared"):
+            assert secret not in page
+
+
+def test_what_the_class_got_wrong(tmp_path):
+    students = [submission(f"s{n}", second=0) for n in range(6)]
+    for student, pattern, mistakes in zip(
+        students, "aabccc", ["", "", "", "x", "xy", "y"], strict=True
+    ):
+        student.questions[1].pattern, student.questions[1].mistakes = pattern, list(mistakes)
+    students[0].questions[2].mistakes = ["y"]
+    hw = store(tmp_path / "hw1", *students, submission("right"), submission("refused", None, None))
+    assessment = report(hw)
+    named = insights.named_mistakes(assessment.results)
+    assert [(g.name, g.students) for g in named] == [("y", ["s0", "s4", "s5"]), ("x", ["s3", "s4"])]
+    assert [g.students for g in insights.unnamed_groups(assessment.results)] == [["s0", "s1"]]
+    assert [(r.passed, r.graded) for r in insights.pass_rates(assessment)][:2] == [(7, 7), (1, 7)]
+    bands = insights.distribution([0, 9.9, 10, 99.9, 100, 120])
+    assert {band: n for band, n in bands.items() if n} == {"0": 2, "10": 1, "90": 1, "100+": 2}
