@@ -1,0 +1,176 @@
+"""Known mistakes in NB_Classify."""
+
+from functools import partial
+
+import numpy as np
+import solution
+
+from grader import mistake
+
+
+def winner(scores):
+    return scores.argmax(axis=1) + 1
+
+
+def winner_with_ties_to_2(scores):
+    return np.where(scores[:, 0] > scores[:, 1], 1, 2)
+
+
+def chances(D, X):
+    """The probability of what each word does, indexed by [document, class, word]."""
+    return np.where(X[:, None] == 1, D, 1 - D)
+
+
+def log_likelihood(D, X):
+    return np.log(chances(D, X)).sum(axis=2)
+
+
+def prior(p):
+    return np.array([p, 1 - p])
+
+
+@mistake("NB_Classify")
+def prior_left_out(D, p, X):
+    """The prior has no effect on these labels. It is left out, or both classes get the same."""
+    return winner(log_likelihood(D, X))
+
+
+@mistake("NB_Classify")
+def priors_swapped(D, p, X):
+    """Each class gets the other's prior. p is the probability of class 1."""
+    return solution.NB_Classify(D, 1 - p, X)
+
+
+@mistake("NB_Classify")
+def prior_not_logged(D, p, X):
+    """The prior is added as a probability, while the rest of the score is in log space."""
+    return winner(log_likelihood(D, X) + prior(p))
+
+
+@mistake("NB_Classify")
+def prior_multiplies_the_logs(D, p, X):
+    """The log likelihood is multiplied by the prior. What does a product become in log space?"""
+    return winner(log_likelihood(D, X) * prior(p))
+
+
+@prior_multiplies_the_logs.variant
+def _(D, p, X):
+    return winner(log_likelihood(D, X) * np.log(prior(p)))
+
+
+@mistake("NB_Classify")
+def prior_for_every_word(D, p, X):
+    """The prior is counted once for every word. It belongs in a document's score once."""
+    return winner(log_likelihood(D, X) + X.shape[1] * np.log(prior(p)))
+
+
+@mistake("NB_Classify")
+def bases_mixed(D, p, X):
+    """The prior and the likelihood are logs to different bases, so one counts for too much."""
+    return winner(log_likelihood(D, X) + np.log10(prior(p)))
+
+
+@bases_mixed.variant
+def _(D, p, X):
+    return winner(log_likelihood(D, X) / np.log(10) + np.log(prior(p)))
+
+
+@mistake("NB_Classify")
+def absent_words_left_out(D, p, X, decide=winner):
+    """Only the words in a document count towards its score. A word's absence is evidence too."""
+    return decide(X @ np.log(D).T + np.log(prior(p)))
+
+
+@mistake("NB_Classify")
+def absent_words_and_prior_left_out(D, p, X, decide=winner):
+    """Two things are missing from the score: the prior, and the words that a document lacks."""
+    return decide(X @ np.log(D).T)
+
+
+@mistake("NB_Classify")
+def present_and_absent_swapped(D, p, X):
+    """Present and absent words have changed places. D is the probability that a word is present."""
+    return solution.NB_Classify(D, p, 1 - X)
+
+
+@mistake("NB_Classify")
+def complement_outside_the_log(D, p, X):
+    """For an absent word, the complement is taken after the log. It must be taken before."""
+    return winner(X @ np.log(D).T + (1 - X) @ (1 - np.log(D)).T + np.log(prior(p)))
+
+
+@mistake("NB_Classify")
+def product_underflows(D, p, X, decide=winner):
+    """With a long vocabulary the product of probabilities underflows to 0 for both classes.
+    Compare them in log space."""
+    return decide(chances(D, X).prod(axis=2) * prior(p))
+
+
+@mistake("NB_Classify")
+def probabilities_summed(D, p, X, decide=winner):
+    """The words' probabilities are added up, and any log comes too late. logProd takes logs, and
+    the log of a sum is not the sum of the logs."""
+    return decide(chances(D, X).sum(axis=2) * prior(p))
+
+
+def summed_with(term, D, p, X, decide):
+    return decide(chances(D, X).sum(axis=2) + term(prior(p)))
+
+
+for decide in (winner, winner_with_ties_to_2):
+    probabilities_summed.variant(partial(summed_with, np.asarray, decide=decide))
+    probabilities_summed.variant(partial(summed_with, np.log, decide=decide))
+
+for tying in (
+    absent_words_left_out,
+    absent_words_and_prior_left_out,
+    product_underflows,
+    probabilities_summed,
+):
+    tying.variant(partial(tying, decide=winner_with_ties_to_2))
+
+
+@mistake("NB_Classify")
+def probabilities_padded(D, p, X):
+    """D is clipped, or a small constant is added inside the log, which drowns out rare words. Its
+    entries are never 0 or 1, so no guard is needed."""
+    return winner(np.log(chances(D, X) + 1e-10).sum(axis=2) + np.log(prior(p)))
+
+
+@mistake("NB_Classify")
+def labels_0_and_1(D, p, X):
+    """These labels are 0 and 1, like positions in an array. The classes are 1 and 2."""
+    return solution.NB_Classify(D, p, X) - 1
+
+
+@labels_0_and_1.variant
+def _(D, p, X):
+    return solution.NB_Classify(D, p, X) == 1
+
+
+@mistake("NB_Classify")
+def less_probable_class(D, p, X):
+    """Every document gets its less probable class. Check the direction of your comparison."""
+    return 3 - solution.NB_Classify(D, p, X)
+
+
+@mistake("NB_Classify")
+def scores_carry_over(D, p, X):
+    """Each document's score includes those of the documents before it. Start afresh on each row."""
+    return winner(solution.log_joint(D, p, X).cumsum(axis=0))
+
+
+@scores_carry_over.variant
+def _(D, p, X):
+    return winner(log_likelihood(D, X).cumsum(axis=0) + np.log(prior(p)))
+
+
+@mistake("NB_Classify")
+def word_skipped(D, p, X, decide=winner, words=slice(-1)):
+    """The first or the last word is left out of the score. Check the limits of your loop."""
+    return decide(solution.log_joint(D[:, words], p, X[:, words]))
+
+
+word_skipped.variant(partial(word_skipped, decide=winner_with_ties_to_2))
+for decide in (winner, winner_with_ties_to_2):
+    word_skipped.variant(partial(word_skipped, decide=decide, words=slice(1, None)))

@@ -1,0 +1,269 @@
+"""Known mistakes in measuring errors and listing words."""
+
+import numpy as np
+import solution
+from solution import highest
+
+from grader import mistake
+
+
+@mistake("ClassificationError")
+def agreement_measured(yHat, yTruth):
+    """This is the share of labels that agree. The error is the share that differ."""
+    return np.mean(np.ravel(yHat) == np.ravel(yTruth))
+
+
+@mistake("ClassificationError")
+def differences_counted(yHat, yTruth):
+    """This is the number of labels that differ, not their share."""
+    return np.sum(np.ravel(yHat) != np.ravel(yTruth))
+
+
+@mistake("ClassificationError")
+def one_direction_only(yHat, yTruth):
+    """Only mistakes in one direction count. Either class can be taken for the other."""
+    return np.mean(np.ravel(yHat) > np.ravel(yTruth))
+
+
+@one_direction_only.variant
+def _(yHat, yTruth):
+    return np.mean(np.ravel(yHat) < np.ravel(yTruth))
+
+
+@mistake("ClassificationError")
+def differences_cancel(yHat, yTruth):
+    """Mistakes in opposite directions cancel each other out."""
+    return np.mean(np.ravel(yHat) - np.ravel(yTruth))
+
+
+@differences_cancel.variant
+def _(yHat, yTruth):
+    return abs(np.mean(np.ravel(yHat) - np.ravel(yTruth)))
+
+
+def error(D, p, X, y):
+    return solution.ClassificationError(solution.NB_Classify(D, p, X), y)
+
+
+@mistake("train_test_error")
+def errors_swapped(*split):
+    """The two errors are in the wrong order. The training error comes first."""
+    return solution.train_test_error(*split)[::-1]
+
+
+@mistake("train_test_error")
+def accuracy_reported(*split):
+    """These are accuracies. The question asks for errors."""
+    train, test = solution.train_test_error(*split)
+    return 1 - train, 1 - test
+
+
+@mistake("train_test_error")
+def errors_in_percent(*split):
+    """These are percentages. An error here is a share, from 0 to 1."""
+    train, test = solution.train_test_error(*split)
+    return 100 * train, 100 * test
+
+
+@mistake("train_test_error")
+def errors_counted(XTrain, yTrain, XTest, yTest):
+    """These are numbers of wrong labels. An error here is a share, from 0 to 1."""
+    train, test = solution.train_test_error(XTrain, yTrain, XTest, yTest)
+    return train * len(yTrain), test * len(yTest)
+
+
+@mistake("train_test_error")
+def divided_by_the_training_size(XTrain, yTrain, XTest, yTest):
+    """The test set's wrong labels are divided by the size of the training set."""
+    train, test = solution.train_test_error(XTrain, yTrain, XTest, yTest)
+    return train, test * len(yTest) / len(yTrain)
+
+
+@mistake("train_test_error")
+def retrained_on_the_test_set(XTrain, yTrain, XTest, yTest):
+    """The test error comes from a classifier that learned from the test set. Train only once."""
+    train, _ = solution.train_test_error(XTrain, yTrain, XTest, yTest)
+    return train, solution.train_test_error(XTest, yTest, XTest, yTest)[0]
+
+
+@mistake("train_test_error")
+def trained_on_both_sets(XTrain, yTrain, XTest, yTest):
+    """The classifier learns from the test documents too. They must stay unseen."""
+    X, y = np.vstack([XTrain, XTest]), np.concatenate([yTrain, yTest])
+    D, p = solution.NB_XGivenY(X, y), solution.NB_YPrior(y)
+    return error(D, p, XTrain, yTrain), error(D, p, XTest, yTest)
+
+
+@mistake("train_test_error")
+def prior_from_the_test_labels(XTrain, yTrain, XTest, yTest):
+    """The prior comes from the test labels. They are only for scoring."""
+    D, p = solution.NB_XGivenY(XTrain, yTrain), solution.NB_YPrior(yTest)
+    return error(D, p, XTrain, yTrain), error(D, p, XTest, yTest)
+
+
+@prior_from_the_test_labels.variant
+def _(XTrain, yTrain, XTest, yTest):
+    train, _ = solution.train_test_error(XTrain, yTrain, XTest, yTest)
+    D, p = solution.NB_XGivenY(XTrain, yTrain), solution.NB_YPrior(yTest)
+    return train, error(D, p, XTest, yTest)
+
+
+def curves(errors):
+    return tuple(np.transpose(errors))
+
+
+@mistake("learning_curve")
+def curves_swapped(*arguments):
+    """The two curves are in the wrong order. The training errors come first."""
+    return solution.learning_curve(*arguments)[::-1]
+
+
+@mistake("learning_curve")
+def sizes_ignored(XTrain, yTrain, XTest, yTest, sizes):
+    """Every point comes from the whole training set. Each should use only its first m rows."""
+    return solution.learning_curve(XTrain, yTrain, XTest, yTest, [len(yTrain)] * len(sizes))
+
+
+@mistake("learning_curve")
+def size_off_by_one(XTrain, yTrain, XTest, yTest, sizes):
+    """Each point is trained on one document too few or too many. Check the ends of your slice."""
+    return solution.learning_curve(XTrain, yTrain, XTest, yTest, [m - 1 for m in sizes])
+
+
+@size_off_by_one.variant
+def _(XTrain, yTrain, XTest, yTest, sizes):
+    return solution.learning_curve(XTrain, yTrain, XTest, yTest, [m + 1 for m in sizes])
+
+
+@size_off_by_one.variant
+def _(XTrain, yTrain, XTest, yTest, sizes):
+    return solution.learning_curve(XTrain[1:], yTrain[1:], XTest, yTest, [m - 1 for m in sizes])
+
+
+@mistake("learning_curve")
+def scored_on_all_training_rows(XTrain, yTrain, XTest, yTest, sizes):
+    """The training error covers rows that the classifier never saw. Score it on its own m rows."""
+    _, train = solution.learning_curve(XTrain, yTrain, XTrain, yTrain, sizes)
+    return train, solution.learning_curve(XTrain, yTrain, XTest, yTest, sizes)[1]
+
+
+@mistake("learning_curve")
+def both_sets_cut(XTrain, yTrain, XTest, yTest, sizes):
+    """The test set is cut to m rows as well. Every point uses all of it."""
+    split = XTrain, yTrain, XTest, yTest
+    return curves([solution.train_test_error(*(part[:m] for part in split)) for m in sizes])
+
+
+@mistake("learning_curve")
+def prior_from_all_training_rows(XTrain, yTrain, XTest, yTest, sizes):
+    """The prior comes from all the training labels. It too should use only the first m."""
+    p = solution.NB_YPrior(yTrain)
+    errors = []
+    for m in sizes:
+        D = solution.NB_XGivenY(XTrain[:m], yTrain[:m])
+        errors.append((error(D, p, XTrain[:m], yTrain[:m]), error(D, p, XTest, yTest)))
+    return curves(errors)
+
+
+@mistake("learning_curve")
+def last_rows_used(XTrain, yTrain, XTest, yTest, sizes):
+    """Each point is trained on the last m documents. The question asks for the first m."""
+    return solution.learning_curve(XTrain[::-1], yTrain[::-1], XTest, yTest, sizes)
+
+
+@mistake("top_words")
+def least_likely_words(D, vocabulary, y, k):
+    """These are the least likely words. Sorting puts the smallest first unless told otherwise."""
+    return highest(-D[y - 1], vocabulary, k)
+
+
+@mistake("top_words")
+def likeliest_word_last(*ranking):
+    """These are the right words in reverse. The best comes first."""
+    return solution.top_words(*ranking)[::-1]
+
+
+@mistake("top_words")
+def words_not_ranked(D, vocabulary, y, k):
+    """These are the right words, but not in order of probability."""
+    return sorted(solution.top_words(D, vocabulary, y, k), key=vocabulary.index)
+
+
+@mistake("top_words")
+def words_of_the_other_class(D, vocabulary, y, k):
+    """These are the other class's words. The first row of D is class 1."""
+    return solution.top_words(D, vocabulary, 3 - y, k)
+
+
+@mistake("top_words")
+def class_ignored(D, vocabulary, y, k):
+    """The same row of D is used whichever class is asked for."""
+    return solution.top_words(D, vocabulary, 1, k)
+
+
+@class_ignored.variant
+def _(D, vocabulary, y, k):
+    return solution.top_words(D, vocabulary, 2, k)
+
+
+@mistake("top_words")
+def always_five_words(D, vocabulary, y, k):
+    """This lists five words whatever k is."""
+    return solution.top_words(D, vocabulary, y, 5)
+
+
+@mistake("top_words")
+def positions_for_words(D, vocabulary, y, k):
+    """These are positions in the vocabulary. Return the words themselves."""
+    return np.argsort(-D[y - 1])[:k]
+
+
+@positions_for_words.variant
+def _(D, vocabulary, y, k):
+    return np.argsort(-D[y - 1])[:k] + 1
+
+
+@mistake("top_words_by_ratio")
+def ratio_upside_down(D, vocabulary, y, k):
+    """These words favour the other class. The ratio is upside down, or sorted the wrong way."""
+    return solution.top_words_by_ratio(D, vocabulary, 3 - y, k)
+
+
+@mistake("top_words_by_ratio")
+def highest_ratio_last(*ranking):
+    """These are the right words in reverse. The best comes first."""
+    return solution.top_words_by_ratio(*ranking)[::-1]
+
+
+@mistake("top_words_by_ratio")
+def difference_for_ratio(D, vocabulary, y, k):
+    """These words are ranked by the difference between two probabilities, not by their ratio."""
+    return highest(D[y - 1] - D[2 - y], vocabulary, k)
+
+
+@mistake("top_words_by_ratio")
+def other_class_ignored(*ranking):
+    """These are the words most likely in class y. The other class has no say in your ranking."""
+    return solution.top_words(*ranking)
+
+
+@mistake("top_words_by_ratio")
+def ratio_for_one_class_only(D, vocabulary, y, k):
+    """The ratio is the same way up whichever class is asked for."""
+    return solution.top_words_by_ratio(D, vocabulary, 1, k)
+
+
+@ratio_for_one_class_only.variant
+def _(D, vocabulary, y, k):
+    return solution.top_words_by_ratio(D, vocabulary, 2, k)
+
+
+@mistake("top_words_by_ratio")
+def ratio_of_logs(D, vocabulary, y, k):
+    """These words are ranked by a ratio of logs, which is not the log of the ratio."""
+    return highest(np.log(D[y - 1]) / np.log(D[2 - y]), vocabulary, k)
+
+
+@ratio_of_logs.variant
+def _(D, vocabulary, y, k):
+    return highest(np.log(D[2 - y]) / np.log(D[y - 1]), vocabulary, k)

@@ -1,0 +1,241 @@
+"""Known mistakes in problem 2."""
+
+from functools import partial
+
+import numpy as np
+import solution
+from scipy import special, stats
+
+from grader import mistake
+
+
+@mistake("bernoulli_log_likelihood")
+def log_not_taken(x, theta):
+    """This is the likelihood itself. The question asks for its log."""
+    return np.exp(solution.bernoulli_log_likelihood(x, theta))
+
+
+@mistake("bernoulli_log_likelihood")
+def likelihood_underflows(x, theta):
+    """The product of thousands of probabilities underflows to 0 before its log is taken."""
+    return np.log(np.exp(solution.bernoulli_log_likelihood(x, theta)))
+
+
+@likelihood_underflows.variant
+def _(x, theta):
+    return np.log(np.prod(np.where(x == 1, theta, 1 - theta)))
+
+
+@mistake("bernoulli_log_likelihood")
+def negative_log_likelihood(x, theta):
+    """The sign is reversed. This is the loss that is minimised, not the log likelihood."""
+    return -solution.bernoulli_log_likelihood(x, theta)
+
+
+@mistake("bernoulli_log_likelihood")
+def log_likelihood_averaged(x, theta):
+    """This is an average for one observation. The question asks about the whole sample."""
+    return solution.bernoulli_log_likelihood(x, theta) / len(x)
+
+
+@mistake("bernoulli_log_likelihood")
+def wrong_base_of_logarithm(x, theta):
+    """The logarithm has the wrong base. Use the natural log."""
+    return solution.bernoulli_log_likelihood(x, theta) / np.log(10)
+
+
+@wrong_base_of_logarithm.variant
+def _(x, theta):
+    return solution.bernoulli_log_likelihood(x, theta) / np.log(2)
+
+
+@mistake("bernoulli_log_likelihood")
+def zeros_left_out(x, theta):
+    """Only the ones are counted. The zeros of the sample are observations too."""
+    return x.sum() * np.log(theta)
+
+
+@mistake("bernoulli_log_likelihood")
+def ones_and_zeros_swapped(x, theta):
+    """The ones and zeros have changed places. Theta is the probability of a one."""
+    return solution.bernoulli_log_likelihood(1 - x, theta)
+
+
+@mistake("bernoulli_log_likelihood")
+def log_of_summed_probabilities(x, theta):
+    """This is the log of a sum. The probabilities of independent observations do not add."""
+    return np.log(np.where(x == 1, theta, 1 - theta).sum())
+
+
+@mistake("bernoulli_log_likelihood")
+def coefficient_for_a_sequence(x, theta):
+    """This is the probability of getting so many ones in any order. The sample has one order."""
+    return stats.binom.logpmf(x.sum(), len(x), theta)
+
+
+@mistake("bernoulli_log_likelihood")
+def theta_padded(x, theta, padding=1e-10):
+    """A small constant is added inside the logs, which changes the answer near 0 and 1. Theta is
+    never 0 or 1, so no guard is needed."""
+    return np.sum(x * np.log(theta + padding) + (1 - x) * np.log(1 - theta + padding))
+
+
+for padding in (1e-9, 1e-8, 1e-6, 1e-5):
+    theta_padded.variant(partial(theta_padded, padding=padding))
+
+
+@mistake("bernoulli_mle")
+def ones_counted(x):
+    """This is the number of ones. Theta is a probability."""
+    return x.sum()
+
+
+@mistake("bernoulli_mle")
+def estimate_for_a_zero(x):
+    """This estimates the probability of a zero. Theta is the probability of a one."""
+    return 1 - x.mean()
+
+
+@mistake("bernoulli_mle")
+def estimate_smoothed(x):
+    """This adds imaginary observations, as a prior would. The MLE uses the sample alone."""
+    return (x.sum() + 1) / (len(x) + 2)
+
+
+@estimate_smoothed.variant
+def _(x):
+    return (x.sum() + 0.001) / (len(x) + 0.901)
+
+
+@mistake("bernoulli_mle")
+def integer_division(x):
+    """The estimate is rounded down to a whole number, as integer division does."""
+    return x.sum() // len(x)
+
+
+@mistake("bernoulli_mle")
+def sample_size_assumed(x):
+    """This is right only for ten observations. A sample can have any length."""
+    return x.sum() / 10
+
+
+@mistake("bernoulli_mle")
+def estimate_from_a_grid(x):
+    """The estimate is rounded, or found on a grid of values. The question asks for it exactly."""
+    return round(x.mean(), 2)
+
+
+@estimate_from_a_grid.variant
+def _(x):
+    return round(x.mean(), 3)
+
+
+@estimate_from_a_grid.variant
+def _(x):
+    return round(x.mean(), 4)
+
+
+def successes_and_failures(k, n, theta):
+    return np.sum(k * np.log(theta) + (n - k) * np.log(1 - theta))
+
+
+def log_coefficients(k, n):
+    return special.gammaln(n + 1) - special.gammaln(k + 1) - special.gammaln(n - k + 1)
+
+
+@mistake("binomial_log_likelihood")
+def coefficient_left_out(k, n, theta):
+    """The binomial coefficients are left out. They do not move the maximum, but they are part of
+    the likelihood."""
+    return successes_and_failures(k, n, theta)
+
+
+@mistake("binomial_log_likelihood")
+def coefficient_not_logged(k, n, theta):
+    """The binomial coefficients are added as they are, while every other term is a log."""
+    return special.comb(n, k).sum() + successes_and_failures(k, n, theta)
+
+
+@mistake("binomial_log_likelihood")
+def coefficient_overflows(k, n, theta):
+    """The binomial coefficient overflows when n is large. Find its log without forming it: see
+    gammaln."""
+    return np.log(special.comb(n, k)).sum() + successes_and_failures(k, n, theta)
+
+
+@coefficient_overflows.variant
+def _(k, n, theta):
+    ways = special.factorial(n) / (special.factorial(k) * special.factorial(n - k))
+    return np.log(ways).sum() + successes_and_failures(k, n, theta)
+
+
+@mistake("binomial_log_likelihood")
+def binomial_probability_underflows(k, n, theta):
+    """The probabilities leave the range of floats before the log is taken. Stay in log space."""
+    return np.log(stats.binom.pmf(k, n, theta)).sum()
+
+
+@binomial_probability_underflows.variant
+def _(k, n, theta):
+    return np.log(stats.binom.pmf(k, n, theta).prod())
+
+
+@mistake("binomial_log_likelihood")
+def counts_pooled(k, n, theta):
+    """This treats all the trials as one binomial variable. Each count has its own coefficient."""
+    return solution.binomial_log_likelihood(k.sum(keepdims=True), n * len(k), theta)
+
+
+@mistake("binomial_log_likelihood")
+def failures_of_one_variable(k, n, theta):
+    """The failures are counted as if there were n trials in all. Each count has its own n."""
+    rest = k.sum() * np.log(theta) + (n - k.sum()) * np.log(1 - theta)
+    return log_coefficients(k, n).sum() + rest
+
+
+@mistake("binomial_log_likelihood")
+def gamma_is_not_factorial(k, n, theta):
+    """The gamma function is used as if it were the factorial. They are one step apart."""
+    ways = special.gammaln(n) - special.gammaln(k) - special.gammaln(n - k)
+    return ways.sum() + successes_and_failures(k, n, theta)
+
+
+@mistake("binomial_log_likelihood")
+def successes_and_failures_swapped(k, n, theta):
+    """Successes and failures have changed places. k counts successes, each of probability theta."""
+    return solution.binomial_log_likelihood(n - k, n, theta)
+
+
+@mistake("binomial_mle")
+def trials_ignored(k, n):
+    """This is the average count. Theta is the probability of success in a single trial."""
+    return k.mean()
+
+
+@mistake("binomial_mle")
+def trials_of_one_variable(k, n):
+    """All the successes are set against the trials of just one variable."""
+    return k.sum() / n
+
+
+@mistake("binomial_mle")
+def first_count_only(k, n):
+    """Only the first count is used. All of them are evidence about theta."""
+    return k[0] / n
+
+
+@mistake("binomial_mle")
+def two_counts_assumed(k, n):
+    """This is right only for two counts. There can be any number."""
+    return k.sum() / (2 * n)
+
+
+@mistake("binomial_mle")
+def division_without_brackets(k, n):
+    """Something that belongs in the denominator multiplies instead. Check your brackets."""
+    return k.sum() / len(k) * n
+
+
+@division_without_brackets.variant
+def _(k, n):
+    return k.sum() / n * len(k)

@@ -1,0 +1,256 @@
+"""Known mistakes in problem 1."""
+
+import numpy as np
+import solution
+
+from grader import mistake
+
+
+@mistake("bayes_posterior")
+def posterior_not_normalised(p_a, if_a, if_not_a):
+    """This is the probability of A and B together. Conditioning on B takes one more step."""
+    return if_a * p_a
+
+
+@mistake("bayes_posterior")
+def base_rate_ignored(p_a, if_a, if_not_a):
+    """P(A) has no effect on this answer, as if A and not A were equally likely to begin with."""
+    return if_a / (if_a + if_not_a)
+
+
+@mistake("bayes_posterior")
+def evidence_not_weighted(p_a, if_a, if_not_a):
+    """Your P(B) adds two conditional probabilities as they stand. Each case needs its weight."""
+    return if_a * p_a / (if_a + if_not_a)
+
+
+@mistake("bayes_posterior")
+def second_case_not_weighted(p_a, if_a, if_not_a):
+    """In your P(B), the case where A does not happen is not weighted by how likely it is."""
+    return if_a * p_a / (if_a * p_a + if_not_a)
+
+
+@mistake("bayes_posterior")
+def posterior_of_not_a(p_a, if_a, if_not_a):
+    """This is the probability of not A, given B. The question asks about A."""
+    return 1 - solution.bayes_posterior(p_a, if_a, if_not_a)
+
+
+@mistake("bayes_posterior")
+def complement_of_the_likelihood(p_a, if_a, if_not_a):
+    """P(B | A) and P(B | not A) need not sum to 1. The second is given: it is the last argument."""
+    return solution.bayes_posterior(p_a, if_a, 1 - if_a)
+
+
+@mistake("bayes_posterior")
+def posterior_odds(p_a, if_a, if_not_a):
+    """These are the odds of A against not A, not a probability. Your P(B) lacks a case."""
+    return if_a * p_a / (if_not_a * (1 - p_a))
+
+
+@mistake("bayes_posterior")
+def denominator_without_brackets(p_a, if_a, if_not_a):
+    """The division takes only the first term of the denominator. Check your brackets."""
+    return if_a * p_a / (if_a * p_a) + if_not_a * (1 - p_a)
+
+
+@denominator_without_brackets.variant
+def _(p_a, if_a, if_not_a):
+    return if_a * p_a / if_a * p_a + if_not_a * (1 - p_a)
+
+
+def misses(P):
+    return np.abs(P - np.outer(P.sum(axis=1), P.sum(axis=0)))
+
+
+def given_each_c(P):
+    return [P[:, :, c] / P[:, :, c].sum() for c in range(P.shape[2])]
+
+
+@mistake("is_independent")
+def exact_equality(P):
+    """Independent tables are rejected over rounding error. Do not compare floats with ==."""
+    return np.all(misses(P) == 0)
+
+
+@exact_equality.variant
+def _(P):
+    return np.all(P / P.sum(axis=0) == P.sum(axis=1, keepdims=True))
+
+
+@exact_equality.variant
+def _(P):
+    return np.all(P / P.sum(axis=1, keepdims=True) == P.sum(axis=0))
+
+
+@mistake("is_independent")
+def tolerance_too_loose(P):
+    """Slightly dependent tables pass. Your tolerance allows far more than rounding error."""
+    return misses(P).max() < 0.01
+
+
+@tolerance_too_loose.variant
+def _(P):
+    return misses(P).max() < 0.05
+
+
+@mistake("is_independent")
+def first_entry_only(P):
+    """Only one entry is tested. That settles a 2 x 2 table, but no larger one."""
+    return misses(P)[0, 0] < 1e-9
+
+
+@first_entry_only.variant
+def _(P):
+    return misses(P)[1, 1] < 1e-9
+
+
+@first_entry_only.variant
+def _(P):
+    return misses(P)[-1, -1] < 1e-9
+
+
+@mistake("is_independent")
+def any_entry_is_enough(P):
+    """One entry that fits is taken as proof. Independence is a claim about every entry."""
+    return misses(P).min() < 1e-9
+
+
+@mistake("is_independent")
+def two_by_two_only(P):
+    """Only the first two rows and columns are tested. A and B can have more than two values."""
+    return misses(P)[:2, :2].max() < 1e-9
+
+
+@two_by_two_only.variant
+def _(P):
+    return abs(P[0, 0] * P[1, 1] - P[0, 1] * P[1, 0]) < 1e-9
+
+
+@mistake("is_independent")
+def uncorrelated_is_not_independent(P):
+    """This tests whether A and B are uncorrelated. Dependent variables can be uncorrelated too."""
+    a, b = np.indices(P.shape)
+    return abs(np.sum(a * b * P) - np.sum(a * P) * np.sum(b * P)) < 1e-9
+
+
+@mistake("is_independent")
+def verdict_reversed(P):
+    """Every verdict is the wrong way round. Return true when A and B are independent."""
+    return not solution.is_independent(P)
+
+
+@mistake("is_conditionally_independent")
+def condition_summed_out(P):
+    """This sums C away and tests plain independence. Neither kind implies the other."""
+    return solution.is_independent(P.sum(axis=2))
+
+
+@mistake("is_conditionally_independent")
+def slices_not_normalised(P):
+    """Every table is called dependent. The usual cause is to treat the slice for one value of C
+    as a distribution, though it does not sum to 1."""
+    return all(solution.is_independent(P[:, :, c]) for c in range(P.shape[2]))
+
+
+@mistake("is_conditionally_independent")
+def one_value_of_c_only(P):
+    """Only one value of C is tested. A and B must be independent given each of them."""
+    return solution.is_independent(given_each_c(P)[0])
+
+
+@one_value_of_c_only.variant
+def _(P):
+    return solution.is_independent(given_each_c(P)[1])
+
+
+@one_value_of_c_only.variant
+def _(P):
+    return solution.is_independent(given_each_c(P)[-1])
+
+
+@mistake("is_conditionally_independent")
+def any_value_of_c_is_enough(P):
+    """Every table is accepted. A and B must be independent given every value of C, not just one."""
+    return any(map(solution.is_independent, given_each_c(P)))
+
+
+@mistake("is_conditionally_independent")
+def two_values_of_c_only(P):
+    """Only the first two values of C are tested. It can have more."""
+    return all(map(solution.is_independent, given_each_c(P)[:2]))
+
+
+@mistake("is_conditionally_independent")
+def conditioned_on_the_wrong_variable(P):
+    """This conditions on the wrong variable. C is the last index of P."""
+    return solution.is_conditionally_independent(P.transpose(1, 2, 0))
+
+
+@conditioned_on_the_wrong_variable.variant
+def _(P):
+    return solution.is_conditionally_independent(P.transpose(0, 2, 1))
+
+
+@mistake("is_conditionally_independent")
+def exact_equality_given_c(P):
+    """Some tables are rejected over rounding error. Do not compare floats with ==."""
+    return all(np.all(misses(table) == 0) for table in given_each_c(P))
+
+
+@mistake("is_conditionally_independent")
+def tolerance_too_loose_given_c(P):
+    """Slightly dependent tables pass. Your tolerance allows far more than rounding error."""
+    return all(misses(table).max() < 0.01 for table in given_each_c(P))
+
+
+@mistake("conditional_expectation")
+def row_not_normalised(P, a):
+    """The row for A = a holds joint probabilities, and is used as if they were conditional."""
+    return np.arange(P.shape[1]) @ P[a]
+
+
+@mistake("conditional_expectation")
+def values_from_1(P, a):
+    """The answer is too large by 1. The first column is B = 0."""
+    return solution.conditional_expectation(P, a) + 1
+
+
+@mistake("conditional_expectation")
+def row_before(P, a):
+    """This uses the row before the right one. The first row is A = 0."""
+    return solution.conditional_expectation(P, a - 1)
+
+
+@mistake("conditional_expectation")
+def conditioned_on_b(P, a):
+    """This is the expectation of A given B. Rows are values of A, and columns values of B."""
+    return solution.conditional_expectation(P.T, a)
+
+
+@mistake("conditional_expectation")
+def condition_ignored(P, a):
+    """This is the plain expectation of B. It makes no use of knowing that A = a."""
+    return np.arange(P.shape[1]) @ P.sum(axis=0)
+
+
+@mistake("conditional_expectation")
+def b_taken_as_binary(P, a):
+    """This is P(B = 1 | A = a), which is the expectation only if B is always 0 or 1."""
+    return P[a, 1] / P[a].sum()
+
+
+@b_taken_as_binary.variant
+def _(P, a):
+    return P[a, 1] / (P[a, 0] + P[a, 1])
+
+
+@mistake("conditional_expectation")
+def mean_of_the_probabilities(P, a):
+    """This averages the probabilities. An expectation averages the values that B takes."""
+    return P[a].mean()
+
+
+@mean_of_the_probabilities.variant
+def _(P, a):
+    return (P[a] / P[a].sum()).mean()

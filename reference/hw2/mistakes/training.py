@@ -1,0 +1,289 @@
+"""Known mistakes in counting and estimating the parameters of Naive Bayes."""
+
+from functools import partial
+
+import numpy as np
+import solution
+
+from grader import mistake
+
+
+@mistake("parameter_counts")
+def sum_to_one_forgotten(V):
+    """The second count includes a probability that the others already determine."""
+    return V, 2**V
+
+
+@mistake("parameter_counts")
+def both_classes_counted(V):
+    """These counts cover both classes, or the prior too. The question is about one class."""
+    return 2 * V, 2 * (2**V - 1)
+
+
+@both_classes_counted.variant
+def _(V):
+    return 2 * V + 1, 2 * (2**V - 1) + 1
+
+
+@mistake("parameter_counts")
+def every_probability_counted(V):
+    """This counts every probability in the tables. Count only those that can be chosen freely."""
+    return 2 * V, 2**V
+
+
+@mistake("parameter_counts")
+def counts_swapped(V):
+    """The two counts are in the wrong order. The one with the assumption comes first."""
+    return 2**V - 1, V
+
+
+@mistake("parameter_counts")
+def caret_is_not_a_power(V):
+    """In Python, ^ is exclusive or. A power is written with **."""
+    return V, 2 ^ V - 1
+
+
+@caret_is_not_a_power.variant
+def _(V):
+    return V, (2 ^ V) - 1
+
+
+@mistake("logProd")
+def logs_multiplied(x):
+    """This multiplies the entries, but they are logs already."""
+    return np.prod(x)
+
+
+@mistake("logProd")
+def log_taken_again(x):
+    """This takes a log of the entries or of their sum, but they are logs already."""
+    return np.sum(np.log(x))
+
+
+@log_taken_again.variant
+def _(x):
+    return np.log(np.sum(x))
+
+
+@mistake("logProd")
+def log_of_the_sum(x):
+    """This is the log of the sum of the factors, not of their product."""
+    return np.logaddexp.reduce(x)
+
+
+@log_of_the_sum.variant
+def _(x):
+    return np.log(np.exp(x).sum())
+
+
+@mistake("logProd")
+def log_space_left(x):
+    """The factors are multiplied outside log space, where a small product underflows to 0."""
+    return np.log(np.prod(np.exp(x)))
+
+
+def tallies(X, y):
+    """For each class, the documents that hold each word, and all its documents."""
+    in_class = np.array([y == 1, y == 2], dtype=float)
+    return in_class @ X, in_class.sum(axis=1, keepdims=True)
+
+
+def smoothed(X, y, above, below):
+    present, documents = tallies(X, y)
+    return (present + above) / (documents + below)
+
+
+@mistake("NB_XGivenY")
+def posterior_mean(X, y):
+    """This looks like the posterior mean. The question asks for the MAP estimate, which is the
+    mode of the Beta posterior."""
+    return smoothed(X, y, 1.001, 2.901)
+
+
+@mistake("NB_XGivenY")
+def laplace_smoothing(X, y):
+    """This is Laplace (add-one) smoothing. The question's prior is Beta(1.001, 1.9)."""
+    return smoothed(X, y, 1, 2)
+
+
+@mistake("NB_XGivenY")
+def no_smoothing(X, y):
+    """This is the maximum-likelihood estimate, which can be 0 or 1. The Beta prior is left out."""
+    return smoothed(X, y, 0, 0)
+
+
+@mistake("NB_XGivenY")
+def another_beta_prior(X, y):
+    """This is the MAP estimate under another prior. The question's is Beta(1.001, 1.9)."""
+    return smoothed(X, y, 1, 1)  # Beta(2, 1)
+
+
+@another_beta_prior.variant
+def _(X, y):
+    return smoothed(X, y, 4, 10)  # Beta(5, 7)
+
+
+@another_beta_prior.variant
+def _(X, y):
+    return smoothed(X, y, 0, 1)  # Beta(1, 2)
+
+
+@another_beta_prior.variant
+def _(X, y):
+    return smoothed(X, y, 0.01, 0.91)  # Beta(1.01, 1.9)
+
+
+@mistake("NB_XGivenY")
+def alpha_and_beta_swapped(X, y):
+    """The prior's two parameters have changed places. It should make a word unlikely to appear."""
+    return smoothed(X, y, 0.9, 0.901)
+
+
+@mistake("NB_XGivenY")
+def half_mode_half_mean(X, y):
+    """One side of your fraction belongs to the posterior's mode, and the other to its mean."""
+    return smoothed(X, y, 0.001, 2.901)
+
+
+@half_mode_half_mean.variant
+def _(X, y):
+    return smoothed(X, y, 1.001, 0.901)
+
+
+@mistake("NB_XGivenY")
+def prior_miscounted_in_the_denominator(X, y):
+    """The numerator is right, but the denominator is not. Work out again what each of the prior's
+    two parameters adds to it."""
+    return smoothed(X, y, 0.001, 0.9)
+
+
+for below in (0, 0.001, 0.002, 1.9, 1.901):
+    prior_miscounted_in_the_denominator.variant(partial(smoothed, above=0.001, below=below))
+
+
+@mistake("NB_XGivenY")
+def words_as_denominator(X, y):
+    """This divides by the class's words, as a multinomial model does. Here each feature says
+    whether a document holds the word."""
+    present, _ = tallies(X, y)
+    return (present + 0.001) / (present.sum(axis=1, keepdims=True) + 0.901)
+
+
+@mistake("NB_XGivenY")
+def all_documents_as_denominator(X, y):
+    """This divides by the documents of both classes. Each row of D is conditional on one class."""
+    return (tallies(X, y)[0] + 0.001) / (len(y) + 0.901)
+
+
+@mistake("NB_XGivenY")
+def class_given_word(X, y):
+    """This estimates the class given the word. D holds the word given the class."""
+    return (tallies(X, y)[0] + 0.001) / (X.sum(axis=0) + 0.901)
+
+
+@mistake("NB_XGivenY")
+def class_rows_swapped(X, y):
+    """The rows of D are in the wrong order. The first is class 1."""
+    return solution.NB_XGivenY(X, y)[::-1]
+
+
+@mistake("NB_XGivenY")
+def classes_taken_as_0_and_1(X, y):
+    """This looks for the labels 0 and 1. They are 1 and 2."""
+    return solution.NB_XGivenY(X, y + 1)
+
+
+@mistake("NB_XGivenY")
+def estimates_transposed(X, y):
+    """D is transposed. It has a row for each class, and a column for each word."""
+    return solution.NB_XGivenY(X, y).T
+
+
+@mistake("NB_XGivenY")
+def probability_of_absence(X, y):
+    """These are the probabilities that each word is absent. D holds those that it is present."""
+    return 1 - solution.NB_XGivenY(X, y)
+
+
+@mistake("NB_XGivenY")
+def estimates_in_log_space(X, y):
+    """These are logs. D holds the probabilities themselves."""
+    return np.log(solution.NB_XGivenY(X, y))
+
+
+@mistake("NB_XGivenY")
+def estimates_clipped(X, y, floor=1e-5):
+    """The smallest estimates are clipped. The prior already keeps them above 0."""
+    return np.clip(solution.NB_XGivenY(X, y), floor, 1 - floor)
+
+
+for floor in (1e-6, 1e-4, 1e-3, 1e-2):
+    estimates_clipped.variant(partial(estimates_clipped, floor=floor))
+
+
+@mistake("NB_XGivenY")
+def counts_overflow(X, y):
+    """The counts wrap around past 255. Do not count in 8-bit integers."""
+    present, documents = tallies(X, y)
+    return (present % 256 + 0.001) / (documents + 0.901)
+
+
+@mistake("NB_XGivenY")
+def sum_without_a_dimension(X, y):
+    """A class with one document gets the same estimate for every word. In Octave, sum of a single
+    row adds along that row, unless it is given a dimension."""
+    present, documents = tallies(X, y)
+    present = np.where(documents == 1, present.sum(axis=1, keepdims=True), present)
+    return (present + 0.001) / (documents + 0.901)
+
+
+@mistake("NB_YPrior")
+def prior_of_class_2(y):
+    """This is the probability of class 2. The question asks about class 1."""
+    return 1 - solution.NB_YPrior(y)
+
+
+@mistake("NB_YPrior")
+def labels_averaged(y):
+    """This is the mean of the labels, which are 1 and 2, not 1 and 0."""
+    return y.mean()
+
+
+@mistake("NB_YPrior")
+def class_counted(y):
+    """This is the number of documents in class 1. p is a probability."""
+    return np.sum(y == 1)
+
+
+@mistake("NB_YPrior")
+def class_odds(y):
+    """These are the odds of class 1 against class 2, not its probability."""
+    return np.sum(y == 1) / np.sum(y == 2)
+
+
+@mistake("NB_YPrior")
+def class_prior_smoothed(y):
+    """This is smoothed. The Beta prior is for the words; p is a maximum-likelihood estimate."""
+    return (np.sum(y == 1) + 0.001) / (len(y) + 0.901)
+
+
+@class_prior_smoothed.variant
+def _(y):
+    return (np.sum(y == 1) + 1.001) / (len(y) + 2.901)
+
+
+@class_prior_smoothed.variant
+def _(y):
+    return (np.sum(y == 1) + 1) / (len(y) + 2)
+
+
+@mistake("NB_YPrior")
+def prior_as_a_pair(y):
+    """This gives both classes' probabilities. p is one number, for class 1."""
+    return np.array([np.mean(y == 1), np.mean(y == 2)])
+
+
+@mistake("NB_YPrior")
+def class_prior_in_log_space(y):
+    """This is a log. p is the probability itself."""
+    return np.log(solution.NB_YPrior(y))

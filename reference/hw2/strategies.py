@@ -1,0 +1,304 @@
+"""The inputs of the checks.
+
+Small cases are made of round numbers, since a student reads the smallest one that fails. Large
+cases grow from a drawn seed, and are built so that every one shows what its check looks for.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from itertools import combinations, permutations
+from typing import TypeVar
+
+import numpy as np
+import solution
+from hypothesis import assume
+from hypothesis import strategies as st
+
+T = TypeVar("T")
+Array = np.ndarray
+Model = tuple[Array, float, Array]  # D, p, X
+Split = tuple[Array, Array, Array, Array]  # XTrain, yTrain, XTest, yTest
+Ranking = tuple[Array, list[str], int, int]  # D, vocabulary, y, k
+
+probabilities = st.sampled_from([0.5, 0.1, 0.2, 0.25, 0.3, 0.4, 0.6, 0.7, 0.75, 0.8, 0.9, 0.95])
+rare_probabilities = st.sampled_from([1e-6, 2e-6, 3e-6, 5e-6])
+extreme_probabilities = st.sampled_from([1e-6, 2e-6, 3e-6, 5e-6, 0.999998, 0.999999])
+
+
+def seeded(build: Callable[[np.random.Generator], T]) -> st.SearchStrategy[T]:
+    return st.integers(0, 2**32).map(np.random.default_rng).map(build)
+
+
+def whole_numbers(top: int, *shape: int) -> st.SearchStrategy[Array]:
+    """Arrays of numbers from 0 to `top`. One draw of bytes is far quicker than one an entry."""
+    size = int(np.prod(shape))
+    return st.binary(min_size=size, max_size=size).map(
+        lambda raw: np.frombuffer(raw, np.uint8).reshape(shape).astype(float) % (top + 1)
+    )
+
+
+# Joint tables
+
+
+@cache
+def distributions(size: int, parts: int = 10) -> st.SearchStrategy[Array]:
+    """Positive probabilities, in multiples of 1 / parts, with the most even ones first."""
+    shares = [np.diff([0, *cuts, parts]) for cuts in combinations(range(1, parts), size - 1)]
+    return st.sampled_from(sorted(shares, key=np.ptp)).map(lambda share: share / parts)
+
+
+@cache
+def transfers(size: int) -> st.SearchStrategy[Array]:
+    """Ways to move probability among values. The last keeps the mean, so nothing correlates."""
+    ways = [np.eye(size)[i] - np.eye(size)[j] for i, j in permutations(range(size), 2)]
+    if size > 2:
+        ways += [np.pad([0.5, -1, 0.5], (0, size - 3))] * size
+    return st.sampled_from(ways)
+
+
+@st.composite
+def products(draw: st.DrawFn, rows: int, columns: int, parts: int) -> Array:
+    return np.outer(draw(distributions(rows, parts)), draw(distributions(columns, parts)))
+
+
+@st.composite
+def made_dependent(draw: st.DrawFn, P: Array, slightly: float) -> Array:
+    """The table with a few entries changed, slightly or as far as can be, and the same margins."""
+    change = np.outer(draw(transfers(P.shape[0])), draw(transfers(P.shape[1])))
+    room = P[change < 0].min()
+    return P + change * (room if draw(st.booleans()) and room > 0.015 else slightly)
+
+
+# Quarters are exact in binary and tenths are not, which tells `==` from other mistakes.
+denominators = st.sampled_from([4, 10, 10])
+
+
+@st.composite
+def pair_tables(draw: st.DrawFn) -> Array:
+    """P[a, b]: independent to rounding, or off by at least 0.002."""
+    P = draw(products(draw(st.integers(2, 4)), draw(st.integers(2, 4)), draw(denominators)))
+    if draw(st.integers(0, 2)):
+        P = draw(made_dependent(P, slightly=0.002))
+    return np.abs(P.round(10))
+
+
+@st.composite
+def triple_tables(draw: st.DrawFn) -> Array:
+    """P[a, b, c]: independent given every value of C, or given all but one."""
+    rows, columns, layers = (draw(st.integers(2, 3)) for _ in "abc")
+    parts = draw(denominators)
+    given_c = [draw(products(rows, columns, parts)) for _ in range(layers)]
+    p_c = np.sort(draw(distributions(layers, parts)))
+    if draw(st.booleans()):
+        # This value of C has probability 0.4 or more. So the miss is over 0.001 even for those
+        # who compare P(a, b, c) P(c) with P(a, c) P(b, c), where it shrinks by P(c) squared.
+        given_c[-1] = draw(made_dependent(given_c[-1], slightly=0.008))
+    P = np.roll(np.dstack(given_c) * p_c, draw(st.integers(0, layers - 1)), axis=2)
+    return np.abs(P.round(10))
+
+
+@st.composite
+def conditions(draw: st.DrawFn) -> tuple[Array, int]:
+    """P[a, b] and a value of A."""
+    rows, columns = draw(st.integers(2, 4)), draw(st.integers(2, 5))
+    given_a = np.array([draw(distributions(columns)) for _ in range(rows)])
+    P = given_a * draw(distributions(rows))[:, None]
+    return P.round(10), draw(st.integers(0, rows - 1))
+
+
+# Samples
+
+samples = st.integers(1, 12).flatmap(lambda n: whole_numbers(1, n))
+log_vectors = st.integers(1, 6).flatmap(lambda n: whole_numbers(9, n)).map(lambda x: 0 - x / 2)
+
+
+@seeded
+def long_samples(rng: np.random.Generator) -> Array:
+    """Long enough that the likelihood underflows, and that neither count fits in a byte."""
+    return (rng.random(rng.integers(2000, 3000)) < rng.uniform(0.25, 0.45)).astype(float)
+
+
+@st.composite
+def counts(draw: st.DrawFn) -> tuple[Array, int]:
+    """k and n."""
+    n = draw(st.integers(1, 10))
+    return draw(whole_numbers(n, draw(st.integers(1, 5)))), n
+
+
+@seeded
+def many_counts(rng: np.random.Generator) -> tuple[Array, int]:
+    """So many counts that the product of their probabilities underflows."""
+    n = int(rng.integers(4, 7))
+    return rng.integers(0, n + 1, rng.integers(1000, 1200)).astype(float), n
+
+
+@seeded
+def many_trials(rng: np.random.Generator) -> tuple[Array, int, float]:
+    """k, n and theta for which each coefficient overflows, and each probability underflows."""
+    n = int(rng.integers(1200, 1500))
+    return np.round(n * rng.uniform(0.4, 0.6, 2)), n, float(rng.choice([0.01, 0.02, 0.98]))
+
+
+# Training sets
+
+
+@st.composite
+def labels(draw: st.DrawFn, most: int = 12) -> Array:
+    """Both classes, in any proportion and order."""
+    n = draw(st.integers(2, most))
+    y = np.where(np.arange(n) < draw(st.integers(1, n - 1)), 1.0, 2.0)
+    return y[np.argsort(draw(whole_numbers(255, n)), kind="stable")]
+
+
+label_pairs = st.integers(1, 8).flatmap(lambda n: whole_numbers(1, 2, n)).map(lambda y: (*y + 1,))
+
+
+@st.composite
+def corpora(draw: st.DrawFn) -> tuple[Array, Array]:
+    """XTrain and yTrain: tall or wide, often with an empty document or a class of one."""
+    y = draw(labels(most=7))
+    return draw(whole_numbers(1, len(y), draw(st.integers(1, 6)))), y
+
+
+@seeded
+def large_corpora(rng: np.random.Generator) -> tuple[Array, Array]:
+    """Classes too large to count in a byte, with a word in no document and one in all."""
+    sizes = rng.permutation([rng.integers(300, 400), rng.integers(1500, 1600)])
+    y = rng.permutation(np.repeat([1.0, 2.0], sizes))
+    X = rng.random((len(y), 3)) < rng.permutation([0, 0.4, 1])
+    return X.astype(float), y
+
+
+# Classifiers
+
+
+def margins(D: Array, p: float, X: Array) -> Array:
+    """The log odds of class 1 for each document. Near zero, either label is right."""
+    first, second = solution.log_joint(D, p, X).T
+    return np.asarray(first - second)
+
+
+def either_way_round(draw: st.DrawFn, D: Array, p: float, X: Array) -> Model:
+    return (D[::-1].copy(), round(1 - p, 10), X) if draw(st.booleans()) else (D, p, X)
+
+
+@st.composite
+def models(draw: st.DrawFn) -> Model:
+    """Small classifiers that never tie, even with the prior or the absent words left out.
+
+    One class has tenths and the other odd twentieths, and the odds of the prior are a ratio of
+    odd numbers. So the two products never hold the same power of two.
+    """
+    V, m = draw(st.integers(1, 5)), draw(st.integers(1, 6))
+    tenths = (draw(whole_numbers(8, V)) + 1) / 10
+    twentieths = (2 * draw(whole_numbers(9, V)) + 1) / 20
+    p = draw(st.sampled_from([0.5, 0.3, 0.7, 0.25, 0.75, 0.1, 0.9, 0.05, 0.99]))
+    return either_way_round(draw, np.array([tenths, twentieths]), p, draw(whole_numbers(1, m, V)))
+
+
+@seeded
+def long_models(rng: np.random.Generator) -> Model:
+    """Both products underflow. Two documents fall just on each side of the boundary."""
+    V = int(rng.integers(1600, 2000))
+    common = rng.uniform(0.1, 0.6, V)
+    D = (common + rng.uniform(-0.02, 0.02, (2, V))).round(3)
+    p = float(rng.choice([0.2, 0.3, 0.7, 0.8]))
+    X = (rng.random((200, V)) < common).astype(float)
+    margin = margins(D, p, X)
+    nearest = [np.argsort(np.where(side > 0.05, side, np.inf))[:2] for side in (margin, -margin)]
+    return D, p, X[rng.permutation(np.concatenate(nearest))]
+
+
+@st.composite
+def rare_word_models(draw: st.DrawFn) -> Model:
+    """A word of probability near 1e-12 just outweighs the prior, unless it is padded or clipped."""
+    ratio, common = draw(st.integers(3, 9)), draw(probabilities)
+    D = np.array([[float(f"{ratio}e-12"), common], [1e-12, common]])
+    p = round(1 / (1 + 0.8 * ratio), 2)
+    X = np.column_stack([[1, 0], draw(whole_numbers(1, 2))])
+    return either_way_round(draw, D, p, X)
+
+
+@st.composite
+def tied_models(draw: st.DrawFn) -> Model:
+    """Two words that mirror each other: a document with both, or with neither, is a tie."""
+    first, second = draw(st.lists(probabilities, min_size=2, max_size=2, unique=True))
+    X = np.array([[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]])
+    return np.array([[first, second], [second, first]]), 0.5, X
+
+
+# Training and test sets together
+
+
+def has_ties(XTrain: Array, yTrain: Array, XTest: Array) -> bool:
+    """Whether the training or the test error depends on how a tie is broken."""
+    D, p = solution.NB_XGivenY(XTrain, yTrain), solution.NB_YPrior(yTrain)
+    return bool(np.abs(margins(D, p, np.vstack([XTrain, XTest]))).min() < 1e-4)
+
+
+@st.composite
+def unfiltered_splits(draw: st.DrawFn) -> Split:
+    """The first two training documents are of different classes."""
+    n, m, V = draw(st.integers(3, 10)), draw(st.integers(1, 7)), draw(st.integers(1, 4))
+    X, y = draw(whole_numbers(1, n + m, V)), draw(whole_numbers(1, n + m)) + 1
+    y[1] = 3 - y[0]
+    return X[:n], y[:n], X[n:], y[n:]
+
+
+splits = unfiltered_splits().filter(lambda split: not has_ties(*split[:3]))
+
+
+@st.composite
+def curves(draw: st.DrawFn) -> tuple[Array, Array, Array, Array, list[int]]:
+    """A split, and increasing sizes, which need not be evenly spaced or reach the last row."""
+    XTrain, yTrain, XTest, yTest = draw(unfiltered_splits())
+    sizes = sorted(draw(st.sets(st.integers(3, len(yTrain)), min_size=1, max_size=4)))
+    sizes = [m for m in sizes if not has_ties(XTrain[:m], yTrain[:m], XTest)]
+    assume(sizes)
+    return XTrain, yTrain, XTest, yTest, sizes
+
+
+@seeded
+def long_splits(rng: np.random.Generator) -> Split:
+    """Test documents with so many unseen words that both products underflow."""
+    yTrain, yTest = np.array([1.0, 2.0, 2.0, 1.0, 1.0]), np.array([1.0, 2.0, 2.0])
+    XTrain = rng.random((5, 400)) < 0.1
+    # Each test document holds one training document of its class, and most of the unseen words.
+    XTest = XTrain[:3] | ((rng.random((3, 400)) < 0.7) & ~XTrain.any(axis=0))
+    return XTrain.astype(float), yTrain, XTest.astype(float), yTest
+
+
+# Word lists
+
+WORDS = ["tax", "area", "man", "bank", "vote", "local", "euro"]
+
+
+def all_differ(scores: Array) -> bool:
+    return bool(np.all(np.diff(np.sort(scores)) > 1e-9))
+
+
+@st.composite
+def rankings(draw: st.DrawFn) -> Ranking:
+    """No two words tie: by probability, by ratio, or by difference."""
+    V = draw(st.integers(2, len(WORDS)))
+    hundredths = st.lists(st.integers(1, 99), min_size=V, max_size=V, unique=True)
+    D = np.array([draw(hundredths), draw(hundredths)]) / 100
+    assume(all_differ(D[0] / D[1]) and all_differ(D[0] - D[1]))
+    return D, WORDS[:V], draw(st.integers(1, 2)), V - draw(st.integers(0, V - 1))
+
+
+@seeded
+def long_rankings(rng: np.random.Generator) -> Ranking:
+    """More words than a byte can index, with probabilities down to those of the full data."""
+    scale = np.geomspace(1e-6, 0.9, 300)
+    # The factors are smaller than a step of the scale, and keep the ratios apart.
+    D = np.array([rng.permutation(scale), rng.permutation(scale) * rng.uniform(0.99, 1, 300)])
+    vocabulary = [f"word{number}" for number in rng.permutation(300)]
+    return D, vocabulary, int(rng.integers(1, 3)), int(rng.integers(15, 25))
+
+
+@st.composite
+def tied_rankings(draw: st.DrawFn) -> Ranking:
+    """A ranking in which the last word's probabilities are the first's."""
+    D, vocabulary, y, k = draw(rankings())
+    return np.column_stack([D, D[:, 0]]), [*vocabulary, "twin"], y, k + 1

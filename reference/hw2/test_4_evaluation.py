@@ -1,0 +1,213 @@
+"""Problem 3: errors, learning curves, word lists, and every check on the data file."""
+
+from functools import cache
+
+import data
+import numpy as np
+import pytest
+import solution
+from hypothesis import given, settings
+from strategies import (
+    curves,
+    has_ties,
+    label_pairs,
+    long_rankings,
+    long_splits,
+    rankings,
+    splits,
+    tied_rankings,
+)
+
+from grader import check, expect
+
+# The slice of the data that the statement promises, which scalar loops in Octave finish easily.
+TRAINING, TEST, WORDS = 40, 20, 60
+SIZES = [15, TRAINING]
+
+
+@cache
+def slice_of(path):
+    """The top left corner of the corpus. Should a document tie there, it has fewer words."""
+    corpus = data.read(path)
+    XTrain, yTrain = corpus.XTrain[:TRAINING], corpus.yTrain[:TRAINING]
+    XTest, yTest = corpus.XTest[:TEST], corpus.yTest[:TEST]
+    if len(yTrain) < TRAINING or len(set(yTrain[: SIZES[0]])) < 2:
+        raise ValueError(
+            f"{path} needs {TRAINING} training rows, with both classes in the first {SIZES[0]}."
+        )
+    for V in range(WORDS, 0, -1):
+        if not any(has_ties(XTrain[:m, :V], yTrain[:m], XTest[:, :V]) for m in SIZES):
+            return (XTrain[:, :V].copy(), yTrain, XTest[:, :V].copy(), yTest), corpus.vocabulary[:V]
+    raise ValueError(f"The first {WORDS} words of {path} do not tell its classes apart.")
+
+
+@pytest.fixture
+def data_split(data_file):
+    return slice_of(data_file)[0]
+
+
+@pytest.fixture
+def data_model(data_split):
+    """D, p and XTest. They are fixed here, so that they never come from a student's functions."""
+    XTrain, yTrain, XTest, _ = data_split
+    return solution.NB_XGivenY(XTrain, yTrain), solution.NB_YPrior(yTrain), XTest
+
+
+@pytest.fixture
+def data_words(data_file, data_model):
+    return data_model[0], slice_of(data_file)[1]
+
+
+@check("3.3")
+def test_estimates_on_the_data(student, reference, data_split):
+    """The estimates on a slice of the data"""
+    XTrain, yTrain, _, _ = data_split
+    expect(student.NB_XGivenY(XTrain, yTrain), reference.NB_XGivenY(XTrain, yTrain))
+
+
+@check("3.4")
+def test_prior_on_the_data(student, reference, data_split):
+    """The prior on a slice of the data"""
+    _, yTrain, _, _ = data_split
+    expect(student.NB_YPrior(yTrain), reference.NB_YPrior(yTrain))
+
+
+@check("3.5", hidden=True)
+def test_labels_on_the_data(student, reference, data_model):
+    """The labels on a slice of the data"""
+    expect(student.NB_Classify(*data_model), reference.NB_Classify(*data_model))
+
+
+@check("ClassificationError", public=True)
+@settings(max_examples=25)
+@given(pair=label_pairs)
+def test_error(student, reference, pair):
+    """The share of labels that differ"""
+    expect(student.ClassificationError(*pair), reference.ClassificationError(*pair), atol=1e-12)
+
+
+@check("3.6", weight=4, public=True)
+@settings(max_examples=60)
+@given(split=splits)
+def test_errors(student, reference, split):
+    """Both errors on small corpora"""
+    expect(student.train_test_error(*split), reference.train_test_error(*split), atol=1e-12)
+
+
+@check("3.6", public=True)
+@settings(max_examples=3)
+@given(split=long_splits)
+def test_errors_for_long_vocabularies(student, reference, split):
+    """Documents with hundreds of unseen words"""
+    expect(student.train_test_error(*split), reference.train_test_error(*split), atol=1e-12)
+
+
+@check("3.6")
+def test_errors_on_the_data(student, reference, data_split):
+    """Both errors on a slice of the data"""
+    got = student.train_test_error(*data_split)
+    expect(got, reference.train_test_error(*data_split), atol=1e-12)
+
+
+@check("3.7", weight=7, public=True)
+@settings(max_examples=50)
+@given(curve=curves())
+def test_curves(student, reference, curve):
+    """Both curves on small corpora"""
+    expect(student.learning_curve(*curve), reference.learning_curve(*curve), atol=1e-12)
+
+
+@check("3.7", public=True)
+@settings(max_examples=3)
+@given(split=long_splits)
+def test_curves_for_long_vocabularies(student, reference, split):
+    """Documents with hundreds of unseen words"""
+    got = student.learning_curve(*split, [3, 5])
+    expect(got, reference.learning_curve(*split, [3, 5]), atol=1e-12)
+
+
+@check("3.7", weight=2)
+def test_curves_on_the_data(student, reference, data_split):
+    """Both curves on a slice of the data"""
+    got = student.learning_curve(*data_split, SIZES)
+    expect(got, reference.learning_curve(*data_split, SIZES), atol=1e-12)
+
+
+def expect_ranking(got, expected, vocabulary, scores):
+    """Compare two word lists, letting any word stand in for one with the same score."""
+    score = dict(zip(vocabulary, scores, strict=True))
+    assert set(got) <= set(vocabulary), "Return words of the vocabulary."
+    assert len(set(got)) == len(got), "A word is listed twice. Words that tie each get a place."
+    tied = np.isclose([score[w] for w in got], [score[w] for w in expected], rtol=1e-9, atol=0)
+    if not tied.all():
+        expect(got, expected, why="Words that tie may come in any order.")
+
+
+@check("3.8", weight=6, public=True)
+@settings(max_examples=35)
+@given(ranking=rankings())
+def test_likeliest_words(student, reference, ranking):
+    """The likeliest words of short vocabularies"""
+    expect(student.top_words(*ranking), reference.top_words(*ranking))
+
+
+@check("3.8", public=True)
+@settings(max_examples=3)
+@given(ranking=long_rankings)
+def test_likeliest_of_many_words(student, reference, ranking):
+    """The likeliest of hundreds of words"""
+    expect(student.top_words(*ranking), reference.top_words(*ranking))
+
+
+@check("3.8", weight=2, ties=True)
+@settings(max_examples=15)
+@given(ranking=tied_rankings())
+def test_likeliest_words_with_ties(student, reference, ranking):
+    """The likeliest words, where some tie"""
+    D, vocabulary, y, _ = ranking
+    expect_ranking(student.top_words(*ranking), reference.top_words(*ranking), vocabulary, D[y - 1])
+
+
+@check("3.8", ties=True)
+@pytest.mark.parametrize("y", [1, 2])
+def test_likeliest_words_on_the_data(student, reference, data_words, y):
+    """The five likeliest words in a slice of the data"""
+    D, vocabulary = data_words
+    ranking = D, vocabulary, y, min(5, len(vocabulary))
+    expect_ranking(student.top_words(*ranking), reference.top_words(*ranking), vocabulary, D[y - 1])
+
+
+@check("3.8", weight=6, public=True)
+@settings(max_examples=35)
+@given(ranking=rankings())
+def test_telling_words(student, reference, ranking):
+    """The words with the highest ratios in short vocabularies"""
+    expect(student.top_words_by_ratio(*ranking), reference.top_words_by_ratio(*ranking))
+
+
+@check("3.8", public=True)
+@settings(max_examples=3)
+@given(ranking=long_rankings)
+def test_most_telling_of_many_words(student, reference, ranking):
+    """The highest ratios among hundreds of words, some very rare"""
+    expect(student.top_words_by_ratio(*ranking), reference.top_words_by_ratio(*ranking))
+
+
+@check("3.8", weight=2, ties=True)
+@settings(max_examples=15)
+@given(ranking=tied_rankings())
+def test_telling_words_with_ties(student, reference, ranking):
+    """The highest ratios, where some tie"""
+    D, vocabulary, _, _ = ranking
+    got, expected = student.top_words_by_ratio(*ranking), reference.top_words_by_ratio(*ranking)
+    expect_ranking(got, expected, vocabulary, D[0] / D[1])
+
+
+@check("3.8", ties=True)
+@pytest.mark.parametrize("y", [1, 2])
+def test_telling_words_on_the_data(student, reference, data_words, y):
+    """The five highest ratios in a slice of the data"""
+    D, vocabulary = data_words
+    ranking = D, vocabulary, y, min(5, len(vocabulary))
+    got, expected = student.top_words_by_ratio(*ranking), reference.top_words_by_ratio(*ranking)
+    expect_ranking(got, expected, vocabulary, D[0] / D[1])
