@@ -1,0 +1,249 @@
+"""Known mistakes in logistic regression and Naive Bayes."""
+
+import functools
+
+import numpy as np
+import solution
+from scipy.special import expit
+from solution import with_bias
+
+from grader import mistake
+
+
+def newton(A, y, steps=25, penalty=0.0):
+    w, penalties = np.zeros(A.shape[1]), penalty * np.ones(A.shape[1])
+    for _ in range(steps):
+        p = expit(A @ w)
+        curvature = A.T * (p * (1 - p)) @ A + np.diag(penalties)
+        w += np.linalg.solve(curvature, A.T @ (y - p) - penalties * w)
+    return w
+
+
+@mistake("logistic_irls")
+def irls_stops_early(X, y, steps=1):
+    """This stops before the weights have settled. Repeat the update until they do."""
+    return newton(with_bias(X), y, steps)
+
+
+for steps in (2, 3, 4, 5):
+    irls_stops_early.variant(functools.partial(irls_stops_early, steps=steps))
+
+
+@mistake("logistic_irls")
+def irls_without_a_bias(X, y):
+    """This model has no bias. X comes without a column for it."""
+    return newton(X, y)
+
+
+@irls_without_a_bias.variant
+def _(X, y):
+    return np.r_[0, newton(X, y)]
+
+
+@mistake("logistic_irls")
+def irls_bias_last(X, y):
+    """The bias is last here. It should come first."""
+    return np.roll(solution.logistic_irls(X, y), -1)
+
+
+@mistake("logistic_irls")
+def irls_models_label_0(X, y):
+    """Every sign is reversed: these weights give the probability of label 0."""
+    return -solution.logistic_irls(X, y)
+
+
+@mistake("logistic_irls")
+def irls_with_a_penalty(X, y):
+    """These weights are shrunk by a ridge penalty. The question asks for the plain maximum."""
+    return newton(with_bias(X), y, penalty=1.0)
+
+
+@irls_with_a_penalty.variant
+def _(X, y):
+    return newton(with_bias(X), y, penalty=np.arange(X.shape[1] + 1) > 0)
+
+
+@mistake("logistic_irls")
+def least_squares_on_the_labels(X, y):
+    """This is linear regression on the labels, with no logistic function."""
+    return solution.least_squares(with_bias(X), y)
+
+
+ascend = solution.logistic_gradient_ascent
+
+
+@mistake("logistic_gradient_ascent")
+def descends(X, y, step, iterations):
+    """This moves against the gradient, so the likelihood falls with every update."""
+    return ascend(X, y, -step, iterations)
+
+
+@mistake("logistic_gradient_ascent")
+def gradient_averaged(X, y, step, iterations):
+    """This uses the mean of the examples' gradients. The question asks for their sum."""
+    return ascend(X, y, step / len(y), iterations)
+
+
+@mistake("logistic_gradient_ascent")
+def one_update_too_few(X, y, step, iterations):
+    """This makes one update too few. Check the bounds of your loop."""
+    return ascend(X, y, step, iterations - 1)
+
+
+@mistake("logistic_gradient_ascent")
+def one_update_too_many(X, y, step, iterations):
+    """This makes one update too many. Check the bounds of your loop."""
+    return ascend(X, y, step, iterations + 1)
+
+
+@mistake("logistic_gradient_ascent")
+def predictions_never_refreshed(X, y, step, iterations):
+    """Every update uses the gradient at the start. It changes as the weights move."""
+    return ascend(X, y, step * iterations, 1)
+
+
+@mistake("logistic_gradient_ascent")
+def ascent_bias_last(X, y, step, iterations):
+    """The bias is last here. It should come first."""
+    return np.roll(ascend(X, y, step, iterations), -1)
+
+
+@mistake("logistic_gradient_ascent")
+def ascent_without_a_bias(X, y, step, iterations):
+    """The bias is missing, or is never updated. X comes without a column for it."""
+    w = np.zeros(X.shape[1])
+    for _ in range(iterations):
+        w += step * X.T @ (y - expit(X @ w))
+    return w
+
+
+@ascent_without_a_bias.variant
+def _(*run):
+    return np.r_[0, ascent_without_a_bias(*run)]
+
+
+@mistake("logistic_gradient_ascent")
+def starts_from_ones(X, y, step, iterations):
+    """The weights start from one here. They should start from zero."""
+    A, w = with_bias(X), np.ones(X.shape[1] + 1)
+    for _ in range(iterations):
+        w += step * A.T @ (y - expit(A @ w))
+    return w
+
+
+@mistake("logistic_gradient_ascent")
+def updates_after_each_example(X, y, step, iterations):
+    """This updates after each example. One update should use the gradient of the whole sample."""
+    A, w = with_bias(X), np.zeros(X.shape[1] + 1)
+    for _ in range(iterations):
+        for row, label in zip(A, y, strict=True):
+            w += step * row * (label - expit(row @ w))
+    return w
+
+
+@mistake("logistic_gradient_ascent")
+def updates_one_weight_at_a_time(X, y, step, iterations):
+    """Later weights see the new values of earlier ones here. All should move at once."""
+    A, w = with_bias(X), np.zeros(X.shape[1] + 1)
+    for _ in range(iterations):
+        for j, column in enumerate(A.T):
+            w[j] += step * column @ (y - expit(A @ w))
+    return w
+
+
+@mistake("logistic_predict")
+def probabilities_as_labels(w, X):
+    """These are probabilities. The question asks for labels."""
+    return expit(with_bias(X) @ w)
+
+
+@mistake("logistic_predict")
+def score_compared_with_a_half(w, X):
+    """This compares the weighted sum with 0.5, as if it were already a probability."""
+    return with_bias(X) @ w > 0.5
+
+
+@score_compared_with_a_half.variant
+def _(w, X):
+    return with_bias(X) @ w >= 0.5
+
+
+@mistake("logistic_predict")
+def less_probable_label(w, X):
+    """This gives the less probable label. The model gives the probability of label 1."""
+    return 1 - solution.logistic_predict(w, X)
+
+
+@mistake("logistic_predict")
+def prediction_without_the_bias(w, X):
+    """The bias is left out."""
+    return X @ w[1:] > 0
+
+
+@prediction_without_the_bias.variant
+def _(w, X):
+    return X @ w[1:] >= 0
+
+
+@mistake("logistic_predict")
+def prediction_bias_last(w, X):
+    """This takes the last weight as the bias. The bias comes first."""
+    return X @ w[:-1] + w[-1] > 0
+
+
+@prediction_bias_last.variant
+def _(w, X):
+    return X @ w[:-1] + w[-1] >= 0
+
+
+@mistake("logistic_predict")
+def labels_of_minus_one(w, X):
+    """These labels are -1 and 1. They should be 0 and 1."""
+    return 2 * solution.logistic_predict(w, X) - 1
+
+
+@mistake("nb_to_logistic")
+def weights_with_the_other_sign(prior, theta):
+    """Every sign is reversed. The form in this question has no minus in its exponent."""
+    return -solution.nb_to_logistic(prior, theta)
+
+
+@mistake("nb_to_logistic")
+def prior_left_out_of_the_bias(prior, theta):
+    """The prior has no effect on these weights."""
+    return solution.nb_to_logistic(0.5, theta)
+
+
+@mistake("nb_to_logistic")
+def prior_of_class_0(prior, theta):
+    """This takes the prior as that of class 0. It is that of class 1."""
+    return solution.nb_to_logistic(1 - prior, theta)
+
+
+@mistake("nb_to_logistic")
+def rows_of_theta_swapped(prior, theta):
+    """The features count for the wrong class. The first row of theta belongs to class 0."""
+    return solution.nb_to_logistic(prior, theta[::-1])
+
+
+@mistake("nb_to_logistic")
+def bias_from_the_prior_alone(prior, theta):
+    """The bias holds only the prior. What is the posterior when every feature is 0?"""
+    return np.r_[np.log((1 - prior) / prior), solution.nb_to_logistic(prior, theta)[1:]]
+
+
+@mistake("nb_to_logistic")
+def absent_features_ignored(prior, theta):
+    """These weights use only features that are 1. A feature that is 0 is evidence too."""
+    return np.log(np.r_[(1 - prior) / prior, theta[0] / theta[1]])
+
+
+@absent_features_ignored.variant
+def _(prior, theta):
+    return np.r_[solution.nb_to_logistic(prior, theta)[0], np.log(theta[0] / theta[1])]
+
+
+@mistake("nb_to_logistic")
+def weights_in_bits(prior, theta):
+    """This uses logarithms to base 2. Outside section 1, they are natural."""
+    return solution.nb_to_logistic(prior, theta) / np.log(2)

@@ -1,0 +1,215 @@
+"""Known mistakes in networks and their error functions."""
+
+import numpy as np
+import solution
+from solution import UNITS, with_bias
+
+from grader import mistake
+
+
+@mistake("step_network")
+def levels_as_weights(breaks, levels):
+    """The output weights are the levels themselves, but several units are on at once."""
+    return solution.step_network(breaks, levels)[0], levels
+
+
+@mistake("step_network")
+def steps_at_minus_the_breaks(breaks, levels):
+    """The hidden biases have the wrong sign. At which x does each unit's input reach zero?"""
+    return solution.step_network(-breaks, levels)
+
+
+@mistake("step_network")
+def hidden_bias_last(breaks, levels):
+    """The columns of W1 are in the wrong order. The bias comes first."""
+    W1, w2 = solution.step_network(breaks, levels)
+    return W1[:, ::-1], w2
+
+
+@mistake("step_network")
+def first_level_forgotten(breaks, levels):
+    """The jumps are right, but the network always starts from 0 below the first break."""
+    return solution.step_network(breaks, levels - levels[0])
+
+
+@mistake("step_network")
+def jumps_the_wrong_way(breaks, levels):
+    """The network steps down where the function steps up, and up where it steps down."""
+    return solution.step_network(breaks, 2 * levels[0] - levels)
+
+
+@mistake("step_network")
+def break_keeps_the_old_level(breaks, levels):
+    """Exactly at a break, this network still has the level before it."""
+    W1, _ = solution.step_network(breaks, levels)
+    return -W1, np.concatenate([levels[-1:], -np.diff(levels)])
+
+
+def forward(W1, w2, X, hidden, output, **changed):
+    units = UNITS | changed
+    return units[output](with_bias(units[hidden](with_bias(X) @ W1.T)) @ w2)
+
+
+@mistake("network_output")
+def threshold_off_at_zero(*network):
+    """A threshold unit gives 0 here when its input is exactly zero. It should give 1."""
+    return forward(*network, threshold=lambda z: 1.0 * (z > 0))
+
+
+@mistake("network_output")
+def threshold_gives_minus_one(*network):
+    """A threshold unit gives -1 here when it is off. It should give 0."""
+    return forward(*network, threshold=lambda z: np.where(z >= 0, 1.0, -1.0))
+
+
+@threshold_gives_minus_one.variant
+def _(*network):
+    return forward(*network, threshold=np.sign)
+
+
+@mistake("network_output")
+def logistic_unit_falls(*network):
+    """The logistic unit falls here as its input rises. Check the sign in its exponent."""
+    return forward(*network, logistic=lambda z: UNITS["logistic"](-z))
+
+
+@mistake("network_output")
+def output_always_linear(W1, w2, X, hidden, output):
+    """The output unit is always linear here, whatever kind is asked for."""
+    return forward(W1, w2, X, hidden, "linear")
+
+
+@mistake("network_output")
+def one_kind_for_both_layers(W1, w2, X, hidden, output):
+    """Both layers have the same kind of unit here. Each has its own argument."""
+    return forward(W1, w2, X, hidden, hidden)
+
+
+@one_kind_for_both_layers.variant
+def _(W1, w2, X, hidden, output):
+    return forward(W1, w2, X, output, output)
+
+
+@mistake("network_output")
+def biases_taken_as_last(W1, w2, X, hidden, output):
+    """This takes the last weight of each unit as its bias. The bias comes first."""
+    return forward(np.roll(W1, 1, axis=1), np.roll(w2, 1), X, hidden, output)
+
+
+@mistake("network_output")
+def output_bias_left_out(W1, w2, X, hidden, output):
+    """The output unit's bias is left out."""
+    return forward(W1, np.r_[0, w2[1:]], X, hidden, output)
+
+
+@mistake("network_output")
+def hidden_biases_left_out(W1, w2, X, hidden, output):
+    """The hidden units' biases are left out."""
+    return forward(W1 * (np.arange(W1.shape[1]) > 0), w2, X, hidden, output)
+
+
+@mistake("collapse_linear")
+def collapse_drops_the_output_bias(W1, w2):
+    """The output unit's own bias is lost."""
+    return w2[1:] @ W1
+
+
+@mistake("collapse_linear")
+def collapse_drops_the_hidden_biases(W1, w2):
+    """The hidden units' biases are lost. They reach the output too."""
+    return np.r_[w2[0], w2[1:] @ W1[:, 1:]]
+
+
+@mistake("collapse_linear")
+def output_bias_added_everywhere(W1, w2):
+    """The output unit's bias is added to every weight here, though it multiplies no input."""
+    return w2[1:] @ W1 + w2[0]
+
+
+@mistake("collapse_linear")
+def hidden_biases_not_weighted(W1, w2):
+    """The hidden biases reach the output here without passing through its weights."""
+    return np.r_[w2[0] + W1[:, 0].sum(), w2[1:] @ W1[:, 1:]]
+
+
+@mistake("cross_entropy")
+def cross_entropy_averaged(t, y):
+    """This is the mean over the examples. The question asks for the error of all together."""
+    return solution.cross_entropy(t, y) / len(t)
+
+
+@mistake("cross_entropy")
+def negative_cross_entropy(t, y):
+    """The sign is wrong. This is the log likelihood, and an error is never below zero."""
+    return -solution.cross_entropy(t, y)
+
+
+@mistake("cross_entropy")
+def cross_entropy_in_bits(t, y):
+    """This is in bits. Outside section 1, logarithms are natural."""
+    return solution.cross_entropy(t, y) / np.log(2)
+
+
+@mistake("cross_entropy")
+def label_0_costs_nothing(t, y):
+    """Examples with label 0 add nothing to the error here, however badly they are predicted."""
+    return -t @ np.log(y)
+
+
+@mistake("cross_entropy")
+def minus_on_the_first_term_only(t, y):
+    """Examples with label 0 lower the error here. Does your minus sign cover every term?"""
+    return -t @ np.log(y) + (1 - t) @ np.log(1 - y)
+
+
+@mistake("cross_entropy")
+def probability_of_label_0(t, y):
+    """This takes y as the probability of label 0. It is that of label 1."""
+    return solution.cross_entropy(1 - t, y)
+
+
+@mistake("cross_entropy")
+def cross_entropy_underflows(t, y):
+    """The product of thousands of probabilities underflows to zero before its log is taken."""
+    return -np.log(np.prod(np.where(t == 1, y, 1 - y)))
+
+
+@mistake("noisy_cross_entropy")
+def noise_on_the_labels(t, y, eps):
+    """This smooths the labels, which averages two logs. How likely is each recorded label?"""
+    return solution.cross_entropy(t * (1 - eps) + (1 - t) * eps, y)
+
+
+@mistake("noisy_cross_entropy")
+def noise_ignored(t, y, eps):
+    """This is the plain cross-entropy: eps has no effect."""
+    return solution.cross_entropy(t, y)
+
+
+@mistake("noisy_cross_entropy")
+def eps_as_the_chance_of_keeping(t, y, eps):
+    """This takes eps as the probability that a label is kept. It is that of a flip."""
+    return solution.noisy_cross_entropy(t, y, 1 - eps)
+
+
+@mistake("noisy_cross_entropy")
+def flipped_labels_left_out(t, y, eps):
+    """This allows for only one of the two ways in which a label can come to be recorded."""
+    return solution.cross_entropy(t, y) - len(t) * np.log(1 - eps)
+
+
+@flipped_labels_left_out.variant
+def _(t, y, eps):
+    return solution.cross_entropy(t, y * (1 - eps))
+
+
+@mistake("noisy_cross_entropy")
+def noisy_error_averaged(t, y, eps):
+    """This is the mean over the examples. The question asks for the error of all together."""
+    return solution.noisy_cross_entropy(t, y, eps) / len(t)
+
+
+@mistake("noisy_cross_entropy")
+def negative_noisy_error(t, y, eps):
+    """The sign is wrong. This is the log likelihood, and an error is never below zero."""
+    return -solution.noisy_cross_entropy(t, y, eps)

@@ -1,0 +1,171 @@
+"""Section 3: networks and their error functions."""
+
+import numpy as np
+from hypothesis import given, settings
+from strategies import UNIT_PAIRS, flip_rates, networks, predictions, step_functions, weights
+
+from grader import check, expect
+
+WITH_THRESHOLDS = [pair for pair in UNIT_PAIRS if "threshold" in pair]
+WITH_LOGISTIC = [pair for pair in UNIT_PAIRS if "logistic" in pair]
+WITHOUT_LOGISTIC = [pair for pair in UNIT_PAIRS if "logistic" not in pair]
+
+
+def require_network(W1, w2):
+    assert W1.shape[1] == 2, f"W1 needs 2 columns, a bias and a weight. It has {W1.shape[1]}."
+    assert len(w2) == len(W1) + 1, (
+        f"w2 needs {len(W1) + 1} entries, a bias and one for each row of W1. It has {len(w2)}."
+    )
+
+
+def require_steps(student, breaks, levels, xs):
+    """The student's network has the step function's value at each of xs."""
+    W1, w2 = student.step_network(breaks, levels)
+    require_network(W1, w2)
+    biases, slopes = W1.T
+    for x, level in zip(xs, levels[np.searchsorted(breaks, xs, side="right")], strict=True):
+        # Weights such as (-1, 1 / break) are right, though rounding may leave them short of zero.
+        exact, lenient = (
+            w2[0] + w2[1:] @ (biases + slopes * x >= -slack * np.abs(biases))
+            for slack in (0, 1e-15)
+        )
+        assert min(abs(exact - level), abs(lenient - level)) < 1e-7, (
+            f"At x = {x:.10g} your network gives {exact:.10g}, and the step function {level:g}."
+        )
+
+
+# Running the network in a public check would give away 3.2.2.
+@check("3.1", weight=0, public=True, any_size=True)
+@settings(max_examples=10)
+@given(steps=step_functions(most_breaks=4))
+def test_form_of_the_network(student, steps):
+    """W1 and w2 fit together (try the network itself with your network_output)"""
+    require_network(*student.step_network(*steps))
+
+
+@check("3.1", weight=2, any_size=True)
+@settings(max_examples=30)
+@given(steps=step_functions(most_breaks=4))
+def test_between_the_breaks(student, steps):
+    """The network has the right level between the breaks"""
+    breaks, levels = steps
+    xs = [breaks[0] - 1, *(breaks[:-1] + breaks[1:]) / 2, breaks[-1] + 1]
+    require_steps(student, breaks, levels, xs)
+
+
+@check("3.1", weight=3, any_size=True)
+@settings(max_examples=30)
+@given(steps=step_functions(most_breaks=3) | step_functions(most_breaks=12))
+def test_at_the_breaks(student, steps):
+    """The network steps exactly at each break, and nowhere else"""
+    breaks, levels = steps
+    require_steps(student, breaks, levels, [*breaks, *breaks - 1e-6, *breaks + 1e-6, -1e6, 1e6])
+
+
+@check("3.2.2", weight=4, public=True)
+@settings(max_examples=70)
+@given(network=networks(kinds=WITH_LOGISTIC))
+def test_logistic_units(student, reference, network):
+    """Networks with logistic units"""
+    expect(student.network_output(*network), reference.network_output(*network), atol=1e-9)
+
+
+@check("3.2.2", weight=2, public=True)
+@settings(max_examples=50)
+@given(network=networks(kinds=WITHOUT_LOGISTIC))
+def test_linear_and_threshold_units(student, reference, network):
+    """Networks of linear and threshold units"""
+    expect(student.network_output(*network), reference.network_output(*network), atol=1e-9)
+
+
+@check("3.2.2", weight=2, public=True)
+@settings(max_examples=40)
+@given(network=networks(kinds=WITH_THRESHOLDS, at_zero=True))
+def test_thresholds_at_zero(student, reference, network):
+    """Threshold units whose input is exactly zero"""
+    expect(student.network_output(*network), reference.network_output(*network), atol=1e-9)
+
+
+@check("3.2.4", weight=4, public=True)
+@settings(max_examples=40)
+@given(layers=weights())
+def test_collapse(student, reference, layers):
+    """The weights of the single unit"""
+    expect(student.collapse_linear(*layers), reference.collapse_linear(*layers), atol=1e-9)
+
+
+@check("3.2.4", weight=2)
+@settings(max_examples=10)
+@given(layers=weights(most=8))
+def test_collapse_keeps_the_outputs(student, reference, layers):
+    """The single unit gives the network's outputs"""
+    w = student.collapse_linear(*layers)
+    X = np.eye(len(w), len(w) - 1, k=-1)
+    why = "These are the outputs where all inputs are 0, and then where each in turn is 1."
+    expected = reference.network_output(*layers, X, "linear", "linear")
+    expect(w[0] + X @ w[1:], expected, atol=1e-9, why=why)
+
+
+@check("3.2.4", weight=2)
+@settings(max_examples=15)
+@given(layers=weights())
+def test_collapse_but_for_the_bias(student, reference, layers):
+    """The weights of the inputs, leaving the bias aside"""
+    got, expected = student.collapse_linear(*layers), reference.collapse_linear(*layers)
+    expect(got[1:], expected[1:], atol=1e-9, why="These are the weights after the bias.")
+
+
+@check("3.3.1", weight=4, public=True)
+@settings(max_examples=40)
+@given(sample=predictions())
+def test_cross_entropy(student, reference, sample):
+    """The cross-entropy of a few examples"""
+    expect(student.cross_entropy(*sample), reference.cross_entropy(*sample), atol=1e-9)
+
+
+@check("3.3.1", weight=2, public=True)
+@settings(max_examples=3)
+@given(sample=predictions(large=True))
+def test_cross_entropy_of_a_large_sample(student, reference, sample):
+    """The cross-entropy of thousands of examples"""
+    expect(student.cross_entropy(*sample), reference.cross_entropy(*sample))
+
+
+@check("3.3.1", weight=2)
+@settings(max_examples=15)
+@given(sample=predictions(n=2))
+def test_cross_entropy_is_a_log_loss(student, reference, sample):
+    """Up to a positive factor, the error is right"""
+    t, y = sample
+    guess = np.full(len(t), 0.5)
+    unit = student.cross_entropy(t, guess)
+    assert unit > 0, "The error of guessing 0.5 for every example should be above zero."
+    why = "This is your error, divided by your error for guessing 0.5 for every example."
+    expected = reference.cross_entropy(t, y) / reference.cross_entropy(t, guess)
+    expect(student.cross_entropy(t, y) / unit, expected, atol=1e-8, why=why)
+
+
+@check("3.3.2", weight=4, public=True)
+@settings(max_examples=40)
+@given(sample=predictions(), eps=flip_rates)
+def test_noisy_labels(student, reference, sample, eps):
+    """The error on a few noisy labels"""
+    expect(student.noisy_cross_entropy(*sample, eps), reference.noisy_cross_entropy(*sample, eps))
+
+
+@check("3.3.2", weight=2, public=True)
+@settings(max_examples=3)
+@given(sample=predictions(large=True), eps=flip_rates)
+def test_many_noisy_labels(student, reference, sample, eps):
+    """The error on thousands of noisy labels"""
+    expect(student.noisy_cross_entropy(*sample, eps), reference.noisy_cross_entropy(*sample, eps))
+
+
+@check("3.3.2", weight=2)
+@settings(max_examples=15)
+@given(sample=predictions())
+def test_noise_at_its_extremes(student, reference, sample):
+    """Labels that are never flipped, and labels that always are"""
+    t, y = sample
+    expect(student.noisy_cross_entropy(t, y, 0.0), reference.cross_entropy(t, y), atol=1e-9)
+    expect(student.noisy_cross_entropy(t, y, 1.0), reference.cross_entropy(1 - t, y), atol=1e-9)
