@@ -1,4 +1,4 @@
-"""From what was handed in to each student's files. Nothing here runs code or changes an original."""
+"""From what was handed in to each student's files. No code is run, and no original is changed."""
 
 from grader.intake.handin import Handin, one
 from grader.intake.kinds import writeups

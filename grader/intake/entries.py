@@ -47,8 +47,11 @@ class Entry(NamedTuple):
     def opened(self) -> Iterator[IO[bytes]]:
         if self.fault or not self.source:
             raise InputError(f"{one_line(self.path)} {self.fault or 'is a folder'}.")
-        opener = partial(self.source.open, "rb") if isinstance(self.source, Path) else self.source
-        with _refusing(self.path), opener() as file:
+        source = self.source
+        with (
+            _refusing(self.path),
+            source.open("rb") if isinstance(source, Path) else source() as file,
+        ):
             yield file
 
     def read(self, limit: int | None = None) -> bytes:
@@ -151,6 +154,8 @@ def _zip_members(archive: zipfile.ZipFile) -> Iterator[Entry]:
 def _tar_members(file: IO[bytes]) -> Iterator[Entry]:
     archive = tarfile.TarFile(fileobj=file, encoding="utf-8")
     for info in archive:
+        if info.islnk() and info.linkname == info.name:
+            continue  # how tar stores a file that its command line named twice
         fault = _LINK if info.issym() or info.islnk() else _SPECIAL if info.isdev() else ""
         if info.size < 0:
             raise tarfile.ReadError("a negative size")

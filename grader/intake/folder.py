@@ -27,7 +27,7 @@ def could_be_student(item: Item) -> bool:
     if kinds.is_writeup(item.name) or kinds.stays_packed(item.name):
         return False
     try:
-        sniffable = not item.name.lower().endswith((".md", ".rst", ".html", ".csv", ".log"))
+        sniffable = "." not in _stem(item) or "@" in item.name
         return bool(
             entries.archive_kind(entry)
             or (sniffable and kinds.true_name(item.name, entry.read(_SNIFFED)))
@@ -60,17 +60,16 @@ def sign_of_one(items: list[Item], assignment: str, functions: Collection[str]) 
     """The name that shows these to be the files of a single submission, if one does."""
     candidates = list(filter(could_be_student, items))
     asked = [item.name for item in candidates if _asked_for(item, assignment, functions)]
-    parts = [item.name for item in items if _PART.fullmatch(_stem(item))]
+    parts = {item.name for item in items if _PART.fullmatch(_stem(item))}
     if not (asked or parts):
         return None
-    named = {*asked, *parts}
-    others = [item for item in candidates if item.name not in named]
-    boxed = [item for item in others if not kinds.is_code(item.name)]
+    others = [item for item in candidates if item.name not in asked]
+    boxed = [item for item in others if not (kinds.is_code(item.name) or item.name in parts)]
     answers = [item for item in others if kinds.is_code(item.name) and _defines(item, functions)]
     if asked:
         return asked[0] if len(boxed) + len(answers) <= len(asked) else None
     has_loose_code = any(kinds.is_code(item.name) for item in candidates)
-    return parts[0] if has_loose_code and not boxed and len(answers) <= 1 else None
+    return min(parts) if has_loose_code and not boxed and len(answers) <= 1 else None
 
 
 def _stem(item: Item) -> str:

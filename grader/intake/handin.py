@@ -3,8 +3,8 @@
 import posixpath
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from io import BytesIO
-from pathlib import Path
+from io import SEEK_END, BytesIO
+from pathlib import Path, PurePosixPath
 
 from grader.errors import InputError
 from grader.intake import entries, kinds
@@ -39,6 +39,9 @@ class Handin:
             raise InputError(
                 f"The hand-in holds only large data: {left}." if left else "The hand-in is empty."
             )
+        folders = {str(folder) for path in reading.files for folder in PurePosixPath(path).parents}
+        if both := folders & reading.files.keys():
+            raise InputError(f"{one_line(min(both))} is both a file and a folder.")
         return dict(sorted(reading.files.items()))
 
 
@@ -47,23 +50,12 @@ def one(path: Path) -> Handin:
     entry = entries.given(path)
     if entry.folder:
         return Handin(Origin(student=entry.path), [entry._replace(path="")])
-    return Handin(Origin(student=kinds.stem(entry.path)), [entry])
+    renamed = not entry.path.endswith(".m")  # there the name is the function's
+    return Handin(Origin(student=kinds.stem(entry.path)), [entry._replace(renamed=renamed)])
 
 
-def without_junk(found: list[Entry]) -> list[Entry]:
-    """Drop junk from an archive's listing, and virtual environments under any name."""
-    environments = {e.path.removesuffix("pyvenv.cfg") for e in found if "/pyvenv.cfg" in e.path}
-
-    def in_environment(path: str) -> bool:
-        parts = path.split("/", MAX_DEPTH)
-        return any("/".join(parts[:n]) + "/" in environments for n in range(1, len(parts) + 1))
-
-    return [
-        entry
-        for entry in found
-        if not (kinds.is_junk(entry.path) or (environments and in_environment(entry.path)))
-        or ".." in entry.path.split("/")
-    ]
+def without_junk(found: Iterable[Entry]) -> list[Entry]:
+    return [e for e in found if not kinds.is_junk(e.path) or ".." in e.path.split("/")]
 
 
 @dataclass
@@ -71,17 +63,21 @@ class _Reading:
     files: dict[str, bytes] = field(default_factory=dict)
     unread: list[str] = field(default_factory=list)
     size: int = 0
+    expanded: int = 0  # compressed tars, whose junk must be unpacked to be passed over
     seen: int = 0
 
     def take(self, found: Iterable[Entry], prefix: str, nesting: int) -> None:
         """Read the files of one folder tree or archive, which go under `prefix`."""
-        listed = without_junk(list(self._walk(found)))
+        listed = without_junk(self._walk(found))
         # Of two members with one name the later counts, as when tar unpacks them.
         files = {e.path: e._replace(path=prefix + e.path) for e in listed if not e.folder}
         if len(self.files) + len(files) > MAX_FILES:
             raise InputError(f"The hand-in has more than the limit of {MAX_FILES:,} files.")
         for entry in files.values():
             _check_path(entry.path)
+            if nesting:  # what an archive declares is charged before any of it is unpacked
+                self._charge(entry)
+        for entry in files.values():
             kind = entries.archive_kind(entry)
             if kind and not kinds.stays_packed(entry.path):
                 self._unpack(entry, kind, prefix if len(files) == 1 else f"{entry.path}/", nesting)
@@ -99,7 +95,7 @@ class _Reading:
                 yield entry
             elif not entry.path:
                 yield from self._walk(entries.children(entry))
-            elif not (kinds.is_junk(entry.path) or any(entry.source.glob("pyvenv.cfg"))):
+            elif not kinds.is_junk(entry.path):
                 _check_path(entry.path)
                 yield from self._walk(entries.children(entry, f"{entry.path}/"))
 
@@ -112,14 +108,11 @@ class _Reading:
         if self.size + archive.size > MAX_SIZE:
             raise entries.too_large(archive.path, MAX_SIZE)
 
-        def charged(found: Iterable[Entry]) -> Iterator[Entry]:
-            for member in found:
-                self._charge(member)
-                yield member
-
         file, spool = BytesIO(archive.read()), BytesIO()
-        members = entries.members(archive.path, kind, file, spool, MAX_SIZE)
-        self.take(charged(members), prefix, nesting + 1)
+        self.take(entries.members(archive.path, kind, file, spool, MAX_SIZE), prefix, nesting + 1)
+        self.expanded += spool.seek(0, SEEK_END)
+        if self.expanded > MAX_SIZE:
+            raise entries.too_large(archive.path, MAX_SIZE)
 
     def _keep(self, entry: Entry) -> None:
         path = entry.path

@@ -28,11 +28,13 @@ _JUNK = re.compile(
     r"\.(?!\.$).*|.*~|~\$.*|.*\.(pyc|asv)|__MACOSX|__pycache__|venv|site-packages|node_modules"
     r"|Thumbs\.db|desktop\.ini|octave-workspace|Icon(\r|\\r)"
 )
+# The links and scripts of a virtual environment, whatever it is called.
+_ENVIRONMENT = re.compile(r"(^|/)(lib64|pyvenv\.cfg|(bin|Scripts)/(\w?ython[\d.]*|activate[^/]*))$")
 _OCTAVE_FUNCTION = r"[ \t]*function\b[ \t]*(?:(?:\[[^]\n]*\]|\w+)[ \t]*=[ \t]*)?(\w+)"
 
 
 def is_junk(path: str) -> bool:
-    return any(map(_JUNK.fullmatch, path.split("/")))
+    return any(map(_JUNK.fullmatch, path.split("/"))) or bool(_ENVIRONMENT.search(path))
 
 
 def is_code(path: str) -> bool:
@@ -69,7 +71,7 @@ def true_name(path: str, content: bytes) -> str | None:
     """What a file was called before a platform renamed it, as far as its content tells."""
     if content.startswith(b"%PDF"):
         return f"{stem(path)}.pdf"
-    text = content.decode("utf-8-sig", "replace").replace("\r", "\n")
+    text = content[: 2**20].decode("utf-8-sig", "replace").replace("\r", "\n")
     if "\0" in text:
         return None
     if re.match(r"\s*\{", text) and '"cells"' in text:

@@ -22,8 +22,8 @@ _CANVAS_FILE = r"(?:(?P<attachment>\d+)_(?P<file>.+)|(?P<entry>(?:text|link)\.ht
 _CANVAS = (
     rf"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[A-Za-z0-9]+)_{_CANVAS_FILE}",
     # A short number is more likely the end of a name, as in team_2.
-    rf"(?P<name>[\w-]*?)(?P<late>_LATE|_late)?_(?P<id>\d{{3,}})_(?=\d{{3}}|\D){_CANVAS_FILE}",
-    rf"(?P<name>[\w-]*?)(?P<late>_LATE|_late)?_(?P<id>\d+)_{_CANVAS_FILE}",
+    rf"(?P<name>[^ .]*?)(?P<late>_LATE|_late)?_(?P<id>\d{{3,}})_(?=\d{{3}}|\D){_CANVAS_FILE}",
+    rf"(?P<name>[^ .]*?)(?P<late>_LATE|_late)?_(?P<id>\d+)_{_CANVAS_FILE}",
 )
 _CANVAS_SUFFIX = r"-(?:\d|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})$"
 _MOODLE = r"(?P<name>.+?)(?:_(?P<id>\d+))?_+assignsubmission_[a-z]+(?:_(?P<file>.*))?"
@@ -59,11 +59,15 @@ def canvas(items: list[Item], expected: Collection[str]) -> Iterator[Attempt]:
         # With the suffix on, a helper could not be imported or called.
         return bare + name[len(stem) :] if bare.lower() in expected or kinds.is_code(name) else name
 
-    uses = Counter((match["id"], original(match["file"] or "")) for _, match in found)
-    for item, match in found:
-        name = match["file"] or match["entry"]
-        if uses[match["id"], original(name)] == 1:
+    uploads = [(match["id"], match["file"] or match["entry"]) for _, match in found]
+    as_uploaded = Counter(uploads)
+    as_restored = Counter((user, original(name)) for user, name in uploads)
+    for (item, match), (user, name) in zip(found, uploads, strict=True):
+        # Two files never get one name, or one of them would be lost.
+        if as_restored[user, original(name)] == 1:
             name = original(name)
+        elif as_uploaded[user, name] > 1:
+            name = item.name
         known = match["name"] != "anon"
         origin = Origin(
             student=f"{match['name']}_{match['id']}",
@@ -103,7 +107,7 @@ def blackboard(items: list[Item], assignment: str) -> Iterator[Attempt]:
             names[match["who"]], username = person
             if match["who"].endswith(f"_{username}"):
                 titles[match["who"].removesuffix(username)] += 1
-    shared = os.path.commonprefix(everyone)
+    shared = os.path.commonprefix(everyone)  # noqa: RUF071 (these are not paths)
     likely = [title for title, _ in titles.most_common(1)] + [f"{assignment}_"]
     title = next(filter(shared.startswith, likely), shared[: shared.rfind("_") + 1])
 

@@ -57,29 +57,30 @@ class _Search:
         self.passed: list[str] = []  # strays on the way down
 
     def run(self, root: Entry) -> tuple[list[Item], list[Attempt]]:
+        """The level that holds the students, and their attempts."""
         top = items(entries.children(root)) if root.folder else self._unpacked(root)
-        level, passed = top, list[str]()
-        plain, wrapped = (top, list[str]()), True
+        level, above, wrapped = top, list[str](), True
         for _ in range(MAX_DEPTH):
             if attempts := self._from_platform(level):
-                self.passed = passed
+                self.passed = above
                 return level, attempts
             if wrapped:
-                plain = level, passed
+                plain, self.passed = level, above
             inner = list(islice(filter(folder.could_be_student, level), 2))
             if len(inner) != 1 or not (below := self._below(inner[0])):
                 break
             # A folder that stands alone in a folder is a student, unless its name says otherwise.
             wrapped &= not root.folder or self._names_a_class(inner[0].name)
-            passed = passed + [item.name for item in level if item is not inner[0]]
+            above = above + [item.name for item in level if item is not inner[0]]
             level = below
-        top, self.passed = plain
-        sign = folder.sign_of_one(top, self.assignment, self.functions)
-        if not sign and not root.folder and sum(map(folder.could_be_student, top)) == 1:
-            sign = next(filter(folder.could_be_student, top)).name
+
+        students = list(islice(filter(folder.could_be_student, plain), 2))
+        sign = folder.sign_of_one(plain, self.assignment, self.functions)
+        if len(students) == 1 and not students[0].folder and not (root.folder and plain is top):
+            sign = students[0].name
         if sign:
             raise self._single(f"it holds {one_line(sign)}")
-        return top, list(folder.attempts(top, self.assignment, self.functions))
+        return plain, list(folder.attempts(plain, self.assignment, self.functions))
 
     def _names_a_class(self, name: str) -> bool:
         return name.lower() == self.assignment.lower() or bool(
@@ -128,11 +129,20 @@ class _Search:
             platforms.autolab(level),
             platforms.canvas(level, expected),
         ):
-            if attempts := list(layout):
-                owned = {attempt.item for attempt in attempts}
-                others = [item for item in level if item.name not in owned]
-                if len(owned) >= sum(map(folder.could_be_student, others)):
-                    return attempts
+            attempts = list(layout)
+            owned = {attempt.item for attempt in attempts}
+            if not owned:
+                continue
+            # A name may fit a platform's pattern by chance, as plot_1_2_final.py does.
+            work = [item for item in level if folder.could_be_student(item)]
+            others = [item for item in work if item.name not in owned]
+            lead = len(work) - 2 * len(others)
+            if lead > 0 or (
+                lead == 0
+                and not any(item.folder for item in others)
+                and not folder.sign_of_one(others, self.assignment, self.functions)
+            ):
+                return attempts
         return []
 
 

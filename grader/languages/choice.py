@@ -62,9 +62,9 @@ def choose(
             continue
         homes[name] = home = _best(name, assignment, claims, depths)
         for rival in claims.values():
-            if not any(_indirect(s.definitions[name]) for s in (rival, claims[home])):
-                if _meaning(name, rival) != _meaning(name, claims[home]):
-                    passed_over[rival.path, home].append(name)
+            own = not any(_indirect(s.definitions[name]) for s in (rival, claims[home]))
+            if own and _meaning(name, rival) != _meaning(name, claims[home]):
+                passed_over[rival.path, home].append(name)
     for (rival_path, home), names in passed_over.items():
         notes.append(f"{rival_path} also defines {listed(names)}, but {home} was graded.")
 
@@ -80,7 +80,7 @@ def choose(
     nowhere = " ".join([f"It was looked for in {_some(sources or files)}.", *unreadable[:3]])
     missing = {name: why or f"{name} is not defined. {nowhere}" for name, why in missing.items()}
 
-    graded = _with_helpers(homes.values(), sources)
+    graded = _with_helpers(set(homes.values()), sources)
     for name, home in list(homes.items()):
         if problem := sources[home].definitions[name].problem:
             missing[name] = problem
@@ -158,13 +158,12 @@ def _best(name: str, assignment: str, claims: dict[str, Source], depths: dict[st
     def rank(path: str) -> _Rank:
         definition = claims[path].definitions[name]
         lent = _lender(name, claims[path], claims)
+        # The asked-for file may be a front for code that lives deeper.
+        fronts = path in asked_for and lent and depths[lent.path] > depths[path]
         return _Rank(
             incidental=_indirect(definition) and path not in asked_for and not lent,
             depth=depths[path],
-            borrowed=definition.borrowed
-            and path not in asked_for
-            and not lent
-            or bool(lent and depths[lent.path] <= depths[path]),
+            borrowed=definition.borrowed and not fronts,
             other_name=path not in asked_for,
             other_folder=PurePosixPath(path).parent.name.lower() != assignment.lower(),
             not_imported=path not in imported,
@@ -201,7 +200,8 @@ def _misnamed(
     files: Mapping[str, bytes], sources: Mapping[str, Source], languages: Sequence[Reader]
 ) -> dict[str, str]:
     """For each function in a file that lacks its extension, what to tell the student."""
-    found, budget = {}, MAX_CODE // 4
+    found: dict[str, str] = {}
+    budget = MAX_CODE // 4
     for path in sorted(files.keys() - sources.keys(), key=lambda path: (len(files[path]), path)):
         if PurePosixPath(path).suffix.lower() not in ("", ".txt"):
             continue
@@ -215,10 +215,8 @@ def _misnamed(
             for name, definition in source.definitions.items() if source else ():
                 if not (definition.stub or _indirect(definition)):
                     advice = f"Rename it {posixpath.basename(proper)}."
-                    if name not in found or not definition.problem:
-                        found[name] = (
-                            f"{name} is in {path}, which {fault}, so it was not run. {advice}"
-                        )
+                    where = f"{name} is in {path}, which {fault}, so it was not run."
+                    found.setdefault(name, f"{where} {advice}")
     return found
 
 
@@ -259,27 +257,29 @@ def _lookalikes(name: str, asked: set[str], others: Iterable[str]) -> Iterator[s
             yield spellings[close]
 
 
-def _with_helpers(homes: Iterable[str], sources: Mapping[str, Source]) -> dict[str, Source]:
-    """The graded files, the code beside them, and code elsewhere that any of it mentions."""
-    places = {(sources[home].language, posixpath.dirname(home)) for home in homes}
-    kept = {p: s for p, s in sources.items() if (s.language, posixpath.dirname(p)) in places}
-    beside = {_stem(path) for path in kept}
-    by_word = defaultdict(list)
+def _with_helpers(homes: Collection[str], sources: Mapping[str, Source]) -> dict[str, Source]:
+    """The graded files, and every file of their language that they mention, however indirectly."""
+    by_name, by_folder = defaultdict(list), defaultdict(list)
     for path, source in sources.items():
-        if _stem(path) not in beside:  # a namesake further off is an old copy
-            by_word[source.language, _stem(path)].append(source)
-        by_word[source.language, f"{PurePosixPath(path).parent.name}."].append(source)
-        if _stem(path).startswith("__"):  # stands for its folder
-            by_word[source.language, PurePosixPath(path).parent.name].append(source)
-    waiting = list(kept.values())
+        if not source.cells:
+            by_name[source.language, _stem(path)].append(path)
+            by_folder[source.language, PurePosixPath(path).parent.name].append(path)
+    kept, waiting = set(homes), list(set(homes))
     while waiting:
-        user = waiting.pop()
-        words = {*re.findall(r"\w+", user.runnable), *re.findall(r"\b\w++\.", user.runnable)}
-        for helper in (s for word in words for s in by_word.pop((user.language, word), [])):
-            if helper.path not in kept:
-                kept[helper.path] = helper
-                waiting.append(helper)
-    return dict(sorted(kept.items()))
+        user = sources[waiting.pop()]
+        here, wanted = posixpath.dirname(user.path), set()
+        words = set(re.findall(r"\w+", user.runnable))
+        for word in words:
+            namesakes = by_name.get((user.language, word), [])
+            beside = [path for path in namesakes if posixpath.dirname(path) == here]
+            # Where one is at hand, those further off are old copies.
+            wanted.update(beside or [path for path in namesakes if path in homes] or namesakes)
+            # The word may also name a package: a folder, whose own code is in a file like __init__.
+            package = by_folder.get((user.language, word), [])
+            wanted.update(p for p in package if _stem(p) in words or _stem(p).startswith("__"))
+        waiting += wanted - kept
+        kept |= wanted
+    return {path: sources[path] for path in sorted(kept)}
 
 
 def _data(files: Mapping[str, bytes], graded: Collection[str]) -> dict[str, bytes]:

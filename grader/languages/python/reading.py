@@ -5,7 +5,7 @@ import codecs
 import re
 import tokenize
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import pairwise
 
@@ -57,7 +57,7 @@ def read(path: str, data: bytes) -> Source | None:
             text = _decoded(data)
             return _parsed(replace(source, text=text), [text])
         return _from_cells(source, notebook.code_cells(data.decode("utf-8-sig", "replace")))
-    except ValueError as error:
+    except (ValueError, SyntaxError) as error:
         problem = f"{path} cannot be read: {error}."
     except RecursionError:
         problem = f"{path} cannot be read: its code is nested too deeply."
@@ -89,7 +89,7 @@ def _from_cells(source: Source, cells: dict[int, str]) -> Source:
     )
 
 
-def _parsed(source: Source, parts: Iterator[str] | list[str]) -> Source:
+def _parsed(source: Source, parts: Iterable[str]) -> Source:
     """Fill in `source` from the parts of its text, which Python would read one by one."""
     if len(source.text) > MAX_CHARACTERS:
         raise ValueError(f"it holds more than {MAX_CHARACTERS:,} characters of code")
@@ -210,6 +210,8 @@ def _bound(statements: list[ast.stmt], source: Source) -> dict[str, Definition]:
                 )
             elif old and name in new.uses and new.assigned:  # f = np.vectorize(f)
                 new = replace(old, text=f"{old.text}\n{new.text}", uses=old.uses + new.uses)
+            elif old and new.lender and f"%%writefile {new.lender}.py" in source.text:
+                new = old  # a notebook that imports one of its own cells
             names[name] = new
     return names
 
@@ -224,14 +226,10 @@ def _bindings(node: ast.stmt, source: Source) -> Iterator[tuple[str, Definition]
             yield node.name, replace(_definition(node), stub=all(map(_does_nothing, node.body)))
         case ast.Assign() | ast.AnnAssign() if node.value:
             targets = node.targets if isinstance(node, ast.Assign) else [node.target]
-            definition = replace(
-                _definition(node),
-                assigned=not isinstance(node.value, ast.Lambda),
-                stub=ast.unparse(node.value) in ("None", "..."),
-            )
+            definition = _definition(node)
             for part in (part for target in targets for part in ast.walk(target)):
                 if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store):
-                    yield part.id, definition
+                    yield part.id, _assigned(part.id, node.value, definition)
         case ast.ImportFrom():
             module = "../" * (node.level - 1) + (node.module or "").replace(".", "/")
             for alias in node.names:
@@ -242,12 +240,9 @@ def _bindings(node: ast.stmt, source: Source) -> Iterator[tuple[str, Definition]
                         name,
                         Definition(line=node.lineno, text=text, borrowed=True, lender=lender),
                     )
-        case ast.If() if re.fullmatch(r"(?=.*__name__).* == .*", test := ast.unparse(node.test)):
-            if "'__main__'" in test:
-                _set_aside(node.body, f"under `if {test}`, which an import does not run", source)
-                yield from _bound(node.orelse, source).items()
-            else:
-                yield from _either([node.body, node.orelse], source)
+        case ast.If(test=ast.Compare(left, [ast.Eq()], [right])) if _tests_for_main(left, right):
+            _set_aside(node.body, "under `if __name__ == ...`, which an import skips", source)
+            yield from _bound(node.orelse, source).items()
         case ast.If(test=ast.Constant(value)):
             yield from _bound(node.body if value else node.orelse, source).items()
         case ast.If() | ast.For() | ast.While():
@@ -257,6 +252,21 @@ def _bindings(node: ast.stmt, source: Source) -> Iterator[tuple[str, Definition]
         case ast.Try():
             yield from _either([node.body + node.orelse, *(h.body for h in node.handlers)], source)
             yield from _bound(node.finalbody, source).items()
+
+
+def _tests_for_main(*sides: ast.expr) -> bool:
+    return set(map(ast.unparse, sides)) == {"__name__", "'__main__'"}
+
+
+def _assigned(name: str, value: ast.expr, definition: Definition) -> Definition:
+    match value:
+        case ast.Attribute(ast.Name(module), attribute) if attribute == name:
+            return replace(definition, borrowed=True, lender=module)
+        case ast.Lambda() | ast.Attribute() | ast.Name():
+            return definition
+        case ast.Constant(constant) if constant in (None, ...):
+            return replace(definition, stub=True)
+    return replace(definition, assigned=True)
 
 
 def _either(branches: list[list[ast.stmt]], source: Source) -> Iterator[tuple[str, Definition]]:
@@ -282,7 +292,18 @@ def _definition(node: ast.stmt) -> Definition:
     if isinstance(node, _Function):
         own |= {name.id for name in names if isinstance(name.ctx, ast.Store)}
     uses = {name.id for name in names if isinstance(name.ctx, ast.Load)} - own
-    return Definition(line=node.lineno, text=ast.unparse(node), uses=sorted(uses))
+    return Definition(line=node.lineno, text=" ".join(map(_outline, nodes)), uses=sorted(uses))
+
+
+def _outline(node: ast.AST) -> str:
+    """One node without its children. Unlike ast.unparse, this copes with a sum of 500 terms."""
+
+    def brief(value: object) -> object:
+        if isinstance(value, list):
+            return list(map(brief, value))
+        return type(value).__name__ if isinstance(value, ast.AST) else value
+
+    return str([brief(value) for _, value in ast.iter_fields(node)])
 
 
 def _does_nothing(statement: ast.stmt) -> bool:
