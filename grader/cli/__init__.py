@@ -8,8 +8,6 @@ import typer
 from grader.cli.grade import grade
 from grader.cli.gradebook import gradebook
 from grader.cli.report import report
-from grader.cli.gradebook import gradebook
-from grader.cli.report import report
 from grader.errors import GraderError, InputError
 from grader.text import printable
 
@@ -20,10 +18,6 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(grade)
-app.command()(report)
-app.command()(gradebook)
-
-
 app.command()(report)
 app.command()(gradebook)
 
