@@ -48,7 +48,7 @@ class FollowThrough:
 
         def matches(variant: Callable[..., Any]) -> bool:
             namespace = vars(self._answers.logics[0])
-            with self._on_top_of([*wrong, *sound], [namespace, variant.__globals__]):
+            with self._on_top_of([*wrong, *sound], [namespace, getattr(variant, "__globals__", {})]):
                 return all(
                     self._equal(c, _answering(namespace | {function: variant})) for c in cases
                 )
