@@ -254,7 +254,7 @@ def overlapping_classes(rng, barely=False):
 def ascents(rng, iterations, large=False):
     """(X, y, step, iterations), with a step so short that rounding errors do not grow."""
     if large:
-        X = rng.normal(size=(rng.integers(10, 20), rng.integers(2, 4))).round(2)
+        X = rng.normal(size=(rng.integers(8, 14), rng.integers(2, 4))).round(2)
         y, step = labels_from(rng, X[:, 0] + 0.5), pick(rng, 0.002, 0.005)
     else:
         X = whole(rng, -2, 3, (rng.integers(2, 6), rng.integers(1, 4)))

@@ -1,7 +1,5 @@
 """Known mistakes in logistic regression and Naive Bayes."""
 
-import functools
-
 import numpy as np
 import solution
 from scipy.special import expit
@@ -20,13 +18,13 @@ def newton(A, y, steps=25, penalty=0.0):
 
 
 @mistake("logistic_irls")
-def irls_stops_early(X, y, steps=1):
+def irls_stops_early(X, y):
     """This stops before the weights have settled. Repeat the update until they do."""
-    return newton(with_bias(X), y, steps)
+    return newton(with_bias(X), y, steps=1)
 
 
 for steps in (2, 3, 4, 5):
-    irls_stops_early.variant(functools.partial(irls_stops_early, steps=steps))
+    irls_stops_early.variant(lambda X, y, steps=steps: newton(with_bias(X), y, steps))
 
 
 @mistake("logistic_irls")

@@ -1,7 +1,5 @@
 """Known mistakes in Gaussian Naive Bayes. Most are one change to `classify`."""
 
-import functools
-
 import numpy as np
 import solution
 
@@ -34,7 +32,7 @@ def classify(X, y, XTest, shared, tie=0, ddof=0, pool=pooled, density=log_densit
 def bayes_mistake(wrong):
     """Like `mistake`, with a variant that gives ties to class 1."""
     known = mistake("gnb_classify")(wrong)
-    known.variant(functools.partial(wrong, tie=1))
+    known.variant(lambda *data: wrong(*data, tie=1))
     return known
 
 

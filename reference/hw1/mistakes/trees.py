@@ -2,9 +2,9 @@
 
 import functools
 import itertools
+import math
 
 import numpy as np
-from solution import entropy, information_gain
 
 from grader import mistake
 
@@ -13,17 +13,48 @@ def tree_mistake(wrong):
     """Like `mistake`, with a variant for the first or last tied attribute and either tied class."""
     known = mistake("tree_classify")(wrong)
     _default, *others = itertools.product([False, True], [0, 1])
-    for last, tied_label in others:
-        known.variant(functools.partial(wrong, last=last, tied_label=tied_label))
+    for ties in others:
+        known.variant(lambda *data, ties=ties: wrong(*data, last=ties[0], tied_label=ties[1]))
     return known
 
 
-# The variants grow nearly the same trees, so they share their scores.
+# Ways to score a split, from a list of the branches' counts. They call nothing in the solution,
+# where a student's function may stand in, so their scores can be cached.
+
+
+def bits(counts):
+    return sum(k * math.log2(sum(counts) / k) for k in counts if k) / sum(counts)
+
+
+def gain(branches):
+    classes = [sum(counts) for counts in zip(*branches, strict=True)]
+    return bits(classes) - sum(sum(counts) * bits(counts) for counts in branches) / sum(classes)
+
+
+def least_gain_first(branches):
+    return -gain(branches)
+
+
+def no_preference(branches):
+    return 1
+
+
+def gini_gain(branches):
+    return sum(k * k / sum(counts) for counts in branches for k in counts)
+
+
+def gain_ratio(branches):
+    return gain(branches) / bits([sum(counts) for counts in branches])
+
+
+def unweighted_gain(branches):
+    return -sum(map(bits, branches)) / len(branches)
+
+
 @functools.lru_cache(maxsize=20_000)
 def score(criterion, x, y):
     pairs = list(zip(x, y, strict=True))
-    table = np.array([[pairs.count((value, c)) for c in (0, 1)] for value in set(x)], float)
-    return round(criterion(table), 9)
+    return round(criterion([[pairs.count((value, c)) for c in (0, 1)] for value in set(x)]), 9)
 
 
 def id3(
@@ -32,7 +63,7 @@ def id3(
     XTest,
     last=False,
     tied_label=0,
-    criterion=information_gain,
+    criterion=gain,
     scores_from_root=False,
     least_gain=-np.inf,
     most_depth=np.inf,
@@ -41,43 +72,32 @@ def id3(
 ):
     """A right tree, until an option is changed."""
 
-    def label(row, here, depth):
-        ones = 2 * y[here].sum()
+    everyone = list(zip(X.tolist(), y.tolist(), strict=True))
+
+    @functools.cache
+    def node(path):
+        """(label, attribute or None, its values) after a path of (attribute, value) pairs."""
+        here = [(row, c) for row, c in everyone if all(row[j] == value for j, value in path)]
+        rows, labels = zip(*here, strict=True)
+        columns, ones = list(zip(*rows, strict=True)), 2 * sum(labels)
         majority = tied_label if ones == len(here) else int(ones > len(here))
-        varying = [j for j, x in enumerate(X[here].T.tolist()) if len(set(x)) > 1]
-        if ones in (0, 2 * len(here)) or depth == most_depth:
-            return majority
+        varying = [j for j, x in enumerate(columns) if len(set(x)) > 1]
+        if len(set(labels)) == 1 or len(path) == most_depth:
+            return majority, None, ()
         if not varying:
-            return mixed_leaf(majority, y[here])
-        rows = slice(None) if scores_from_root else here
-        gains = {j: score(criterion, tuple(X[rows, j]), tuple(y[rows])) for j in varying}
+            return mixed_leaf(majority, labels), None, ()
+        xs, ys = (X.T, y) if scores_from_root else (columns, labels)
+        gains = {j: score(criterion, tuple(xs[j]), tuple(ys)) for j in varying}
         best = max(reversed(gains) if last else gains, key=gains.get)
-        if gains[best] <= least_gain:
+        return majority, best if gains[best] > least_gain else None, columns[best]
+
+    def label(row, path=()):
+        majority, j, values = node(path)
+        if j is None:
             return majority
-        below = here[X[here, best] == row[best]]
-        return label(row, below, depth + 1) if len(below) else unseen(majority)
+        return label(row, (*path, (j, row[j]))) if row[j] in values else unseen(majority)
 
-    return np.array([label(row, np.arange(len(y)), 0) for row in XTest])
-
-
-def least_gain_first(table):
-    return -information_gain(table)
-
-
-def no_preference(table):
-    return 1
-
-
-def gini_gain(table):
-    return np.sum(table**2 / table.sum(axis=1, keepdims=True)) / table.sum()
-
-
-def gain_ratio(table):
-    return information_gain(table) / entropy(table.sum(axis=1))
-
-
-def unweighted_gain(table):
-    return -np.mean([entropy(row) for row in table])
+    return np.array([label(row) for row in XTest.tolist()])
 
 
 @tree_mistake
