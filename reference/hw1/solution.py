@@ -217,7 +217,6 @@ def noisy_cross_entropy(t: Vector, y: Vector, eps: float) -> float:
 
     y holds the network's probability that each true label is 1, strictly between 0 and 1. Each
     true label was flipped with probability eps, from 0 to 1, to give the 0 or 1 in t.
-    There may be thousands of examples.
     """
     # A 1 is recorded for a true 1 that was kept, or for a true 0 that was flipped.
     return cross_entropy(t, y * (1 - eps) + (1 - y) * eps)

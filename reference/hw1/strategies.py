@@ -48,8 +48,9 @@ def labels_from(rng, log_odds):
 
 def counts(least_classes=1):
     """Counts with no empty class."""
-    count = st.integers(1, 9) | st.integers(1, 5000)
-    return st.lists(count.map(float), min_size=least_classes, max_size=8).map(np.array)
+    small = st.lists(st.integers(1, 9), min_size=least_classes, max_size=4)
+    large = st.lists(st.integers(1, 5000), min_size=4, max_size=9)
+    return (small | large).map(lambda numbers: np.array(numbers, float))
 
 
 @st.composite
@@ -61,8 +62,9 @@ def counts_with_zeros(draw):
 @seeded
 def tables(rng):
     """Tables with no empty cell."""
-    shape = pick(rng, (2, 2), (2, 2), (3, 2), (2, 3), (3, 3), (5, 2), (4, 6))
-    return whole(rng, 1, pick(rng, 4, 9, 500), shape)
+    if rng.random() < 0.3:
+        return whole(rng, 1, 500, rng.integers(3, 7, 2))
+    return whole(rng, 1, 6, pick(rng, (2, 2), (2, 2), (3, 2), (2, 3), (5, 2)))
 
 
 @seeded
@@ -202,11 +204,8 @@ UNIT_PAIRS = list(itertools.product(solution.UNITS, repeat=2))
 
 
 @seeded
-def predictions(rng, large=False, n=None):
+def predictions(rng, n=None):
     """(t, y): labels, and probabilities of label 1."""
-    if large:
-        n = rng.integers(2000, 3000)
-        return whole(rng, 0, 1, n), rng.uniform(0.001, 0.999, n)
     n = n or rng.integers(1, 6)
     return whole(rng, 0, 1, n), rng.choice([0.001, 0.1, 0.2, 0.25, 0.4, 0.5, 0.7, 0.9, 0.999], n)
 

@@ -197,26 +197,42 @@ def test_tied_thresholds(student, reference, sample):
 
 
 @check("1.2.4", weight=3, public=True)
-@settings(max_examples=60)
+@settings(max_examples=50)
 @given(data=small_trees())
 def test_small_trees(student, reference, data):
     """Small trees, on rows and values that are not in the training set too"""
     expect(student.tree_classify(*data), reference.tree_classify(*data))
 
 
-@check("1.2.4", weight=3, public=True)
-@settings(max_examples=36)
-@given(data=deep_trees() | close_calls())
-def test_choice_of_attributes(student, reference, data):
-    """Larger trees, where the choice of attribute at each node shows"""
+@check("1.2.4", weight=2, public=True)
+@settings(max_examples=30)
+@given(data=deep_trees())
+def test_deep_trees(student, reference, data):
+    """Deeper trees, where the choice of attribute at each node shows"""
+    expect(student.tree_classify(*data), reference.tree_classify(*data))
+
+
+@check("1.2.4", public=True)
+@settings(max_examples=12)
+@given(data=close_calls())
+def test_close_calls(student, reference, data):
+    """Attributes whose gains are close"""
     expect(student.tree_classify(*data), reference.tree_classify(*data))
 
 
 @check("1.2.4", weight=2, public=True)
-@settings(max_examples=36)
-@given(data=training_rows() | parities())
-def test_fully_grown(student, reference, data):
-    """The tree is fully grown, even where no attribute has any gain"""
+@settings(max_examples=20)
+@given(data=training_rows())
+def test_training_rows(student, reference, data):
+    """The labels of the training rows themselves"""
+    expect(student.tree_classify(*data), reference.tree_classify(*data))
+
+
+@check("1.2.4", public=True)
+@settings(max_examples=10)
+@given(data=parities())
+def test_zero_gain(student, reference, data):
+    """The tree grows on where no attribute has any gain"""
     expect(student.tree_classify(*data), reference.tree_classify(*data))
 
 

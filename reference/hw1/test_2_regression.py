@@ -125,14 +125,15 @@ def test_ridge_on_orthonormal_columns(student, data, lam):
 
 
 @check("2.2a", weight=2)
-@settings(max_examples=10)
-@given(data=designs())
+@settings(max_examples=3)
+@given(data=designs(large=True))
 def test_ridge_between_its_extremes(student, reference, data):
     """Ridge regression is least squares at lam = 0, and shrinks as lam grows"""
-    unpenalised = reference.least_squares(*data)
-    expect(student.ridge(*data, 0.0), unpenalised, atol=1e-9)
-    shrunk, size = np.linalg.norm(student.ridge(*data, 100.0)), np.linalg.norm(unpenalised)
-    assert shrunk <= 0.999 * size + 1e-9, "A large penalty should make the weights smaller."
+    X, y = data
+    unpenalised = reference.least_squares(X, y)
+    expect(student.ridge(X, y, 0.0), unpenalised, atol=1e-9)
+    shrunk, size = (np.linalg.norm(X @ beta) for beta in (student.ridge(X, y, 100.0), unpenalised))
+    assert shrunk < size - 1e-9, "A large penalty should pull the predictions towards zero."
 
 
 @check("2.2b", weight=4, public=True)

@@ -125,7 +125,7 @@ def test_cross_entropy(student, reference, sample):
 
 @check("3.3.1", weight=2, public=True)
 @settings(max_examples=3)
-@given(sample=predictions(large=True))
+@given(sample=predictions(n=2000))
 def test_cross_entropy_of_a_large_sample(student, reference, sample):
     """The cross-entropy of thousands of examples"""
     expect(student.cross_entropy(*sample), reference.cross_entropy(*sample))
@@ -153,11 +153,12 @@ def test_noisy_labels(student, reference, sample, eps):
     expect(student.noisy_cross_entropy(*sample, eps), reference.noisy_cross_entropy(*sample, eps))
 
 
+# Too few to underflow, which 3.3.1 has charged for already.
 @check("3.3.2", weight=2, public=True)
-@settings(max_examples=3)
-@given(sample=predictions(large=True), eps=flip_rates)
+@settings(max_examples=5)
+@given(sample=predictions(n=100), eps=flip_rates)
 def test_many_noisy_labels(student, reference, sample, eps):
-    """The error on thousands of noisy labels"""
+    """The error on a hundred noisy labels"""
     expect(student.noisy_cross_entropy(*sample, eps), reference.noisy_cross_entropy(*sample, eps))
 
 

@@ -56,8 +56,9 @@ def small_trees(rng):
 def deep_trees(rng):
     X, y = sample(rng, rng.integers(14, 22), rng.permutation([2, 2, 3, 4]))
     X = X * pick(rng, 1, 1, 5) + pick(rng, 0, 1)  # the values are only names
-    rows = np.column_stack([rng.choice(x, 24) for x in X.T])
-    return judged(rng, X, y, rows, most=10)
+    rows = np.column_stack([rng.choice(x, 40) for x in X.T])
+    is_new = (rows[:, None] != X).any(axis=2).all(axis=1)  # every full tree fits a training row
+    return judged(rng, X, y, rows[is_new], most=10)
 
 
 def purity(table):
