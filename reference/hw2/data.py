@@ -1,6 +1,5 @@
 """Read HW2Data.mat, or write a synthetic corpus in its place."""
 
-from io import BytesIO
 from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,11 +15,11 @@ SYNTHETIC = b"MATLAB 5.0 MAT-file, synthetic corpus: invented words and document
 
 
 class Corpus(NamedTuple):
-    """Dense float64 arrays, as the homework's functions take them."""
+    """All numbers are float64. The homework's functions take XTrain.toarray(), not XTrain."""
 
-    XTrain: np.ndarray
+    XTrain: sparse.csr_array
     yTrain: np.ndarray
-    XTest: np.ndarray
+    XTest: sparse.csr_array
     yTest: np.ndarray
     vocabulary: list[str]
     synthetic: bool
@@ -29,7 +28,7 @@ class Corpus(NamedTuple):
 def read(path: Path) -> Corpus:
     """Load a corpus. Raise ValueError, with the cause, unless it has HW2Data.mat's layout."""
     try:
-        content = io.loadmat(BytesIO(path.read_bytes()))
+        content = io.loadmat(str(path), appendmat=False)
     except OSError as error:
         raise ValueError(f"{path} cannot be read: {error.strerror or 'it is cut short'}") from None
     except Exception as error:  # SciPy has no one exception for a file that it cannot parse
@@ -57,25 +56,27 @@ def _words(cells: Any) -> list[str]:
     return words
 
 
-def _documents(content: dict[str, Any], part: str, words: int) -> tuple[np.ndarray, np.ndarray]:
-    X, y = _numbers(content, f"X{part}"), _numbers(content, f"y{part}").ravel()
-    if X.shape != (len(y), words) or not X.size:
+def _documents(
+    content: dict[str, Any], part: str, words: int
+) -> tuple[sparse.csr_array, np.ndarray]:
+    X, y = _matrix(content, f"X{part}"), _matrix(content, f"y{part}").toarray().ravel()
+    if X.shape != (len(y), words) or 0 in X.shape:
         raise ValueError(
-            f"X{part} is {' x '.join(map(str, X.shape))}, and needs a row for each of the "
+            f"X{part} is {X.shape[0]} x {X.shape[1]}, and needs a row for each of the "
             f"{len(y)} labels in y{part} and a column for each of the {words} words"
         )
-    if not ((X == 0) | (X == 1)).all():
+    if not np.isin(X.data, (0, 1)).all():
         raise ValueError(f"X{part} must hold only 0 and 1")
-    if not ((y == 1) | (y == 2)).all():
+    if not np.isin(y, (1, 2)).all():
         raise ValueError(f"y{part} must hold only the labels 1 and 2")
     return X, y
 
 
-def _numbers(content: dict[str, Any], name: str) -> np.ndarray:
+def _matrix(content: dict[str, Any], name: str) -> sparse.csr_array:
     matrix = content[name]
-    if matrix.dtype.kind not in "biuf":
-        raise ValueError(f"{name} must hold numbers")
-    return np.asarray(matrix.toarray() if sparse.issparse(matrix) else matrix, dtype=float)
+    if matrix.dtype.kind not in "biuf" or matrix.ndim != 2:
+        raise ValueError(f"{name} must be a matrix of numbers")
+    return sparse.csr_array(matrix, dtype=np.float64)
 
 
 def write(path: Path) -> None:
@@ -83,7 +84,7 @@ def write(path: Path) -> None:
     rng = np.random.default_rng(10401)
     # Zipf's law, with rare words scattered among the common ones as in running text.
     rank = np.argsort(np.log(np.arange(1, WORDS + 1)) + rng.normal(0, 2, WORDS)) + 1
-    rates = 75 / rank**1.1 * rng.lognormal(0, 0.45, (2, WORDS))
+    rates = 430 / rank**1.35 * rng.lognormal(0, 0.95, (2, WORDS))
     XTrain, yTrain = _sample(rng, rates, TRAINING)
     XTest, yTest = _sample(rng, rates, TEST)
     XTrain[200] = False  # the course's corpus has an empty document too
@@ -97,10 +98,10 @@ def write(path: Path) -> None:
         "yTest": yTest,
         "Vocabulary": words.astype(object),
     }
-    saved = BytesIO()
-    io.savemat(saved, variables, do_compression=True, oned_as="column")
+    io.savemat(path, variables, do_compression=True, oned_as="column")
     # The first 116 bytes are free text, where SciPy puts the time. Ours never changes.
-    path.write_bytes(SYNTHETIC.ljust(116) + saved.getvalue()[116:])
+    with path.open("r+b") as file:
+        file.write(SYNTHETIC.ljust(116))
 
 
 def _sample(
@@ -109,7 +110,7 @@ def _sample(
     y = rng.permutation(np.repeat([1, 2], class_sizes)).astype(np.uint8)
     lengths = rng.lognormal(0, 0.45, len(y))
     # Each document borrows some of the other class's style, so that a few are hard to place.
-    borrowed = rng.beta(1, 6, len(y))
+    borrowed = rng.beta(0.4, 4, len(y))
     X = [
         rng.standard_exponential(WORDS) < length * ((1 - b) * rates[c] + b * rates[1 - c])
         for c, length, b in zip(y - 1, lengths, borrowed, strict=True)

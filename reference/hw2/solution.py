@@ -134,9 +134,8 @@ def NB_YPrior(yTrain: np.ndarray) -> float:
 
 def log_joint(D: np.ndarray, p: float, X: np.ndarray) -> np.ndarray:
     """Return log P(x, Y = y), with a row for each document x and a column for each class y."""
-    log_likelihood: np.ndarray = X @ np.log(D).T + (1 - X) @ np.log1p(-D).T
-    log_prior: np.ndarray = np.log([p, 1 - p])
-    return log_likelihood + log_prior
+    log_likelihood = X @ np.log(D).T + (1 - X) @ np.log1p(-D).T
+    return np.asarray(log_likelihood + np.log([p, 1 - p]))
 
 
 def NB_Classify(D: np.ndarray, p: float, X: np.ndarray) -> np.ndarray:

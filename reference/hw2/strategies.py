@@ -1,12 +1,11 @@
 """The inputs of the checks.
 
 Small cases are made of round numbers, since a student reads the smallest one that fails. Large
-cases grow from a drawn seed, and are built so that every one shows what its check looks for.
+cases grow from a drawn seed, and are built so that every one shows what its check looks for. Joint
+tables grow from a seed too: Hypothesis favours simple draws, and seldom reaches their far corners.
 """
 
 from collections.abc import Callable
-from functools import cache
-from itertools import combinations, permutations
 from typing import TypeVar
 
 import numpy as np
@@ -40,70 +39,74 @@ def whole_numbers(top: int, *shape: int) -> st.SearchStrategy[Array]:
 # Joint tables
 
 
-@cache
-def distributions(size: int, parts: int = 10) -> st.SearchStrategy[Array]:
-    """Positive probabilities, in multiples of 1 / parts, with the most even ones first."""
-    shares = [np.diff([0, *cuts, parts]) for cuts in combinations(range(1, parts), size - 1)]
-    return st.sampled_from(sorted(shares, key=np.ptp)).map(lambda share: share / parts)
+def distribution(rng: np.random.Generator, size: int, parts: int = 10) -> Array:
+    """Positive probabilities, in multiples of 1 / parts."""
+    cuts = np.sort(rng.choice(np.arange(1, parts), size - 1, replace=False))
+    return np.asarray(np.diff([0, *cuts, parts]) / parts)
 
 
-@cache
-def transfers(size: int) -> st.SearchStrategy[Array]:
-    """Ways to move probability among values. The last keeps the mean, so nothing correlates."""
-    ways = [np.eye(size)[i] - np.eye(size)[j] for i, j in permutations(range(size), 2)]
+def transfer(rng: np.random.Generator, size: int) -> Array:
+    """A way to move probability among values: often between the last two, which loops miss."""
+    pair = np.r_[np.zeros(size - 2), 1, -1]
+    ways = [pair, rng.permutation(pair)]
     if size > 2:
-        ways += [np.pad([0.5, -1, 0.5], (0, size - 3))] * size
-    return st.sampled_from(ways)
+        ways.append(np.r_[0.5, -1, 0.5, np.zeros(size - 3)])  # keeps the mean: no correlation
+    return np.array(ways[rng.integers(len(ways))])
 
 
-@st.composite
-def products(draw: st.DrawFn, rows: int, columns: int, parts: int) -> Array:
-    return np.outer(draw(distributions(rows, parts)), draw(distributions(columns, parts)))
-
-
-@st.composite
-def made_dependent(draw: st.DrawFn, P: Array, slightly: float) -> Array:
+def made_dependent(rng: np.random.Generator, P: Array, slightly: float) -> Array:
     """The table with a few entries changed, slightly or as far as can be, and the same margins."""
-    change = np.outer(draw(transfers(P.shape[0])), draw(transfers(P.shape[1])))
+    change = np.outer(transfer(rng, P.shape[0]), transfer(rng, P.shape[1]))
     room = P[change < 0].min()
-    return P + change * (room if draw(st.booleans()) and room > 0.015 else slightly)
+    return np.asarray(P + change * (room if room > 0.015 and rng.random() < 0.5 else slightly))
+
+
+def tidy(P: Array) -> Array:
+    return np.asarray(np.abs(P.round(10)))
 
 
 # Quarters are exact in binary and tenths are not, which tells `==` from other mistakes.
-denominators = st.sampled_from([4, 10, 10])
+PARTS = [4, 10, 10]
 
 
-@st.composite
-def pair_tables(draw: st.DrawFn) -> Array:
+@seeded
+def pair_tables(rng: np.random.Generator) -> Array:
     """P[a, b]: independent to rounding, or off by at least 0.002."""
-    P = draw(products(draw(st.integers(2, 4)), draw(st.integers(2, 4)), draw(denominators)))
-    if draw(st.integers(0, 2)):
-        P = draw(made_dependent(P, slightly=0.002))
-    return np.abs(P.round(10))
+    parts = rng.choice(PARTS)
+    P = np.outer(*(distribution(rng, size, parts) for size in rng.integers(2, 5, 2)))
+    return tidy(P if rng.random() < 0.35 else made_dependent(rng, P, slightly=0.002))
 
 
-@st.composite
-def triple_tables(draw: st.DrawFn) -> Array:
-    """P[a, b, c]: independent given every value of C, or given all but one."""
-    rows, columns, layers = (draw(st.integers(2, 3)) for _ in "abc")
-    parts = draw(denominators)
-    given_c = [draw(products(rows, columns, parts)) for _ in range(layers)]
-    p_c = np.sort(draw(distributions(layers, parts)))
-    if draw(st.booleans()):
-        # This value of C has probability 0.4 or more. So the miss is over 0.001 even for those
-        # who compare P(a, b, c) P(c) with P(a, c) P(b, c), where it shrinks by P(c) squared.
-        given_c[-1] = draw(made_dependent(given_c[-1], slightly=0.008))
-    P = np.roll(np.dstack(given_c) * p_c, draw(st.integers(0, layers - 1)), axis=2)
-    return np.abs(P.round(10))
+@seeded
+def triple_tables(rng: np.random.Generator) -> Array:
+    """P[a, b, c]: independent given every value of C, or missing by over 0.001.
+
+    A dependent layer has probability 0.4 or more. So the miss is that large even for those who
+    compare P(a, b, c) P(c) with P(a, c) P(b, c), where it shrinks by P(c) squared.
+    """
+    parts, sizes, layers = rng.choice(PARTS), rng.integers(2, 4, 2), rng.choice([2, 3, 3])
+    # A or B sometimes has one distribution for all the layers, and so is independent of C.
+    p_a, p_b = (
+        [distribution(rng, size, parts) for _ in range(rng.choice([1, layers, layers]))]
+        for size in sizes
+    )
+    given_c = [np.outer(p_a[c % len(p_a)], p_b[c % len(p_b)]) for c in range(layers)]
+    kind = rng.random()
+    if kind < 0.1:  # two dependent layers that cancel, so that A and B alone are independent
+        change = 0.008 * np.outer(*(transfer(rng, size) for size in sizes))
+        return tidy(np.dstack([given_c[0] + change, given_c[0] - change]) / 2)
+    if kind < 0.6:
+        given_c[-1] = made_dependent(rng, given_c[-1], slightly=0.008)
+    P = np.dstack(given_c) * np.sort(distribution(rng, layers, parts))
+    return tidy(rng.permutation(P, axis=2))
 
 
-@st.composite
-def conditions(draw: st.DrawFn) -> tuple[Array, int]:
+@seeded
+def conditions(rng: np.random.Generator) -> tuple[Array, int]:
     """P[a, b] and a value of A."""
-    rows, columns = draw(st.integers(2, 4)), draw(st.integers(2, 5))
-    given_a = np.array([draw(distributions(columns)) for _ in range(rows)])
-    P = given_a * draw(distributions(rows))[:, None]
-    return P.round(10), draw(st.integers(0, rows - 1))
+    rows, columns = int(rng.integers(2, 5)), int(rng.integers(2, 6))
+    P = np.array([p_a * distribution(rng, columns) for p_a in distribution(rng, rows)])
+    return tidy(P), int(rng.integers(rows))
 
 
 # Samples
@@ -182,18 +185,21 @@ def either_way_round(draw: st.DrawFn, D: Array, p: float, X: Array) -> Model:
     return (D[::-1].copy(), round(1 - p, 10), X) if draw(st.booleans()) else (D, p, X)
 
 
+ODD_HUNDREDTHS = np.array([0.25, 0.75, 0.01, 0.03, 0.05, 0.15, 0.37, 0.45, 0.61, 0.85, 0.93, 0.99])
+
+
 @st.composite
 def models(draw: st.DrawFn) -> Model:
     """Small classifiers that never tie, even with the prior or the absent words left out.
 
-    One class has tenths and the other odd twentieths, and the odds of the prior are a ratio of
+    One class has tenths and the other odd hundredths, and the odds of the prior are a ratio of
     odd numbers. So the two products never hold the same power of two.
     """
-    V, m = draw(st.integers(1, 5)), draw(st.integers(1, 6))
+    V, m = draw(st.integers(1, 5)), draw(st.integers(1, 8))
     tenths = (draw(whole_numbers(8, V)) + 1) / 10
-    twentieths = (2 * draw(whole_numbers(9, V)) + 1) / 20
-    p = draw(st.sampled_from([0.5, 0.3, 0.7, 0.25, 0.75, 0.1, 0.9, 0.05, 0.99]))
-    return either_way_round(draw, np.array([tenths, twentieths]), p, draw(whole_numbers(1, m, V)))
+    hundredths = ODD_HUNDREDTHS[draw(whole_numbers(11, V)).astype(int)]
+    p = draw(st.sampled_from([0.5, 0.3, 0.7, 0.45, 0.25, 0.75, 0.1, 0.9, 0.99]))
+    return either_way_round(draw, np.array([tenths, hundredths]), p, draw(whole_numbers(1, m, V)))
 
 
 @seeded

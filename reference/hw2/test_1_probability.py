@@ -43,7 +43,7 @@ def test_evidence_moves_the_prior(student, p_a, p_b):
 
 @check("1.2a", weight=4, public=True)
 @settings(max_examples=90)
-@given(P=pair_tables())
+@given(P=pair_tables)
 def test_independence(student, reference, P):
     """The verdict on tables of several sizes"""
     expect(student.is_independent(P), reference.is_independent(P))
@@ -51,7 +51,7 @@ def test_independence(student, reference, P):
 
 @check("1.2a", weight=2)
 @settings(max_examples=30)
-@given(P=pair_tables())
+@given(P=pair_tables)
 def test_independence_is_symmetric(student, reference, P):
     """Swapping A and B, or reordering their values, keeps the verdict"""
     verdict = reference.is_independent(P)
@@ -83,7 +83,7 @@ def test_tartan_independence_has_a_verdict(student):
 
 @check("1.2b", weight=4, public=True)
 @settings(max_examples=80)
-@given(P=triple_tables())
+@given(P=triple_tables)
 def test_conditional_independence(student, reference, P):
     """The verdict on tables of several sizes"""
     expect(student.is_conditionally_independent(P), reference.is_conditionally_independent(P))
@@ -91,7 +91,7 @@ def test_conditional_independence(student, reference, P):
 
 @check("1.2b", weight=2)
 @settings(max_examples=30)
-@given(P=triple_tables())
+@given(P=triple_tables)
 def test_conditional_independence_is_symmetric(student, reference, P):
     """Swapping A and B, or reordering the values, keeps the verdict"""
     verdict = reference.is_conditionally_independent(P)
@@ -117,7 +117,7 @@ def test_tartan_conditional_independence_has_a_verdict(student):
 
 @check("1.2c", weight=3, public=True)
 @settings(max_examples=50)
-@given(condition=conditions())
+@given(condition=conditions)
 def test_expectation(student, reference, condition):
     """The expectation on tables of several sizes"""
     got = student.conditional_expectation(*condition)
@@ -126,7 +126,7 @@ def test_expectation(student, reference, condition):
 
 @check("1.2c")
 @settings(max_examples=20)
-@given(condition=conditions())
+@given(condition=conditions)
 def test_expectation_of_a_certainty(student, condition):
     """Where A = a leaves B one possible value, that value is the expectation"""
     P, a = condition

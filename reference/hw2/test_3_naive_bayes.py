@@ -23,7 +23,7 @@ def test_naive_count(student, reference, V):
     """The count with the Naive Bayes assumption, and a larger one without it"""
     naive, full = student.parameter_counts(V)
     expect(naive, reference.parameter_counts(V)[0], why="This is the first of the two counts.")
-    assert V < 3 or full > naive, "Dropping the assumption takes more parameters."
+    assert V == 1 or full > naive, "Dropping the assumption takes more parameters."
 
 
 @check("3.2", weight=2)
@@ -149,7 +149,7 @@ def test_labels_are_symmetric(student, model):
     expect(student.NB_Classify(D[::-1], round(1 - p, 10), X), 3 - yHat, why=why)
 
 
-@check("3.5", ties=True)
+@check("3.5", public=True, ties=True)
 @settings(max_examples=10)
 @given(model=tied_models())
 def test_ties_get_a_label(student, reference, model):

@@ -29,15 +29,15 @@ SIZES = [15, TRAINING]
 def slice_of(path):
     """The top left corner of the corpus. Should a document tie there, it has fewer words."""
     corpus = data.read(path)
-    XTrain, yTrain = corpus.XTrain[:TRAINING], corpus.yTrain[:TRAINING]
-    XTest, yTest = corpus.XTest[:TEST], corpus.yTest[:TEST]
+    XTrain, yTrain = corpus.XTrain[:TRAINING, :WORDS].toarray(), corpus.yTrain[:TRAINING]
+    XTest, yTest = corpus.XTest[:TEST, :WORDS].toarray(), corpus.yTest[:TEST]
     if len(yTrain) < TRAINING or len(set(yTrain[: SIZES[0]])) < 2:
         raise ValueError(
             f"{path} needs {TRAINING} training rows, with both classes in the first {SIZES[0]}."
         )
     for V in range(WORDS, 0, -1):
         if not any(has_ties(XTrain[:m, :V], yTrain[:m], XTest[:, :V]) for m in SIZES):
-            return (XTrain[:, :V].copy(), yTrain, XTest[:, :V].copy(), yTest), corpus.vocabulary[:V]
+            return (XTrain[:, :V], yTrain, XTest[:, :V], yTest), corpus.vocabulary[:V]
     raise ValueError(f"The first {WORDS} words of {path} do not tell its classes apart.")
 
 
@@ -133,14 +133,21 @@ def test_curves_on_the_data(student, reference, data_split):
     expect(got, reference.learning_curve(*data_split, SIZES), atol=1e-12)
 
 
-def expect_ranking(got, expected, vocabulary, scores):
-    """Compare two word lists, letting any word stand in for one with the same score."""
-    score = dict(zip(vocabulary, scores, strict=True))
-    assert set(got) <= set(vocabulary), "Return words of the vocabulary."
+def expect_ranking(got, expected, rank_of):
+    """Compare two word lists, letting a word stand in for another of the same rank."""
     assert len(set(got)) == len(got), "A word is listed twice. Words that tie each get a place."
-    tied = np.isclose([score[w] for w in got], [score[w] for w in expected], rtol=1e-9, atol=0)
-    if not tied.all():
+    if list(map(rank_of.get, got)) != list(map(rank_of.get, expected)):
         expect(got, expected, why="Words that tie may come in any order.")
+
+
+def twins(vocabulary):
+    """Ranks under which only the first and the last word tie."""
+    return {word: place % (len(vocabulary) - 1) for place, word in enumerate(vocabulary)}
+
+
+def ranks(vocabulary, scores):
+    """Each word's rank, shared by words whose scores are equal but for rounding."""
+    return dict(zip(vocabulary, np.sum(scores[:, None] < scores * (1 - 1e-9), axis=1), strict=True))
 
 
 @check("3.8", weight=6, public=True)
@@ -159,13 +166,12 @@ def test_likeliest_of_many_words(student, reference, ranking):
     expect(student.top_words(*ranking), reference.top_words(*ranking))
 
 
-@check("3.8", weight=2, ties=True)
+@check("3.8", weight=2, public=True, ties=True)
 @settings(max_examples=15)
 @given(ranking=tied_rankings())
 def test_likeliest_words_with_ties(student, reference, ranking):
     """The likeliest words, where some tie"""
-    D, vocabulary, y, _ = ranking
-    expect_ranking(student.top_words(*ranking), reference.top_words(*ranking), vocabulary, D[y - 1])
+    expect_ranking(student.top_words(*ranking), reference.top_words(*ranking), twins(ranking[1]))
 
 
 @check("3.8", ties=True)
@@ -174,7 +180,8 @@ def test_likeliest_words_on_the_data(student, reference, data_words, y):
     """The five likeliest words in a slice of the data"""
     D, vocabulary = data_words
     ranking = D, vocabulary, y, min(5, len(vocabulary))
-    expect_ranking(student.top_words(*ranking), reference.top_words(*ranking), vocabulary, D[y - 1])
+    got, expected = student.top_words(*ranking), reference.top_words(*ranking)
+    expect_ranking(got, expected, ranks(vocabulary, D[y - 1]))
 
 
 @check("3.8", weight=6, public=True)
@@ -193,14 +200,13 @@ def test_most_telling_of_many_words(student, reference, ranking):
     expect(student.top_words_by_ratio(*ranking), reference.top_words_by_ratio(*ranking))
 
 
-@check("3.8", weight=2, ties=True)
+@check("3.8", weight=2, public=True, ties=True)
 @settings(max_examples=15)
 @given(ranking=tied_rankings())
 def test_telling_words_with_ties(student, reference, ranking):
     """The highest ratios, where some tie"""
-    D, vocabulary, _, _ = ranking
     got, expected = student.top_words_by_ratio(*ranking), reference.top_words_by_ratio(*ranking)
-    expect_ranking(got, expected, vocabulary, D[0] / D[1])
+    expect_ranking(got, expected, twins(ranking[1]))
 
 
 @check("3.8", ties=True)
@@ -210,4 +216,4 @@ def test_telling_words_on_the_data(student, reference, data_words, y):
     D, vocabulary = data_words
     ranking = D, vocabulary, y, min(5, len(vocabulary))
     got, expected = student.top_words_by_ratio(*ranking), reference.top_words_by_ratio(*ranking)
-    expect_ranking(got, expected, vocabulary, D[0] / D[1])
+    expect_ranking(got, expected, ranks(vocabulary, D[0] / D[1]))

@@ -1,7 +1,5 @@
 """Known mistakes in NB_Classify."""
 
-from functools import partial
-
 import numpy as np
 import solution
 
@@ -12,8 +10,9 @@ def winner(scores):
     return scores.argmax(axis=1) + 1
 
 
-def winner_with_ties_to_2(scores):
-    return np.where(scores[:, 0] > scores[:, 1], 1, 2)
+def with_ties_to_2(classify):
+    """The same classifier with the other tie-break: swap the classes, then swap the labels back."""
+    return lambda D, p, X: 3 - classify(D[::-1], 1 - p, X)
 
 
 def chances(D, X):
@@ -76,15 +75,15 @@ def _(D, p, X):
 
 
 @mistake("NB_Classify")
-def absent_words_left_out(D, p, X, decide=winner):
+def absent_words_left_out(D, p, X):
     """Only the words in a document count towards its score. A word's absence is evidence too."""
-    return decide(X @ np.log(D).T + np.log(prior(p)))
+    return winner(X @ np.log(D).T + np.log(prior(p)))
 
 
 @mistake("NB_Classify")
-def absent_words_and_prior_left_out(D, p, X, decide=winner):
+def absent_words_and_prior_left_out(D, p, X):
     """Two things are missing from the score: the prior, and the words that a document lacks."""
-    return decide(X @ np.log(D).T)
+    return winner(X @ np.log(D).T)
 
 
 @mistake("NB_Classify")
@@ -100,34 +99,27 @@ def complement_outside_the_log(D, p, X):
 
 
 @mistake("NB_Classify")
-def product_underflows(D, p, X, decide=winner):
+def product_underflows(D, p, X):
     """With a long vocabulary the product of probabilities underflows to 0 for both classes.
     Compare them in log space."""
-    return decide(chances(D, X).prod(axis=2) * prior(p))
+    return winner(chances(D, X).prod(axis=2) * prior(p))
 
 
 @mistake("NB_Classify")
-def probabilities_summed(D, p, X, decide=winner):
+def probabilities_summed(D, p, X):
     """The words' probabilities are added up, and any log comes too late. logProd takes logs, and
     the log of a sum is not the sum of the logs."""
-    return decide(chances(D, X).sum(axis=2) * prior(p))
+    return winner(chances(D, X).sum(axis=2) * prior(p))
 
 
-def summed_with(term, D, p, X, decide):
-    return decide(chances(D, X).sum(axis=2) + term(prior(p)))
+@probabilities_summed.variant
+def _(D, p, X):
+    return winner(chances(D, X).sum(axis=2) + prior(p))
 
 
-for decide in (winner, winner_with_ties_to_2):
-    probabilities_summed.variant(partial(summed_with, np.asarray, decide=decide))
-    probabilities_summed.variant(partial(summed_with, np.log, decide=decide))
-
-for tying in (
-    absent_words_left_out,
-    absent_words_and_prior_left_out,
-    product_underflows,
-    probabilities_summed,
-):
-    tying.variant(partial(tying, decide=winner_with_ties_to_2))
+@probabilities_summed.variant
+def _(D, p, X):
+    return winner(chances(D, X).sum(axis=2) + np.log(prior(p)))
 
 
 @mistake("NB_Classify")
@@ -166,11 +158,23 @@ def _(D, p, X):
 
 
 @mistake("NB_Classify")
-def word_skipped(D, p, X, decide=winner, words=slice(-1)):
+def word_skipped(D, p, X):
     """The first or the last word is left out of the score. Check the limits of your loop."""
-    return decide(solution.log_joint(D[:, words], p, X[:, words]))
+    return solution.NB_Classify(D[:, :-1], p, X[:, :-1])
 
 
-word_skipped.variant(partial(word_skipped, decide=winner_with_ties_to_2))
-for decide in (winner, winner_with_ties_to_2):
-    word_skipped.variant(partial(word_skipped, decide=decide, words=slice(1, None)))
+@word_skipped.variant
+def _(D, p, X):
+    return solution.NB_Classify(D[:, 1:], p, X[:, 1:])
+
+
+# These mistakes make ties where a right classifier has none.
+for tying in (
+    absent_words_left_out,
+    absent_words_and_prior_left_out,
+    product_underflows,
+    probabilities_summed,
+    word_skipped,
+):
+    for variant in list(tying.variants):
+        tying.variant(with_ties_to_2(variant))

@@ -223,6 +223,22 @@ def _(D, vocabulary, y, k):
     return np.argsort(-D[y - 1])[:k] + 1
 
 
+def found_by_value(scores, vocabulary, k):
+    return [vocabulary[list(scores).index(score)] for score in sorted(scores, reverse=True)[:k]]
+
+
+@mistake("top_words")
+def tied_word_repeated(D, vocabulary, y, k):
+    """Looking a word up by its probability finds the same word again where two tie."""
+    return found_by_value(D[y - 1], vocabulary, k)
+
+
+@mistake("top_words_by_ratio")
+def tied_ratio_repeated(D, vocabulary, y, k):
+    """Looking a word up by its ratio finds the same word again where two tie."""
+    return found_by_value(D[y - 1] / D[2 - y], vocabulary, k)
+
+
 @mistake("top_words_by_ratio")
 def ratio_upside_down(D, vocabulary, y, k):
     """These words favour the other class. The ratio is upside down, or sorted the wrong way."""

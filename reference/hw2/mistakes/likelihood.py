@@ -1,7 +1,5 @@
 """Known mistakes in problem 2."""
 
-from functools import partial
-
 import numpy as np
 import solution
 from scipy import special, stats
@@ -73,15 +71,19 @@ def coefficient_for_a_sequence(x, theta):
     return stats.binom.logpmf(x.sum(), len(x), theta)
 
 
+def padded_by(padding):
+    return lambda x, theta: np.log(np.where(x == 1, theta, 1 - theta) + padding).sum()
+
+
 @mistake("bernoulli_log_likelihood")
-def theta_padded(x, theta, padding=1e-10):
+def theta_padded(x, theta):
     """A small constant is added inside the logs, which changes the answer near 0 and 1. Theta is
     never 0 or 1, so no guard is needed."""
-    return np.sum(x * np.log(theta + padding) + (1 - x) * np.log(1 - theta + padding))
+    return padded_by(1e-10)(x, theta)
 
 
-for padding in (1e-9, 1e-8, 1e-6, 1e-5):
-    theta_padded.variant(partial(theta_padded, padding=padding))
+for padding in (1e-9, 1e-8, 1e-7, 1e-6, 1e-5):
+    theta_padded.variant(padded_by(padding))
 
 
 @mistake("bernoulli_mle")

@@ -147,6 +147,12 @@ def condition_summed_out(P):
 
 
 @mistake("is_conditionally_independent")
+def independence_taken_as_enough(P):
+    """Tables in which A and B alone are independent are accepted. Given C, they need not be."""
+    return solution.is_independent(P.sum(axis=2)) or solution.is_conditionally_independent(P)
+
+
+@mistake("is_conditionally_independent")
 def slices_not_normalised(P):
     """Every table is called dependent. The usual cause is to treat the slice for one value of C
     as a distribution, though it does not sum to 1."""

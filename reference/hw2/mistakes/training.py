@@ -1,7 +1,5 @@
 """Known mistakes in counting and estimating the parameters of Naive Bayes."""
 
-from functools import partial
-
 import numpy as np
 import solution
 
@@ -158,7 +156,7 @@ def prior_miscounted_in_the_denominator(X, y):
 
 
 for below in (0, 0.001, 0.002, 1.9, 1.901):
-    prior_miscounted_in_the_denominator.variant(partial(smoothed, above=0.001, below=below))
+    prior_miscounted_in_the_denominator.variant(lambda X, y, b=below: smoothed(X, y, 0.001, b))
 
 
 @mistake("NB_XGivenY")
@@ -211,14 +209,18 @@ def estimates_in_log_space(X, y):
     return np.log(solution.NB_XGivenY(X, y))
 
 
+def clipped_at(floor):
+    return lambda X, y: np.clip(solution.NB_XGivenY(X, y), floor, 1 - floor)
+
+
 @mistake("NB_XGivenY")
-def estimates_clipped(X, y, floor=1e-5):
+def estimates_clipped(X, y):
     """The smallest estimates are clipped. The prior already keeps them above 0."""
-    return np.clip(solution.NB_XGivenY(X, y), floor, 1 - floor)
+    return clipped_at(1e-5)(X, y)
 
 
 for floor in (1e-6, 1e-4, 1e-3, 1e-2):
-    estimates_clipped.variant(partial(estimates_clipped, floor=floor))
+    estimates_clipped.variant(clipped_at(floor))
 
 
 @mistake("NB_XGivenY")
