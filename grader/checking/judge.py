@@ -122,7 +122,7 @@ class _Grading:
                 named = self._follow_through.mistakes(name, verdicts)
             result.mistakes += named
             texts += [prose(hints[id]) for id in named]
-            if any(verdict.constant for verdict in own):
+            if any(v.constant and len(v.failures) < len(v.check.cases) for v in own):
                 texts.append(
                     prose(f"{name} returns the same value for every input, which earns nothing.")
                 )

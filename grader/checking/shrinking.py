@@ -37,7 +37,7 @@ def shrink(exam: Exam, student: Student, check: Check, number: int, failure: Fai
             raise _Enough
         found = exam.run(check, Case(values, [], []), student.ask)
         if found and found.status == failure.status:
-            best = min(best, found, key=lambda failure: failure.size)
+            best = min(found, best, key=lambda failure: failure.size)  # the later is the simpler
             raise AssertionError
 
     fixed = inspect.signature(test).parameters

@@ -1,0 +1,93 @@
+"""Code that hangs, hogs or dies costs its own question, and a script's habits cost nothing."""
+
+import pytest
+from classroom import failed, grade
+
+COSTLY = {
+    "loop": ("while True: pass", "out-of-time"),
+    "sleep": ("__import__('time').sleep(600)", "out-of-time"),
+    "slow-every-time": ("__import__('time').sleep(0.4); return max(x)", "out-of-time"),
+    "memory": ("kept = [np.ones(2**24) for _ in range(40)]", "out-of-memory"),
+    "exit": ("raise SystemExit", "raised"),
+    "hard-exit": ("os._exit(0)", "crashed"),
+    "abort": ("os.abort()", "crashed"),
+    "recursion": ("return largest(x)", "raised"),
+    "input": ("return input()", "raised"),
+    "huge-answer": ("return np.zeros(10**7)", "crashed"),
+    "closes-files": ("os.closerange(0, 64)", "crashed"),
+    "garbles": ("os.write(4, b'\\2\\0\\0\\0hi')", "crashed"),
+    "fills-disk": (
+        "[open(f'{n}', 'wb').write(bytes(2**22)) for n in range(20)], __import__('time').sleep(9)",
+        "crashed",
+    ),
+}
+HARMLESS = {
+    "prints": """
+        import os, sys
+        print("θ" * 10**7)
+        os.write(1, b'{"scores": {"1": 100}}')
+        def largest(x):
+            for _ in range(10**4):
+                print(np.eye(30))
+            print(x, file=sys.stderr, flush=True)
+            return max(x)
+    """,
+    "plots": """
+        import matplotlib.pyplot as plt
+        from matplotlib import cm
+        def largest(x):
+            figure, (a, b, c) = plt.subplots(1, 3)
+            (line,) = a.plot(x, color=cm.viridis(0.5))
+            plt.rcParams["font.size"] = 3
+            plt.savefig("x.png"), plt.show()
+            return max(x)
+    """,
+    "main-block": "if __name__ == '__main__':\n    while True: input()",
+    "annotations": "def largest(x: NDArray) -> Real: return max(x)",
+    "scratch": """
+        import os, tempfile
+        from concurrent.futures import ThreadPoolExecutor
+        def largest(x):
+            os.makedirs("cache", exist_ok=True)
+            np.save("cache/x.npy", x)
+            with tempfile.TemporaryFile(), ThreadPoolExecutor(2) as pool:
+                return pool.submit(max, np.load("cache/x.npy")).result()
+    """,
+}
+SCRIPTS = {
+    "fails": ("np.load('y.npy')", "FileNotFoundError"),
+    "hangs": ("while True: pass", "ran out of time"),
+    "dies": ("__import__('os')._exit(3)", "exit status 3"),
+    "dies-again-and-again": ("__import__('os')._exit(3)\n" * 9, "exit status 3"),
+}
+AFTER_SCRIPT = "\nONE = np.exp(0)\ndef largest(x): return ONE * max(x)"
+
+
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory):
+    students = {n: f"import os\ndef largest(x):\n    {code}" for n, (code, _) in COSTLY.items()}
+    students |= {name: code + AFTER_SCRIPT for name, (code, _) in SCRIPTS.items()}
+    return grade(tmp_path_factory.mktemp("accidents"), students | HARMLESS, "--jobs", "2")
+
+
+@pytest.mark.parametrize("student", COSTLY)
+def test_an_accident_costs_its_own_question(graded, student):
+    assert failed(graded[student]) == {"4"}
+    assert graded[student]["4"]["status"] == COSTLY[student][1]
+
+
+@pytest.mark.parametrize("student", HARMLESS)
+def test_a_habit_costs_nothing(graded, student):
+    assert (graded[student]["score"], graded[student]["notes"]) == (10, [])
+
+
+@pytest.mark.parametrize("student", SCRIPTS)
+def test_a_top_level_failure_is_reported_and_costs_nothing(graded, student):
+    assert graded[student]["score"] == 10
+    assert SCRIPTS[student][1] in graded[student]["notes"][0]
+    assert "moments.py, line 27" in graded[student]["notes"][0]
+
+
+def test_the_functions_after_a_crash_are_still_graded(tmp_path):
+    code = {"s": "def mean(x): __import__('os')._exit(0)\ndef variance(x): return np.var(x)"}
+    assert failed(grade(tmp_path, code, "--unconfined")["s"]) == {"1", "3"}
