@@ -68,7 +68,7 @@ def choose(
     for (rival_path, home), names in passed_over.items():
         notes.append(f"{rival_path} also defines {listed(names)}, but {home} was graded.")
 
-    misnamed = _misnamed(files, sources, languages) if absent else {}
+    misnamed = _misnamed(absent, {p: files[p] for p in files.keys() - sources.keys()}, languages)
     unreadable = [source.problem for source in sources.values() if source.problem]
     if not homes and unreadable:
         raise InputError(one_line(" ".join(unreadable[:3])))
@@ -132,6 +132,8 @@ def _claims(
         seen = set()
         while (definition := source.definitions.get(name)) and source.path not in seen:
             seen.add(source.path)
+            if definition.local and function.provided:
+                return False
             if not definition.lender:
                 return not definition.stub and (source.language, definition.text) not in given
             if not (lender := _lender(name, source, sources)):
@@ -197,13 +199,15 @@ def _meaning(name: str, source: Source) -> frozenset[str]:
 
 
 def _misnamed(
-    files: Mapping[str, bytes], sources: Mapping[str, Source], languages: Sequence[Reader]
+    names: list[str], files: Mapping[str, bytes], languages: Sequence[Reader]
 ) -> dict[str, str]:
     """For each function in a file that lacks its extension, what to tell the student."""
     found: dict[str, str] = {}
     budget = MAX_CODE // 4
-    for path in sorted(files.keys() - sources.keys(), key=lambda path: (len(files[path]), path)):
+    for path in sorted(files, key=lambda path: (len(files[path]), path)):
         if PurePosixPath(path).suffix.lower() not in ("", ".txt"):
+            continue
+        if not any(name in path or name.encode() in files[path] for name in names):
             continue
         if (budget := budget - len(files[path])) < 0:
             break

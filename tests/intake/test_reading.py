@@ -156,6 +156,7 @@ def test_files_that_cannot_be_read_say_why():
     assert "damaged" in read("a.ipynb", b'{"cells": [').problem
     assert "written in R" in notebook("x <- 1", language_info={"name": "R"}).problem
     assert "1,000,000 characters" in source("#" * 1_000_001).problem
+    assert "never closed" in source(f"x = ( #{'.' * 9000}\n" * 100).problem
     assert "500 syntax errors" in source("print x\n" * 501).problem
 
 

@@ -125,7 +125,7 @@ def _blocks(code: str) -> Iterator[tuple[str, SyntaxError | None]]:
     if not _error(code):
         yield code, None
         return
-    start = 0
+    start = reread = 0
     while start < len(code):
         header, end = start, len(code)  # header: where the decorators end
         for previous, here in pairwise(_statements(code, start)):
@@ -137,6 +137,8 @@ def _blocks(code: str) -> Iterator[tuple[str, SyntaxError | None]]:
         error = _error(code[start:end])
         # A bracket or a string that was left open has swallowed the blocks after it.
         if error and (fresh := _FRESH_START.search(code, header + 1, end)):
+            if (reread := reread + end - fresh.start()) > MAX_CHARACTERS:
+                raise ValueError("too many of its brackets or strings are never closed")
             end = fresh.start()
             error = _error(code[start:end])
         yield code[start:end], error
