@@ -1,6 +1,7 @@
 """Spreading a class over this machine's cores."""
 
 import multiprocessing
+import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 
@@ -10,6 +11,11 @@ from grader.intake import Handin
 from grader.results import Submission
 
 _bench: Bench
+
+
+def cores() -> int:
+    """Those that this process may run on."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def grade_all(

@@ -1,6 +1,5 @@
 """`grader grade`."""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -24,55 +23,16 @@ def grade(
 
     Example: grader grade hw2 downloads/hw2.zip --out results/hw2
     """
-    from contextlib import ExitStack, closing
-
-    from rich.console import Console
-    from rich.progress import track
-
-    from grader import intake, results
+    from grader import results
     from grader.assignment import config
-    from grader.batch import pool
-    from grader.batch.bench import Bench, Setup
-    from grader.checking import store
+    from grader.batch import run
     from grader.errors import GraderError
-    from grader.files import write_atomically
-    from grader.reports import folder as reports
     from grader.reports import terminal, text
 
     folder = config.find(assignment)
-    functions = config.read(folder).functions
-    submissions = submissions or Path("submissions", folder.name)
     out = out or Path("results", folder.name)
-    console = Console(stderr=True)
-    with ExitStack() as stack:
-        if one:
-            handins, strays = [intake.one(submissions)], []
-        else:
-            roster = stack.enter_context(intake.open_class(submissions, folder.name, functions))
-            handins, strays = roster.handins, roster.strays
-        stack.enter_context(reports.locked(out))
-        with console.status("Drawing the cases"):
-            cases = store.graded(folder, data)
-        private = [folder, cases, store.folder(), out, submissions, *filter(None, [data])]
-        setup = Setup(folder, cases, out, private, confined=not unconfined)
-        bench = stack.enter_context(closing(Bench(setup)))
-        work = pool.grade_all(bench, setup, handins, jobs or os.cpu_count() or 1)
-        graded = track(work, "Grading", len(handins), console=console, transient=True)
-        suite = bench.exam.suite
-        record = results.Results(
-            assignment=suite.name,
-            title=suite.config.title or suite.name,
-            fingerprint=suite.fingerprint,
-            data=suite.data,
-            confinement=bench.sandbox.description,
-            hints={mistake.id: mistake.hint for mistake in suite.mistakes},
-            strays=strays,
-            submissions=sorted(graded, key=lambda submission: submission.student),
-        )
-        results.save(record, out)
-        if (folder / "policy.toml").is_file() and not (out / "policy.toml").exists():
-            write_atomically(out / "policy.toml", (folder / "policy.toml").read_bytes())
-        reports.write(out, record)
+    options = run.Options(out=out, data=data, one=one, confined=not unconfined, jobs=jobs)
+    record = run.grade(folder, submissions or Path("submissions", folder.name), options)
     if len(record.submissions) == 1:
         print(text.feedback(record.submissions[0]))
     else:
