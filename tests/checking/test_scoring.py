@@ -28,7 +28,8 @@ CLASS = {
     "files": {
         "hw/mean.py": "from total import total\ndef mean(x): return total(x) / len(x)",
         "hw/variance.py": "from .tools import sq\ndef variance(x): return mean(sq(x - mean(x)))",
-        "hw/tools.py": "open('absent')\ndef sq(x): return x * x",
+        "hw/tools.py": "open('absent')\ndef sq(x): return x ** int(open('power.txt').read())",
+        "hw/power.txt": "2",
         "hw/summary.py": "def summary(x): return [mean(x), variance(x)]",
         "hw/largest.py": "import pandas, numpy as np\nlargest = np.max",
     },

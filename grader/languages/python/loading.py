@@ -35,6 +35,7 @@ class Modules:
     def functions(self) -> dict[str, Any]:
         """Load every home, and give the functions that came of it."""
         self._take_over_imports()
+        os.chdir(self._folders[0])  # where the student would run it, beside any data
         modules = {}
         for number, file in enumerate(dict.fromkeys(self._load.homes.values())):
             modules[file] = module = ModuleType(f"submission_{number}")
