@@ -65,26 +65,19 @@ def tidy(P: Array) -> Array:
     return np.asarray(np.abs(P.round(10)))
 
 
-# Quarters are exact in binary and tenths are not, which tells `==` from other mistakes.
-PARTS = [4, 10, 10]
-
-
-@seeded
-def pair_tables(rng: np.random.Generator) -> Array:
+def pair_table(rng: np.random.Generator, parts: int) -> Array:
     """P[a, b]: independent to rounding, or off by at least 0.002."""
-    parts = rng.choice(PARTS)
     P = np.outer(*(distribution(rng, size, parts) for size in rng.integers(2, 5, 2)))
     return tidy(P if rng.random() < 0.35 else made_dependent(rng, P, slightly=0.002))
 
 
-@seeded
-def triple_tables(rng: np.random.Generator) -> Array:
+def triple_table(rng: np.random.Generator, parts: int) -> Array:
     """P[a, b, c]: independent given every value of C, or missing by over 0.001.
 
     A dependent layer has probability 0.4 or more. So the miss is that large even for those who
     compare P(a, b, c) P(c) with P(a, c) P(b, c), where it shrinks by P(c) squared.
     """
-    parts, sizes, layers = rng.choice(PARTS), rng.integers(2, 4, 2), rng.choice([2, 3, 3])
+    sizes, layers = rng.integers(2, 4, 2), rng.choice([2, 3, 3])
     # A or B sometimes has one distribution for all the layers, and so is independent of C.
     p_a, p_b = (
         [distribution(rng, size, parts) for _ in range(rng.choice([1, layers, layers]))]
@@ -99,6 +92,14 @@ def triple_tables(rng: np.random.Generator) -> Array:
         given_c[-1] = made_dependent(rng, given_c[-1], slightly=0.008)
     P = np.dstack(given_c) * np.sort(distribution(rng, layers, parts))
     return tidy(rng.permutation(P, axis=2))
+
+
+# Quarters are exact in binary and tenths are not. Having both tells `==` from other mistakes, and
+# a check of quarters alone gives it some credit.
+pair_tables = seeded(lambda rng: pair_table(rng, rng.choice([4, 10, 10])))
+triple_tables = seeded(lambda rng: triple_table(rng, rng.choice([4, 10, 10])))
+exact_pair_tables = seeded(lambda rng: pair_table(rng, 4))
+exact_triple_tables = seeded(lambda rng: triple_table(rng, 4))
 
 
 @seeded

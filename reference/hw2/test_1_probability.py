@@ -3,7 +3,15 @@
 import numpy as np
 import pytest
 from hypothesis import given, settings
-from strategies import conditions, pair_tables, probabilities, rare_probabilities, triple_tables
+from strategies import (
+    conditions,
+    exact_pair_tables,
+    exact_triple_tables,
+    pair_tables,
+    probabilities,
+    rare_probabilities,
+    triple_tables,
+)
 
 from grader import check, expect
 
@@ -51,7 +59,7 @@ def test_independence(student, reference, P):
 
 @check("1.2a", weight=2)
 @settings(max_examples=30)
-@given(P=pair_tables)
+@given(P=exact_pair_tables)
 def test_independence_is_symmetric(student, reference, P):
     """Swapping A and B, or reordering their values, keeps the verdict"""
     verdict = reference.is_independent(P)
@@ -91,7 +99,7 @@ def test_conditional_independence(student, reference, P):
 
 @check("1.2b", weight=2)
 @settings(max_examples=30)
-@given(P=triple_tables)
+@given(P=exact_triple_tables)
 def test_conditional_independence_is_symmetric(student, reference, P):
     """Swapping A and B, or reordering the values, keeps the verdict"""
     verdict = reference.is_conditionally_independent(P)

@@ -21,17 +21,19 @@ from grader import check, expect
 @pytest.mark.parametrize("V", range(1, 51))
 def test_naive_count(student, reference, V):
     """The count with the Naive Bayes assumption, and a larger one without it"""
-    naive, full = student.parameter_counts(V)
-    expect(naive, reference.parameter_counts(V)[0], why="This is the first of the two counts.")
-    assert V == 1 or full > naive, "Dropping the assumption takes more parameters."
+    got, expected = student.parameter_counts(V), reference.parameter_counts(V)
+    if got[0] != expected[0]:
+        expect(got, expected, why="The first count is wrong.")
+    assert V == 1 or got[1] > got[0], "Dropping the assumption takes more parameters."
 
 
 @check("3.2", weight=2)
 @pytest.mark.parametrize("V", range(1, 51))
 def test_full_count(student, reference, V):
     """The count without the assumption"""
-    _, full = student.parameter_counts(V)
-    expect(full, reference.parameter_counts(V)[1], why="This is the second of the two counts.")
+    got, expected = student.parameter_counts(V), reference.parameter_counts(V)
+    if got[1] != expected[1]:
+        expect(got, expected, why="The second count is wrong.")
 
 
 @check("3.2", weight=0, public=True)

@@ -177,7 +177,7 @@ def _(P):
 
 @mistake("is_conditionally_independent")
 def any_value_of_c_is_enough(P):
-    """Every table is accepted. A and B must be independent given every value of C, not just one."""
+    """One value of C that fits is taken as proof. A and B must be independent given each."""
     return any(map(solution.is_independent, given_each_c(P)))
 
 

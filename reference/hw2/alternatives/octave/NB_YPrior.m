@@ -1,0 +1,3 @@
+function p = NB_YPrior(yTrain)
+  p = mean(yTrain == 1);
+end

@@ -1,0 +1,3 @@
+function theta = bernoulli_mle(x)
+  theta = mean(x);
+end

@@ -1,0 +1,3 @@
+function theta = binomial_mle(k, n)
+  theta = mean(k) / n;
+end
