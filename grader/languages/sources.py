@@ -23,6 +23,7 @@ class Definition(Struct, frozen=True, kw_only=True):
     problem: str = ""  # why it cannot run, such as a syntax error with its file and line
     lender: str = ""  # the module it is imported from under this same name, as a path: src/nb
     assigned: bool = False  # given a value that may or may not be a function: f = g(x)
+    local: bool = False  # meant for its own file, so it does not replace a provided function
     uses: list[str] = []  # the names that it reads from outside itself
 
 

@@ -40,7 +40,7 @@ def die_with_parent() -> None:
 
 def run(launch: Launch) -> None:
     if launch.argv:
-        os.execv(launch.argv[0], launch.argv)
+        os.execve(launch.argv[0], launch.argv, os.environ | launch.environment)
     importlib.import_module(launch.module).main()
 
 

@@ -25,6 +25,7 @@ class Launch(Struct, frozen=True, kw_only=True):
 
     module: str = ""  # a Python module with a main(), or else
     argv: list[str] = []  # a command, by absolute path
+    environment: dict[str, str] = {}  # what the command needs beside `clean_environment`
     footprint_mb: int = 0  # the address space that the command needs for itself
     readable: list[str] = []  # files and folders, beside the system's libraries
     listable: list[str] = []  # folders of which only the names may be read

@@ -74,7 +74,7 @@ class Unconfined(Sandbox):
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             cwd=scratch,
-            env=clean_environment() | home_in(scratch),
+            env=clean_environment() | home_in(scratch) | launch.environment,
         )
         assert child.stdin and child.stdout
 

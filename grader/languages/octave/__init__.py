@@ -1,0 +1,1 @@
+"""Octave: reading .m files, and calling their functions in a persistent octave-cli."""

@@ -1,0 +1,94 @@
+"""Octave's errors, put into words with the student's own files and lines."""
+
+import re
+
+from grader.languages.adapter import Reply
+from grader.languages.octave.messages import Trouble
+from grader.languages.octave.outline import Routine
+from grader.languages.octave.workspace import Workspace
+from grader.languages.sources import Function
+from grader.results import Status
+from grader.sandbox.launch import Limits
+from grader.text import shortened
+
+_TRACE_LINES = 8
+_FRAME = re.compile(r"^(\d{1,9}) (.*)$", re.MULTILINE)
+_WRITTEN = re.compile(r"[/\\]code[/\\](?:private[/\\])?(\w+)\.m\b")
+_SYNTAX = re.compile(r"near line (\d{1,9})(?:, column \d+)? (?:of|in) file (.*)")
+# Lines and folders of the written files, which are not those that the student knows.
+_OUR_PLACES = re.compile(
+    r" near line -?\d+,? column -?\d+|(?<![^\s'\"])\S*?[/\\]code[/\\](private[/\\])?"
+)
+_UNDEFINED = re.compile(r"'(\w+)' undefined")
+
+
+def explained(trouble: Trouble, function: Function, workspace: Workspace, limits: Limits) -> Reply:
+    name, message = function.name, trouble.message[:2000]
+    if message.startswith("out of memory"):
+        why = f"{name} ran out of memory (the limit is {limits.memory_mb} MB)."
+        return Reply(None, Status.OUT_OF_MEMORY, why)
+    frames = reversed(_FRAME.findall(trouble.stack[:20_000]))
+    places = (_place(workspace, file, int(line)) for line, file in frames)
+    trace = [*dict.fromkeys(filter(None, places))][-_TRACE_LINES:]
+    if syntax := _syntax_error(message, workspace):
+        return Reply(None, Status.RAISED if trace else Status.MISSING, "\n".join([*trace, syntax]))
+    routine = workspace.routine(name)
+    if routine and len(trace) <= 1 and (fault := _signature_fault(message, function, routine)):
+        return Reply(None, Status.RAISED, fault)
+    message = _OUR_PLACES.sub("", message)
+    lines = [*trace, f"error: {shortened(message.strip(), 500)}", _advice(message, name, workspace)]
+    return Reply(None, Status.RAISED, "\n".join(filter(None, lines)))
+
+
+def _place(workspace: Workspace, file: str, line: int) -> str:
+    """Nothing, where the line is not the student's."""
+    written = _WRITTEN.search(file)
+    if not written or written[1] not in workspace.pieces or line < 1:
+        return ""
+    piece, line = workspace.origin(written[1], line)
+    if piece.source is None:
+        return f"the provided {written[1]}"
+    lines = piece.source.text.rstrip().split("\n")
+    line = min(line, len(lines))
+    return f"{piece.source.place(line)}\n    {shortened(lines[line - 1].strip(), 200)}"
+
+
+def _syntax_error(message: str, workspace: Workspace) -> str:
+    near = _SYNTAX.search(message)
+    if not near or not (place := _place(workspace, near[2], int(near[1]))):
+        return ""
+    cause = message[near.end() :].partition(">>>")[0].strip() or "syntax error"
+    written = _WRITTEN.findall(near[2])[0]
+    routine = workspace.origin(written, int(near[1]))[0].routine
+    advice = "\nA block above this line has no `end`." if routine and routine.unclosed else ""
+    return f"{place}\nparse error: {shortened(cause, 300)}{advice}"
+
+
+def _signature_fault(message: str, function: Function, routine: Routine) -> str:
+    """Octave allows extra parameters, so those are to blame only once one is read."""
+    name, count = function.name, len(function.parameters)
+    undefined = match[1] if (match := _UNDEFINED.search(message)) else None
+    too_few = len(routine.inputs) < count and "varargin" not in routine.inputs
+    if too_few or undefined in routine.inputs[count:]:
+        return (
+            f"{name} is called with {count} argument{'s' * (count != 1)}, "
+            f"({', '.join(function.parameters)}), but yours takes "
+            f"({shortened(', '.join(routine.inputs), 200)})."
+        )
+    return ""
+
+
+def _advice(message: str, name: str, workspace: Workspace) -> str:
+    if "max_recursion_depth" in message:
+        return "The recursion never ends: a function keeps calling itself."
+    routine = workspace.routine(name)
+    outputs = routine.outputs if routine else []
+    unset = re.match(r"element number (\d) undefined in return list", message)
+    undefined = _UNDEFINED.search(message)
+    if unset and 0 < int(unset[1]) <= len(outputs):
+        return f"Is every output, such as {outputs[int(unset[1]) - 1]}, given a value?"
+    if undefined and undefined[1] in outputs:
+        return f"The output {undefined[1]} has not been given a value."
+    if undefined and routine and "pkg" in routine.words:
+        return "Packages are not loaded here: use only Octave's own functions."
+    return ""

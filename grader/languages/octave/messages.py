@@ -1,0 +1,142 @@
+"""What the grader and the driver say to each other, shaped to keep the interpreted side short.
+
+A request holds, for each call, an expression that builds the arguments out of a vector `d` of raw
+doubles. An answer is doubles throughout: see driver/mlgrader_packed.m.
+"""
+
+import math
+import struct
+from collections.abc import Sequence
+from enum import IntEnum
+from functools import lru_cache
+from typing import Any
+
+import msgspec
+import numpy as np
+from msgspec import Struct
+
+from grader.languages.octave.syntax import Array, expression
+from grader.values import wire
+
+READY = b"ready"
+_CACHED_BYTES = 2**20
+_DEEPEST = 16
+_DIMENSIONS = 32
+
+
+class Trouble(Struct, array_like=True):
+    identifier: str
+    message: str
+    stack: str  # "LINE FILE" on each line, innermost first
+
+
+class Called(Struct):
+    printed: str
+    value: Any = None
+    trouble: Trouble | None = None
+
+
+class _Tag(IntEnum):
+    REAL = 0
+    LOGICAL = 1
+    COMPLEX = 2
+    CHAR = 3
+    CELL = 4
+    STRUCT = 5
+    OTHER = 6
+
+
+def request(name: str, outputs: int, calls: Sequence[bytes]) -> bytes:
+    encoded = [_cached(call) if len(call) < _CACHED_BYTES else _encoded(call) for call in calls]
+    sizes = [size for code, pool in encoded for size in (len(code), len(pool) // 8)]
+    header = struct.pack(f"<{3 + len(sizes)}I", len(name), outputs, len(calls), *sizes)
+    return b"".join([header, name.encode(), *(c for c, _ in encoded), *(p for _, p in encoded)])
+
+
+def _encoded(call: bytes) -> tuple[bytes, bytearray]:
+    pool = bytearray()
+
+    def numbers(array: Array) -> str:
+        if array.dtype.kind == "c":
+            return f"complex({numbers(array.real)},{numbers(array.imag)})"
+        first = len(pool) // 8 + 1
+        pool.extend(array.astype("<f8", copy=False).tobytes("F"))
+        code = f"d({first})" if array.size == 1 else f"d({first}:{len(pool) // 8})"
+        if array.shape[1:] != (1,) or not array.size:
+            code = f"reshape({code},{','.join(map(str, array.shape))})"
+        return f"logical({code})" if array.dtype == bool else code
+
+    return expression(tuple(wire.decode(call)), numbers).encode(), pool
+
+
+_cached = lru_cache(maxsize=8192)(_encoded)  # a whole class is asked the same calls
+
+
+def called(answer: bytes) -> Called:
+    """Raises ValueError for anything that the driver would not have sent."""
+    reader = _Reader(np.frombuffer(answer, "<f8"))
+    printed = _text(reader.take(reader.count()))
+    outputs = reader.take(1).item()
+    if outputs == -1:
+        return Called(printed, trouble=msgspec.convert(reader.value(), Trouble))
+    if outputs == 0:
+        return Called(printed)
+    value = reader.value()
+    return Called(printed, tuple(value) if outputs > 1 and isinstance(value, list) else value)
+
+
+class _Reader:
+    """Whatever it builds is paid for by numbers that were sent, so a lie about size is cheap."""
+
+    def __init__(self, numbers: Array) -> None:
+        self._numbers, self._at = numbers, 0
+
+    def take(self, count: int) -> Array:
+        start, self._at = self._at, self._at + count
+        if self._at > len(self._numbers):
+            raise ValueError("the answer is cut short")
+        return self._numbers[start : self._at]
+
+    def count(self, most: int = 2**63) -> int:
+        number = self.take(1).item()
+        if not 0 <= number <= most:
+            raise ValueError("not a count")
+        return int(number)
+
+    def value(self, depth: int = _DEEPEST) -> Any:
+        if not depth:
+            raise ValueError("the answer is nested too deeply")
+        tag = _Tag(self.count())
+        if tag is _Tag.OTHER:
+            return wire.Opaque(_text(self.take(self.count())[:60]))
+        if tag is _Tag.STRUCT:
+            fields = range(self.count())
+            return {_text(self.take(self.count())): self.value(depth - 1) for _ in fields}
+        shape = [self.count() for _ in range(self.count(_DIMENSIONS))]
+        size = math.prod(shape)
+        if len(shape) < 2:
+            raise ValueError("not a shape")
+        if tag is _Tag.CELL:
+            items = [self.value(depth - 1) for _ in range(size)]
+            is_vector = size in (0, max(shape))
+            return items if is_vector else [items[row :: shape[0]] for row in range(shape[0])]
+        numbers = self.take(size)
+        if tag is _Tag.CHAR:
+            # The rows of a char matrix are padded with blanks, even where only one is picked.
+            rows = [_text(numbers[r :: shape[0]]).rstrip(" ") for r in range(size and shape[0])]
+            return rows if len(rows) > 1 else "".join(rows)
+        if tag is _Tag.COMPLEX:
+            numbers = numbers.astype(complex)
+            numbers.imag = self.take(size)
+        if not size:  # an empty matrix may claim any number of rows
+            shape = [min(length, 10**6) for length in shape[:2]]
+            shape = shape if 0 in shape else [0, 0]
+        array = numbers.reshape(shape, order="F")
+        return array != 0 if tag is _Tag.LOGICAL else array.copy()
+
+
+def _text(codes: Array) -> str:
+    if not codes.size:
+        return ""
+    with np.errstate(invalid="ignore"):
+        return codes.astype(np.uint8).tobytes().decode(errors="replace")

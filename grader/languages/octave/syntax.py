@@ -1,0 +1,77 @@
+"""Values, and the files that a student starts from, written in Octave."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grader.languages.octave.tokens import KEYWORDS
+from grader.languages.sources import Function
+
+Array = NDArray[Any]
+
+
+def expression(value: Any, numbers: Callable[[Array], str]) -> str:
+    """Code that gives `value`. `numbers` writes each array, which has two dimensions or more."""
+    if isinstance(value, str):
+        return _string(value)
+    if isinstance(value, dict):
+        fields = (f"{_string(key)}, {{{expression(item, numbers)}}}" for key, item in value.items())
+        return f"struct({', '.join(fields)})"
+    if isinstance(value, tuple):
+        return f"{{{', '.join(expression(item, numbers) for item in value)}}}"
+    if isinstance(value, list) and not _is_numeric(value):
+        return f"{{{'; '.join(expression(item, numbers) for item in value)}}}"
+    if value is None:
+        return "[]"
+    array = np.asarray(value)
+    return numbers(array.reshape(-1, 1) if array.ndim < 2 else array)
+
+
+def show(value: Any, digits: int | None = None) -> str:
+    def number(item: complex) -> str:
+        if isinstance(item, bool):
+            return str(item).lower()
+        if isinstance(item, complex):
+            return f"complex({number(item.real)}, {number(item.imag)})"
+        text = f"{item:.{digits}g}" if digits else repr(item).removesuffix(".0")
+        return text.replace("inf", "Inf").replace("nan", "NaN")
+
+    def numbers(array: Array) -> str:
+        if array.size == 0:
+            return f"zeros({', '.join(map(str, array.shape))})"
+        if array.ndim > 2:
+            return f"cat({array.ndim}, {', '.join(map(numbers, np.moveaxis(array, -1, 0)))})"
+        rows = "; ".join(", ".join(map(number, row)) for row in array.tolist())
+        return rows if array.size == 1 else f"[{rows}]"
+
+    return "nothing" if value is None and digits else expression(value, numbers)
+
+
+def stub(function: Function) -> str:
+    results = ", ".join(f"result{number + 1}" for number in range(function.outputs))
+    outputs = "result" if function.outputs == 1 else f"[{results}]"
+    inputs = ", ".join(name + "_" * (name in KEYWORDS) for name in function.parameters)
+    lines = [
+        f"function {outputs} = {function.name}({inputs})",
+        *(f"  % {line}".rstrip() for line in function.doc.splitlines()),
+        "",
+        f"  error('{function.name} is not implemented yet');",
+        "end\n",
+    ]
+    return "\n".join(lines)
+
+
+def _string(text: str) -> str:
+    if text.isprintable():
+        return "'" + text.replace("'", "''") + "'"
+    return '"' + "".join(f"\\{byte:03o}" for byte in text.encode()) + '"'
+
+
+def _is_numeric(items: list[Any]) -> bool:
+    """Whether a list is a vector, or the rows of a matrix."""
+    rows = items if all(isinstance(item, list) for item in items) else [items]
+    return len(set(map(len, rows))) <= 1 and all(
+        isinstance(item, int | float) for row in rows for item in row
+    )

@@ -1,0 +1,3 @@
+function H = conditional_entropy(table)
+  H = joint_entropy(table) - entropy(sum(table, 2));
+end

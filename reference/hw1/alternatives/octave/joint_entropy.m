@@ -1,0 +1,3 @@
+function H = joint_entropy(table)
+  H = entropy(table(:));
+end

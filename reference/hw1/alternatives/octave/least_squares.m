@@ -1,0 +1,3 @@
+function beta = least_squares(X, y)
+  beta = X \ y;
+end

@@ -1,0 +1,3 @@
+function p = sigmoid(z)
+  p = 1 ./ (1 + exp(-z));
+end

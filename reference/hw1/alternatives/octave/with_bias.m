@@ -1,0 +1,3 @@
+function A = with_bias(X)
+  A = [ones(rows(X), 1), X];
+end
