@@ -20,6 +20,12 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption("--unconfined", action="store_true", help="trust the submission")
 
 
+def pytest_ignore_collect(collection_path: Path) -> bool | None:
+    """An alternative is a submission, and may have tests of its own."""
+    is_ours = (collection_path.parent / "assignment.toml").is_file()
+    return (collection_path.name == "alternatives" and is_ours) or None
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_make_collect_report(collector: pytest.Collector) -> Generator[None, Any, Any]:
     folder = collector.path.parent
@@ -61,7 +67,7 @@ def grader_assignment(
 @pytest.fixture
 def student(request: pytest.FixtureRequest, grader_assignment: "Live") -> Any:
     """The functions under test."""
-    return grader_assignment.student(request.function)
+    return grader_assignment.student(request.function, request.path)
 
 
 @pytest.fixture

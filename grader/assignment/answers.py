@@ -10,7 +10,7 @@ from typing import Any
 
 from grader.assignment import excerpts
 from grader.assignment.config import FILE, Config
-from grader.assignment.modules import import_file, importing_from, run_file
+from grader.assignment.modules import import_file, importing_from, require_distinct_names, run_file
 from grader.authoring import Mistake
 from grader.errors import InputError
 from grader.languages.known import LANGUAGES
@@ -45,7 +45,7 @@ def load(folder: Path, config: Config) -> Answers:
             raise InputError(f"{solution} does not define {name}, which {FILE} lists.")
     with importing_from(folder):
         logics = [import_file(folder, solution), *map(run_file, _alternatives(folder))]
-        mistakes = _mistakes(folder, config)
+        mistakes = _mistakes(folder, config, reference)
     return Answers(folder, reference, logics, mistakes)
 
 
@@ -88,10 +88,14 @@ def _provided(folder: Path, name: str) -> dict[str, str]:
     return files
 
 
-def _mistakes(folder: Path, config: Config) -> list[Mistake]:
+def _mistakes(folder: Path, config: Config, reference: ModuleType) -> list[Mistake]:
+    if (folder / "mistakes.py").exists() and any(folder.glob("mistakes/*.py")):
+        raise InputError(f"{folder / 'mistakes.py'} hides the folder mistakes. Move it in there.")
     found: dict[str, Mistake] = {}
     for path in [*folder.glob("mistakes.py"), *sorted(folder.glob("mistakes/*.py"))]:
-        for value in vars(import_file(folder, path)).values():
+        module = import_file(folder, path)
+        require_distinct_names(path)
+        for value in vars(module).values():
             if not isinstance(value, Mistake):
                 continue
             if found.setdefault(value.id, value) is not value:
@@ -101,4 +105,19 @@ def _mistakes(folder: Path, config: Config) -> list[Mistake]:
                     f"{path}: {value.id} is a mistake in {value.function}, which {FILE} does not "
                     "list."
                 )
+            _require_signature(path, value, vars(reference)[value.function])
     return list(found.values())
+
+
+def _require_signature(path: Path, mistake: Mistake, right: Callable[..., Any]) -> None:
+    names = list(inspect.signature(right).parameters)
+    for variant in mistake.variants:
+        try:
+            inspect.signature(variant).bind(*names)
+        except TypeError:
+            raise InputError(
+                f"{path}: {mistake.id} must take the arguments of "
+                f"{mistake.function}({', '.join(names)})."
+            ) from None
+        except ValueError:  # a built-in function may not tell its signature
+            continue

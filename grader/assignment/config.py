@@ -73,16 +73,31 @@ def read(folder: Path) -> Config:
     try:
         return msgspec.convert(tomllib.loads(path.read_text("utf-8-sig")), Config)
     except (OSError, ValueError) as error:
-        raise InputError(f"{path}: {error}{_advice(str(error))}") from None
+        raise InputError(f"{path}: {_located(str(error))}{_advice(str(error))}") from None
+
+
+def _located(error: str) -> str:
+    """msgspec counts from 0, and writes a place as `$.question[0].id`."""
+
+    def place(at: re.Match[str]) -> str:
+        return f", {f'at `{at[2]}` ' * bool(at[2])}in [[question]] number {int(at[1]) + 1}"
+
+    return re.sub(r" - at `\$\.question\[(\d+)\]\.?(.*?)`", place, error).replace("`$.", "`")
 
 
 def _advice(error: str) -> str:
     if "Expected `str`" in error:
         return '. Put it in quotes, as in id = "1.2".'
+    if "Expected `array`, got `str`" in error:
+        return '. Put it in brackets, as in functions = ["mean"].'
+    if "Expected `array`, got `object`" in error:
+        return ". Write [[question]], with double brackets."
     if unknown := re.search("unknown field `(.*?)`", error):
         keys = [key for kind in (Config, Question, Limits) for key in kind.__struct_encode_fields__]
         for close in difflib.get_close_matches(unknown[1].lower(), keys, n=1):
-            return (
-                f". Did you mean `{close}`?" if close != unknown[1] else ". It belongs elsewhere."
-            )
+            if close != unknown[1]:
+                return f". Did you mean `{close}`?"
+            if close in Config.__struct_encode_fields__:
+                return ". It belongs at the top of the file, above every [heading]."
+            return f". It belongs under {'[limits]' if hasattr(Limits, close) else '[[question]]'}."
     return ""

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from grader.assignment.config import FILE, Config
-from grader.assignment.modules import blame, import_file, importing_from
+from grader.assignment.modules import AUTHORS_ERRORS, blame, import_file, importing_from
 from grader.errors import InputError
 
 
@@ -14,7 +14,8 @@ def chosen(folder: Path, config: Config, given: Path | None) -> Path | None:
     if not config.data:
         raise InputError(f"{folder / FILE} names no data file, so --data has no use.")
     if not given.is_file():
-        raise InputError(f"the data file {given} does not exist.")
+        problem = "is a folder" if given.is_dir() else "does not exist"
+        raise InputError(f"the data file {given} {problem}.")
     return given.resolve()
 
 
@@ -27,12 +28,15 @@ def provide(folder: Path, config: Config, given: Path | None, scratch: Path) -> 
     maker, path = folder / "data.py", scratch / config.data
     if not maker.is_file():
         raise InputError(f"{folder} has neither {config.data} nor a data.py that writes it.")
+    path.parent.mkdir(parents=True, exist_ok=True)
     with importing_from(folder):
         module = import_file(folder, maker)
         try:
             module.write(path)
-        except Exception as error:
+        except AUTHORS_ERRORS as error:
             raise InputError(blame(error, folder, maker)) from None
+    if not path.is_file():
+        raise InputError(f"{maker}: write(path) must write the file at `path`, and did not.")
     return path
 
 

@@ -1,5 +1,6 @@
 """Importing an author's files. Every assignment has a `solution`, so they are kept apart."""
 
+import ast
 import importlib
 import sys
 import traceback
@@ -8,7 +9,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 
+from grader.assignment.patience import TooSlow
 from grader.errors import GraderError, InputError
+
+AUTHORS_ERRORS = (Exception, SystemExit, TooSlow)
 
 
 @contextmanager
@@ -40,7 +44,7 @@ def import_file(folder: Path, path: Path) -> ModuleType:
     """Import a file of the folder, inside `importing_from`."""
     try:
         return importlib.import_module(".".join(path.relative_to(folder).with_suffix("").parts))
-    except Exception as error:
+    except AUTHORS_ERRORS as error:
         raise InputError(blame(error, folder, path)) from None
 
 
@@ -50,9 +54,24 @@ def run_file(path: Path) -> ModuleType:
     module.__file__ = str(path)
     try:
         exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
-    except Exception as error:
-        raise InputError(blame(error, path.parent, path)) from None
+    except AUTHORS_ERRORS as error:
+        beside = isinstance(error, ImportError) and (path.parent / f"{error.name}.py").exists()
+        advice = ". A solution stands alone: it imports nothing from its folder." * beside
+        raise InputError(blame(error, path.parent, path) + advice) from None
     return module
+
+
+def require_distinct_names(path: Path) -> None:
+    """Of two checks or mistakes with one name, Python would keep the second and say nothing."""
+    lines: dict[str, int] = {}
+    for node in ast.parse(path.read_bytes()).body:
+        if isinstance(node, ast.FunctionDef) and node.decorator_list and node.name != "_":
+            if node.name in lines:
+                raise InputError(
+                    f"{path}, line {node.lineno}: {node.name} is already defined on line "
+                    f"{lines[node.name]}. Give each its own name."
+                )
+            lines[node.name] = node.lineno
 
 
 def blame(error: BaseException, folder: Path, default: Path) -> str:
@@ -61,6 +80,8 @@ def blame(error: BaseException, folder: Path, default: Path) -> str:
     for frame in traceback.extract_tb(error.__traceback__):
         if Path(frame.filename).is_relative_to(folder):
             place = f"{frame.filename}, line {frame.lineno}"
-    if isinstance(error, SyntaxError):
+    if isinstance(error, TooSlow):
+        return f"{place}: {error}"
+    if isinstance(error, SyntaxError) and error.filename:
         return f"{error.filename}, line {error.lineno}: SyntaxError: {error.msg}"
     return f"{place}: {type(error).__name__}: {error}".removesuffix(": ")

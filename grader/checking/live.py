@@ -7,14 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from grader import intake
-from grader.assignment import answers, config, data
+from grader.assignment import answers, checks, config, data
 from grader.assignment.suite import Call
-from grader.authoring import AnyFunction, options_of
+from grader.authoring import AnyFunction
 from grader.checking import store
 from grader.checking.grading import confined
 from grader.checking.student import Sandboxed, Student
 from grader.checking.trial import Functions, Trial
-from grader.errors import InputError
 from grader.languages.adapter import Reply, Rules
 from grader.languages.choice import choose
 from grader.languages.known import LANGUAGES
@@ -32,12 +31,16 @@ class Live:
         self._stack = ExitStack()
         self._student = self._open(submission, unconfined) if submission else None
 
-    def student(self, test: AnyFunction) -> Functions:
-        options = options_of(test)
-        if options is None:
-            raise InputError(f'{test.__name__} belongs to no question. Put @check("ID") above it.')
+    def student(self, test: AnyFunction, path: Path) -> Functions:
+        options, question = checks.options(test, path, self._config)
         ask = self._student.ask if self._student else lambda call: Reply(self._truth(call))
-        return Functions(Trial(options, ask, self._truth).student)
+
+        def student(call: Call) -> Any:
+            __tracebackhide__ = True
+            checks.require_own(question, call[0], self._config)
+            return Trial(options, ask, self._truth).student(call)
+
+        return Functions(student)
 
     def reference(self) -> Functions:
         return Functions(self._truth)

@@ -49,7 +49,8 @@ def engine_digest() -> str:
 def assignment_digest(assignment: Path) -> str:
     """Changes with every file of an assignment that could change a score."""
     paths = [path for path in assignment.rglob("*") if path.suffix != ".md"]
-    return _digest(assignment, set(paths) - {assignment / "policy.toml"}, [assignment.name])
+    harmless = {assignment / "policy.toml", assignment / "equivalents.toml"}
+    return _digest(assignment, set(paths) - harmless, [assignment.name])
 
 
 def _digest(root: Path, paths: Iterable[Path], words: list[str]) -> str:

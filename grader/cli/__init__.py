@@ -5,9 +5,13 @@ import traceback
 
 import typer
 
+from grader.cli.check import check
 from grader.cli.grade import grade
 from grader.cli.gradebook import gradebook
+from grader.cli.handout import handout
+from grader.cli.new import new
 from grader.cli.report import report
+from grader.cli.verify import verify
 from grader.errors import GraderError, InputError
 from grader.text import printable
 
@@ -20,6 +24,10 @@ app = typer.Typer(
 app.command()(grade)
 app.command()(report)
 app.command()(gradebook)
+app.command()(new)
+app.command()(verify)
+app.command()(handout)
+app.command()(check)
 
 
 def main() -> None:

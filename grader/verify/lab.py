@@ -1,0 +1,78 @@
+"""What one process needs in order to try things, and the pool of such processes."""
+
+import atexit
+import multiprocessing
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, TypeVar
+from unittest.mock import patch
+
+from grader.assignment import answers
+from grader.assignment.answers import Answers
+from grader.checking import grading, store
+from grader.checking.exam import open_exam
+from grader.sandbox.sandboxes import Sandbox, Unconfined
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Setup:
+    folder: Path
+    cases: Path
+    confined: bool
+
+
+class Lab:
+    def __init__(self, setup: Setup) -> None:
+        self._setup = setup
+        self.folder = setup.folder
+        self.exam = open_exam(setup.folder, setup.cases)
+        self.suite = self.exam.suite
+
+    @cached_property
+    def sandbox(self) -> Sandbox:
+        packages, private = self.suite.config.packages, [self.folder, store.folder()]
+        sandbox = grading.confined(packages, private) if self._setup.confined else Unconfined()
+        atexit.register(sandbox.close)
+        return sandbox
+
+    @cached_property
+    def spare(self) -> Answers:
+        """A copy to play the student with, since follow-through swaps functions in the exam's."""
+        return answers.load(self.folder, self.suite.config)
+
+
+class Labs:
+    """Runs `job(lab, ...)` in whichever process is free."""
+
+    def __init__(self, setup: Setup, pool: ProcessPoolExecutor) -> None:
+        self._setup, self._pool = setup, pool
+
+    def submit(
+        self, job: Callable[Concatenate[Lab, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> Future[T]:
+        return self._pool.submit(_run, self._setup, job, *args, **kwargs)
+
+
+@contextmanager
+def open_labs(setup: Setup, jobs: int) -> Iterator[Labs]:
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"))
+    try:
+        with patch.dict(os.environ, OPENBLAS_NUM_THREADS="1"):  # as when the cases were drawn
+            yield Labs(setup, pool)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+_lab = cache(Lab)
+
+
+def _run(setup: Setup, job: Callable[..., T], *args: Any, **kwargs: Any) -> T:
+    return job(_lab(setup), *args, **kwargs)
