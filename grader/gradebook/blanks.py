@@ -15,7 +15,7 @@ from grader.text import points
 
 
 def write(folder: Path, assessment: Assessment) -> Path | None:
-    """Make room for every mark that no sheet has room for. Gives the path, if it is a new file."""
+    """Make room for every mark that no sheet has room for. Gives the sheet's path, if any."""
     sheets = assessment.marks.sheets
     path = _free_path(folder, sheets)
     kept = [sheet for sheet in sheets if sheet.path != path]
@@ -38,10 +38,9 @@ def write(folder: Path, assessment: Assessment) -> Path | None:
     columns = [heading for column, heading in headings.items() if column.question in questions]
     header = ["student", "name", HAND_IN, "write-up", *columns]
     content = as_csv([header, *(row + [""] * len(columns) for row in rows)])
-    is_new = not path.exists()
-    if is_new or path.read_bytes() != content:
+    if not path.exists() or path.read_bytes() != content:
         write_atomically(path, content)
-    return path if is_new else None
+    return path
 
 
 def _free_path(folder: Path, sheets: list[Sheet]) -> Path:

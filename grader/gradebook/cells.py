@@ -14,7 +14,7 @@ EXAMPLE = "2030-02-21 17:00"
 
 def decimal(text: str) -> float:
     """With a decimal point or comma. No score is large enough for a thousands separator."""
-    if not re.fullmatch(r"[+-]?(\d+[.,]?\d*|[.,]\d+)", text := text.replace("\N{MINUS SIGN}", "-")):
+    if not re.fullmatch(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]\d\d)?", text):
         raise ValueError("is not a number")
     return float(text.replace(",", "."))
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 import warnings
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -45,7 +46,8 @@ class Table:
 
 def label(heading: str) -> str:
     """A heading without its letter case, its spacing or a remark in brackets at its end."""
-    words = re.sub(r"\([^()]*\)\W*$", "", heading).casefold().replace("_", " ").split()
+    plain = unicodedata.normalize("NFKC", heading).casefold().replace("_", " ")
+    words = re.sub(r"\([^()]*\)\W*$", "", plain).split()
     return " ".join(words).rstrip(":")
 
 

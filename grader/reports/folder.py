@@ -50,8 +50,8 @@ def write(folder: Path, results: Results) -> Assessment:
             f"and run `grader report {folder}`."
         ) from None
     with _explaining(folder):
-        if (sheet := blanks.write(folder, assessment)) and assessment.marks.sheets:
-            assessment.notices.append(f"Students or questions that no sheet had are in {sheet}.")
+        if (sheet := blanks.write(folder, assessment)) and sheet.stem != "marks":
+            assessment.notices.append(f"New students or questions are to be marked in {sheet}.")
     _write_reports(folder, assessment)
     return assessment
 

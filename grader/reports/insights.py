@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from grader.gradebook.grades import Assessment
+from grader.gradebook.grades import Assessment, State
 from grader.gradebook.outline import Question
 from grader.results import QuestionResult, Results, Status
 
@@ -37,6 +37,19 @@ class Group:
     explanation: str  # its hint, or the feedback of the first student
     questions: list[str]
     students: list[str]
+
+
+def scores(assessment: Assessment) -> tuple[str, list[float]]:
+    """What can be compared across the class so far, and each student's, in percent."""
+    grades = assessment.grades
+    if all(grade.state in (State.FINAL, State.EXCUSED, State.NOT_GRADED) for grade in grades):
+        totals = [(grade.total, grade.maximum) for grade in grades]
+        return "total", [100 * total / most for total, most in totals if most and total is not None]
+    return "automatic score without bonus", [
+        100 * sum(q.score or 0 for q in s.questions if not q.bonus) / s.max_score
+        for s in assessment.results.submissions
+        if s.max_score and s.score is not None
+    ]
 
 
 def distribution(percents: list[float]) -> dict[str, int]:

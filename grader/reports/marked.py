@@ -36,10 +36,22 @@ def verdict(part: Part) -> str:
     question, halves = part.question, []
     if question.automatic:
         halves.append(text.out_of(part.automatic, question.automatic))
-    if question.written:
-        given = "pending" if part.written is None else points(part.written)
-        halves.append(f"written {given} / {points(question.written)}")
-    return ", ".join(halves) or text.out_of(part.result.score, 0)
+    if part.written is None:
+        halves.append(f"{points(question.written)} written pending")
+    elif question.written:
+        halves.append(f"written {text.out_of(part.written, question.written)}")
+    return ", ".join(halves) or text.verdict(part.result)
+
+
+def outcome(part: Part) -> str:
+    """One of lost, open and full."""
+    question = part.question
+    halves = [(part.automatic, question.automatic), (part.written, question.written)]
+    if not (question.automatic or question.written):
+        return "full" if part.result.status is Status.PASSED else "open"
+    if any(given is not None and given < most for given, most in halves):
+        return "lost"
+    return "open" if None in (part.automatic, part.written) else "full"
 
 
 def details(part: Part) -> list[str]:

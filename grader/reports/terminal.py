@@ -19,25 +19,15 @@ PART = Text("o", "yellow")
 NOTHING = Text("X", "red")
 UNKNOWN = Text("?", "bold magenta")
 SIGNS_ON_A_LINE = 32
-MISTAKES_SHOWN = 2
 
 
 def print_class(results: Results) -> None:
     console = _console()
     console.print(Text(one_line(results.title), "bold"))
     console.print(_table(results))
-    console.print(
-        Text.assemble(
-            FULL,
-            " right  ",
-            PART,
-            " partly right  ",
-            NOTHING,
-            " no points  ",
-            UNKNOWN,
-            " not graded",
-        )
-    )
+    legend = Text.assemble(FULL, " right  ", PART, " partly  ", NOTHING, " no points  ")
+    bonus = "  (scores include bonus)" if any(q.bonus for q in outline(results)) else ""
+    console.print(Text.assemble(legend, UNKNOWN, " not graded", bonus))
     ungraded = [f"{s.student}: {s.problem}" for s in results.submissions if s.score is None]
     _call_out(console, "Not graded", ungraded)
     _call_out(console, "Files that belong to nobody", results.strays)
@@ -94,8 +84,7 @@ def _sign(result: QuestionResult) -> Text:
 
 def _mistakes(submission: Submission) -> str:
     names = list(dict.fromkeys(name for q in submission.questions for name in q.mistakes))
-    more = [f"{len(names) - MISTAKES_SHOWN} more"] if names[MISTAKES_SHOWN:] else []
-    return one_line(", ".join(names[:MISTAKES_SHOWN] + more))
+    return one_line(f"{names[0]} +{len(names) - 1}" if names[1:] else "".join(names))
 
 
 def _call_out(console: Console, title: str, entries: list[str]) -> None:

@@ -13,14 +13,22 @@ INDENT = " " * 5
 def feedback(submission: Submission) -> str:
     """One student's whole feedback on the automatic questions."""
     questions = [question(result) for result in submission.questions if _ran(result)]
-    total = line("Automatic total", out_of(submission.score, submission.max_score))
+    bonus = sum(result.score or 0 for result in submission.questions if result.bonus)
+    title = "Automatic total" + (f", with a bonus of {points(bonus)}" if bonus else "")
+    total = line(title, out_of(submission.score, submission.max_score))
     return paragraphs([*preamble(submission), *questions, total])
 
 
 def question(result: QuestionResult) -> str:
+    return block(heading(result), verdict(result), [result.feedback])
+
+
+def verdict(result: QuestionResult) -> str:
     if result.status is Status.MANUAL:
-        return block(heading(result), "marked by hand", [result.feedback])
-    return block(heading(result), out_of(result.score, result.max_score), [result.feedback])
+        return "marked by hand"
+    if result.max_score or result.score is None:
+        return out_of(result.score, result.max_score)
+    return f"{'right' if result.status is Status.PASSED else 'not right'}, carries no points"
 
 
 def preamble(submission: Submission) -> list[str]:
@@ -35,7 +43,7 @@ def preamble(submission: Submission) -> list[str]:
 
 def heading(result: QuestionResult) -> str:
     title = "" if result.title == result.id else result.title
-    return f"{result.id:<3}  {title}".rstrip() + (" (bonus)" if result.bonus else "")
+    return f"{result.id:<4} {title}".rstrip() + (" (bonus)" if result.bonus else "")
 
 
 def out_of(score: float | None, maximum: float) -> str:
@@ -46,10 +54,10 @@ def line(left: str, right: str) -> str:
     return f"{one_line(left):<{WIDTH - len(right) - 2}}  {right}"
 
 
-def block(title: str, verdict: str, details: Iterable[str]) -> str:
+def block(title: str, score: str, details: Iterable[str]) -> str:
     """A heading line, with any details indented beneath it."""
     body = textwrap.indent(printable(paragraphs(details)), INDENT)
-    return f"{line(title, verdict)}\n{body}".rstrip()
+    return f"{line(title, score)}\n{body}".rstrip()
 
 
 def paragraphs(texts: Iterable[str]) -> str:

@@ -128,5 +128,6 @@ def test_what_the_class_got_wrong(tmp_path):
     assert [(g.name, g.students) for g in named] == [("y", ["s0", "s4", "s5"]), ("x", ["s3", "s4"])]
     assert [g.students for g in insights.unnamed_groups(assessment.results)] == [["s0", "s1"]]
     assert [(r.passed, r.graded) for r in insights.pass_rates(assessment)][:2] == [(7, 7), (1, 7)]
+    assert insights.scores(assessment)[1] == [100 * 4 / 14] * 6 + [100]
     bands = insights.distribution([0, 9.9, 10, 99.9, 100, 120])
     assert {band: n for band, n in bands.items() if n} == {"0": 2, "10": 1, "90": 1, "100+": 2}

@@ -23,7 +23,10 @@ def export(term: Term, path: Path, titles: list[str], *, scale: bool) -> Export:
     }
     if len(set(columns.values())) < len(columns):
         raise InputError(f"{table.header.where}: two assignments fit one column. Give --column.")
-    possible = next((r for r in table.rows if "points possible" in map(label, r.cells[:3])), None)
+    canvas_id = table.column("id") or 0
+    possible = next(
+        (r for r in table.rows if any(r.cells[:canvas_id]) and not r.cells[canvas_id]), None
+    )
     if possible is None:
         raise InputError(f"{path} has no Points Possible row. Export it from Canvas again.")
 
@@ -33,7 +36,7 @@ def export(term: Term, path: Path, titles: list[str], *, scale: bool) -> Export:
     matched = positions(term, roster.people(table))
     for row, position in matched:
         scores = term.students[position].scores
-        ours = {n: _cell(scores[name], possible, n, scale) for name, n in columns.items()}
+        ours = {n: _cell(scores[name], table, possible, n, scale) for name, n in columns.items()}
         if any(ours.values()):
             # An empty cell would erase a grade, so one that we do not have keeps Canvas's own.
             rows.append(_identity(table, row) + [ours[n] or _kept(row.cells[n]) for n in ours])
@@ -68,12 +71,13 @@ def _short(title: str) -> str:
     return re.sub(r"[\W_]", "", title.partition(":")[0].casefold()).replace("homework", "hw")
 
 
-def _cell(score: Score, possible: Row, column: int, scale: bool) -> str:
+def _cell(score: Score, table: Table, possible: Row, column: int, scale: bool) -> str:
+    where = f"{possible.where}, {table.header.cells[column]}"
     try:
         maximum = cells.decimal(possible.cells[column])
     except ValueError as error:
-        raise InputError(f'{possible.where}: "{possible.cells[column]}" {error}.') from None
-    total = scaled(score, maximum, possible.where, scale=scale)
+        raise InputError(f'{where}: the maximum "{possible.cells[column]}" {error}.') from None
+    total = scaled(score, maximum, where, scale=scale)
     if total is None:
         return "EX" if score.state is State.EXCUSED else ""
     return sheets.number(total)

@@ -17,6 +17,8 @@ def export(term: Term, path: Path, titles: list[str], *, scale: bool) -> Export:
     wanted = f"a column headed {heading!r}. In another language, name that column with --column"
     table = sheets.read(path, lambda row: heading in map(label, row[1:-1]), wanted)[0]
     column = table.column(heading) or 0
+    # Where the headings are not English, Moodle's order tells which column is which.
+    most = table.column("maximum grade") or column + 1
 
     matched = _students(term, table)
     notices = unmatched(term, {position for _, position in matched}, path.name)
@@ -24,10 +26,10 @@ def export(term: Term, path: Path, titles: list[str], *, scale: bool) -> Export:
         student = term.students[position]
         (score,) = student.scores.values()
         try:
-            maximum = cells.decimal(row.cells[column + 1])
+            maximum = cells.decimal(row.cells[most])
         except ValueError as error:
             raise InputError(
-                f'{row.where}: the maximum "{row.cells[column + 1]}" {error}. '
+                f'{row.where}: the maximum "{row.cells[most]}" {error}. '
                 "The assignment must be graded in points."
             ) from None
         total = scaled(score, maximum, row.where, scale=scale)
@@ -51,7 +53,8 @@ def _students(term: Term, table: Table) -> list[tuple[Row, int]]:
         for score in student.scores.values()
         if score.grade and (number := score.grade.submission.origin.ids.get("moodle_id"))
     }
-    rows = [(row, re.sub(r"\D", "", next(filter(None, row.cells)))) for row in table.rows]
+    identifier = table.column("identifier") or 0
+    rows = [(row, re.sub(r"\D", "", row.cells[identifier])) for row in table.rows]
     matched = [(row, numbers[number]) for row, number in rows if number in numbers]
     if numbers and not matched:
         raise InputError(

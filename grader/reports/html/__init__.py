@@ -30,14 +30,7 @@ class Link(NamedTuple):
 
 def class_page(assessment: Assessment, names: dict[str, str]) -> str:
     results, grades = assessment.results, assessment.grades
-    automatic = [
-        100 * s.score / s.max_score
-        for s in results.submissions
-        if s.max_score and s.score is not None
-    ]
-    totals = [100 * g.total / g.maximum for g in grades if g.maximum and g.total is not None]
-    settled = all(g.state in (State.FINAL, State.EXCUSED, State.NOT_GRADED) for g in grades)
-    percents = totals if settled else automatic
+    measure, percents = insights.scores(assessment)
     script = _asset("table.js")
     return _render(
         "class.html",
@@ -47,7 +40,7 @@ def class_page(assessment: Assessment, names: dict[str, str]) -> str:
         ungraded=[grade for grade in grades if grade.state is State.NOT_GRADED],
         flagged=[grade for grade in grades if grade.attention],
         pending=sum(grade.state is State.PENDING for grade in grades),
-        measure="total" if settled else "automatic score",
+        measure=measure,
         median=statistics.median(percents) if percents else None,
         bands=insights.distribution(percents),
         rates=insights.pass_rates(assessment),

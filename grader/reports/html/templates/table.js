@@ -46,3 +46,4 @@ showAll.addEventListener("click", () => {
 });
 document.querySelector("#tools").hidden = false;
 show();
+body.classList.add("ready");
