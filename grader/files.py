@@ -1,11 +1,13 @@
 """Writing files so that a crash never leaves half of one, and naming them after students."""
 
 import hashlib
+import io
 import os
 import re
+import tarfile
 import tempfile
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
@@ -27,6 +29,18 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
 def write_atomically(path: Path, content: str | bytes) -> None:
     with replacing(path) as file:
         file.write(content.encode() if isinstance(content, str) else content)
+
+
+def tar_of(files: Mapping[str, bytes]) -> bytes:
+    """An archive that depends on nothing but the names and contents."""
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w") as archive:
+        for name, content in sorted(files.items()):
+            member = tarfile.TarInfo(name)
+            # The year 2000, since tar warns of 1970 and zip cannot store it.
+            member.size, member.mtime = len(content), 946_684_800
+            archive.addfile(member, io.BytesIO(content))
+    return packed.getvalue()
 
 
 def file_names(students: Collection[str]) -> dict[str, str]:

@@ -8,28 +8,28 @@ from typing import Any
 
 from msgspec import structs
 
-from grader import intake
-from grader.assignment import suite
+from grader.assignment.suite import Suite
 from grader.checking.grading import program_in
 from grader.checking.student import Sandboxed
 from grader.errors import InputError
 from grader.sandbox.launch import Limits
 from grader.sandbox.sandboxes import Unconfined
+from grader.selfcheck.advice import at
+from grader.selfcheck.workspace import Files, Workspace
 from grader.values import wire
 from grader.values.compare import Mismatch, conform
 
-HANDOUT_CHECKS = ".grader"  # the folder of a handout that holds its public checks
 _UNLIMITED = Limits(call_seconds=1e9, function_seconds=1e9, memory_mb=2**20)
 
 
 class Functions:
     """Each attribute is a function of the student's. One that fails raises InputError."""
 
-    def __init__(self, code: Path, frozen: suite.Suite) -> None:
+    def __init__(self, files: Files, frozen: Suite) -> None:
         self._suite = frozen
         sandbox = Unconfined()
         atexit.register(sandbox.close)
-        program = program_in(intake.one(code).read(), frozen)
+        program = program_in(files, frozen)
         self._student = Sandboxed(
             program, structs.replace(frozen.rules, limits=_UNLIMITED), sandbox
         )
@@ -57,7 +57,6 @@ class Functions:
 
 def load(code: Path) -> Functions:
     """The functions in the folder `code` of an unpacked handout, with no limit of time."""
-    cases = code.resolve().parent / HANDOUT_CHECKS / suite.FILE
-    if not cases.is_file():
-        raise InputError(f"{cases} is missing. Run this inside an unpacked handout.")
-    return Functions(code, suite.load(cases))
+    workspace = Workspace(code)
+    files, _ = at(workspace, code)
+    return Functions(files, workspace.suite)

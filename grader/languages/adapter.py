@@ -56,3 +56,6 @@ class Language(Reader, Protocol):
 
     def show(self, value: Any, digits: int | None = None) -> str:
         """A small value as code that gives it exactly or, with `digits`, rounded for reading."""
+
+    def stubs(self, assignment: str, functions: Sequence[Function]) -> dict[str, str]:
+        """What students start from, provided functions included, by path inside their folder."""

@@ -10,7 +10,7 @@ from msgspec import msgpack, structs
 
 from grader.errors import GraderError
 from grader.languages.adapter import Reply, Rules
-from grader.languages.python import packages, reading
+from grader.languages.python import packages, reading, stubs
 from grader.languages.python.loading import PATIENCE
 from grader.languages.python.messages import Called, Calls, Line, Load, Loaded, Reached, Trouble
 from grader.languages.sources import Function, Program, Source
@@ -48,6 +48,9 @@ class Python:
         if isinstance(value, float):
             return f"{value:.{digits}g}" if digits else re.sub(r"\.0$", ".", repr(value))
         return repr(value)
+
+    def stubs(self, assignment: str, functions: Sequence[Function]) -> dict[str, str]:
+        return {f"{assignment}.py": stubs.module(assignment, functions)}
 
 
 class PythonRunner:

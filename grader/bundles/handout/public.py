@@ -1,0 +1,89 @@
+"""The public checks, cut out of the author's files with the helpers that they name."""
+
+import ast
+import tempfile
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from grader.assignment import answers, excerpts, suite
+from grader.assignment.modules import run_file
+from grader.assignment.suite import Suite
+from grader.checking.exam import open_exam
+from grader.checking.student import Trusted
+from grader.errors import InputError
+
+# Without that word, a student's pytest would add each failing assert's source to its message.
+_HEAD = '"""Public checks, which `grader check` runs. PYTEST_DONT_REWRITE"""\n\n'
+
+
+def checks(folder: Path, frozen: Suite) -> dict[str, bytes]:
+    """The files of a folder that grades by the public checks, with no reference."""
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = Path(scratch)
+        suite.save(frozen, copy / suite.FILE)
+        for module in {check.module for check in frozen.checks}:
+            titles = {check.name: check.title for check in frozen.checks if check.module == module}
+            (copy / f"{module}.py").write_bytes(_cut(folder / f"{module}.py", titles).encode())
+        _rehearse(folder, copy)
+        return {path.name: path.read_bytes() for path in copy.iterdir()}
+
+
+def require_self_contained(path: Path, code: bytes, beside: Collection[str]) -> None:
+    """A script that is handed out may import, of the assignment's files, only those `beside` it."""
+    try:
+        tree = ast.parse(code)
+    except SyntaxError as error:
+        raise InputError(f"{path}, line {error.lineno}: SyntaxError: {error.msg}") from None
+    for module in _own_imports(path.parent, tree.body):
+        if f"{module}.py" not in beside:
+            raise InputError(f"{path} is handed out, but imports {module}, which is private.")
+
+
+def _cut(path: Path, titles: dict[str, str]) -> str:
+    statements = excerpts.without_annotations(ast.parse(path.read_bytes()).body)
+    private = set()
+    for node in statements:
+        if isinstance(node, ast.FunctionDef) and node.name in titles:
+            # The rest of a docstring, like a comment, is the author's note.
+            body = node.body[bool(ast.get_docstring(node)) :]
+            node.decorator_list, node.body = [], [ast.Expr(ast.Constant(titles[node.name])), *body]
+        elif isinstance(node, ast.FunctionDef) and node.name.startswith("test"):
+            private.add(node.name)
+    for name in titles:
+        own = excerpts.needed(statements, [name])
+        defined = {other for statement in own for other in excerpts.defined_by(statement)}
+        if secrets := sorted({*_own_imports(path.parent, own), *(defined & private)}):
+            raise InputError(
+                f"{path}: {name} is public, but it needs {secrets[0]}, which is not handed out. "
+                "Take answers from `reference` and inputs from its arguments, or make it private."
+            )
+    return _HEAD + excerpts.text_of(excerpts.needed(statements, titles))
+
+
+def _own_imports(folder: Path, statements: list[ast.stmt]) -> Iterator[str]:
+    """The modules of the assignment that these statements import."""
+    own = {p.stem for p in folder.iterdir() if p.suffix == ".py" or any(p.glob("*.py"))}
+    for node in (node for statement in statements for node in ast.walk(statement)):
+        if isinstance(node, ast.Import):
+            yield from own.intersection(alias.name.partition(".")[0] for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from own & {(node.module or "").partition(".")[0]}
+
+
+def _rehearse(folder: Path, copy: Path) -> None:
+    """The reference must pass the checks as they are handed out."""
+    exam = open_exam(copy, copy / suite.FILE)
+    student = Trusted(vars(run_file(folder / answers.SOLUTION)))
+    for check in exam.suite.checks:
+        try:
+            failure = next(
+                filter(None, (exam.run(check, c, student.ask) for c in check.cases)), None
+            )
+            cause = failure and (failure.reason or "the reference fails it")
+        except Exception as error:
+            cause = f"{type(error).__name__}: {error}"
+        if cause:
+            raise InputError(
+                f"{folder / check.module}.py: {check.name} is public, but does not work once it "
+                f"is cut out of its file ({cause})."
+            )

@@ -1,0 +1,120 @@
+"""Grading by the public checks, and saying no more than they can show."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.assignment.config import Question
+from grader.assignment.suite import Suite
+from grader.checking import grading
+from grader.checking.feedback import prose
+from grader.errors import GraderError, InputError
+from grader.reports import text
+from grader.results import Origin, QuestionResult, Status, Submission
+from grader.sandbox.sandboxes import Unconfined
+from grader.selfcheck.workspace import Files, Workspace
+from grader.text import listed, points
+
+_ADVICE = "This is advice, not a grade. Grading uses other inputs, and more checks."
+
+
+def unjudged(suite: Suite, question: Question) -> list[str]:
+    """Its functions whose values no public check looks at."""
+    judged = {name for check in suite.checks if check.options.weight for name in check.functions}
+    return [name for name in question.functions if name not in judged and not question.provided]
+
+
+@dataclass
+class Advice:
+    suite: Suite
+    submission: Submission
+
+    @property
+    def results(self) -> dict[str, QuestionResult]:
+        return {r.id: r for r in self.submission.questions if r.status is not Status.MANUAL}
+
+    def is_open(self, result: QuestionResult) -> bool:
+        """Whether nothing wrong was seen, but neither could it be shown to be right."""
+        return result.status is Status.PASSED and bool(self._unjudged(result))
+
+    def reaches(self, percent: float) -> bool:
+        score, most = self._total(bonus=False)
+        if not most:  # as with one bonus question: there is no share to take
+            return not percent or all(r.status is Status.PASSED for r in self.results.values())
+        return round(100 * score / most, 6) >= percent
+
+    def question(self, result: QuestionResult) -> str:
+        if not self.is_open(result):
+            return text.question(result)
+        names = self._unjudged(result)
+        formed = {name for check in self.suite.checks for name in check.functions}
+        if formed.issuperset(names):
+            verdict, found = "form only", f"The answer of {listed(names)} has the right form."
+        else:
+            verdict, found = "not checked", f"No check here covers {listed(names)}."
+        later = (
+            f"Whether it is right, for {points(result.max_score)} points, shows only when graded."
+        )
+        return text.block(text.heading(result), verdict, [prose(f"{found} {later}")])
+
+    def report(self) -> str:
+        totals = [
+            text.line(title, text.out_of(*total))
+            for title, bonus in [("Total of what can be checked here", False), ("Bonus", True)]
+            if (total := self._total(bonus=bonus))[1]
+        ]
+        questions = map(self.question, self.results.values())
+        return text.paragraphs(
+            [*text.preamble(self.submission), *questions, "\n".join([*totals, _ADVICE])]
+        )
+
+    def _unjudged(self, result: QuestionResult) -> list[str]:
+        questions = self.suite.config.questions
+        return unjudged(self.suite, next(q for q in questions if q.id == result.id))
+
+    def _total(self, *, bonus: bool) -> tuple[float, float]:
+        counted = [r for r in self.results.values() if r.bonus == bonus and not self.is_open(r)]
+        return sum(r.score or 0 for r in counted), sum(r.max_score for r in counted)
+
+
+def advise(workspace: Workspace, files: Files, only: Collection[str] | None = None) -> Advice:
+    """`only` holds ids of questions. Raises InputError where the files cannot be graded."""
+    with Unconfined() as sandbox:
+        submission = grading.grade(workspace.exam, sandbox, Origin(student=""), files, only)
+    statuses = {result.status for result in submission.questions}
+    if Status.NOT_GRADED in statuses:
+        raise InputError(submission.problem)
+    if Status.GRADER_ERROR in statuses and not submission.code:
+        raise GraderError(submission.problem)
+    return Advice(workspace.suite, submission)
+
+
+def questions_named(suite: Suite, names: Iterable[str]) -> set[str]:
+    """The ids of the questions that go by these ids or functions, in any letter case."""
+    questions, ids = suite.config.questions, set()
+    for name in names:
+        found = [q for q in questions if name in (q.id, *q.functions)] or [
+            q for q in questions if name.lower() in map(str.lower, (q.id, *q.functions))
+        ]
+        if not found:
+            known = ", ".join(question.id for question in questions if question.functions)
+            raise InputError(f"{name} is no file, question or function. The questions are {known}.")
+        if not found[0].functions:
+            raise InputError(f"question {found[0].id} is written, so there is no code to check.")
+        ids.add(found[0].id)
+    return ids
+
+
+def at(workspace: Workspace, path: Path) -> tuple[Files, set[str] | None]:
+    """The files to check for a path, and the questions, where it is only some of them."""
+    path = path.resolve()
+    if path in (workspace.top, workspace.folder):
+        return workspace.read(), None
+    if path.is_file() and path.is_relative_to(workspace.folder):
+        # One of the graded files may call the others, so they all come along.
+        files, name = workspace.read(), path.relative_to(workspace.top).as_posix()
+        program = grading.program_in(files, workspace.suite)
+        if name in program.homes.values():
+            asked = program.sources[name].definitions.keys() & workspace.suite.functions.keys()
+            return files, questions_named(workspace.suite, asked)
+    return workspace.read(path), None
