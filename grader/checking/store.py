@@ -1,23 +1,26 @@
 """Where frozen cases are kept, so that they are drawn once for each version of an assignment."""
 
+import contextlib
 import hashlib
 import os
+import platform
 import subprocess
-import sys
-from collections.abc import Iterable
-from functools import cache
-from importlib.metadata import version
+import time
+from importlib import metadata
 from pathlib import Path
 
 import platformdirs
 from filelock import FileLock
-from msgspec import json
+from msgspec import json, msgpack
 
 from grader.assignment import config, data, suite
 from grader.errors import GraderError, InputError
+from grader.sandbox.child import die_with_parent
 from grader.sandbox.launch import python_running
 
 GRADED_SEED = "graded"
+ALWAYS_KEPT = 10  # the files of cases that were used last
+OTHERS_KEPT_SECONDS = 24 * 3600
 
 
 def folder() -> Path:
@@ -38,38 +41,58 @@ def public(assignment: Path, given: Path | None = None) -> Path:
     return _frozen(assignment, given, "public", graded(assignment, given))
 
 
-@cache
-def engine_digest() -> str:
-    """Changes with the grader's own code, and with the libraries that compute or draw."""
-    root = Path(__file__).parents[1]
-    versions = [sys.version, *map(version, ("numpy", "scipy", "hypothesis"))]
-    return _digest(root, root.rglob("*.[pm]*"), versions)
+def edition(assignment: Path) -> str:
+    """Changes with everything in an assignment, or in the engine, that could change a score."""
+    files = {name: file_digest(path) for name, path in assignment_files(assignment).items()}
+    return digest(assignment.name, files, versions(config.read(assignment).packages))
 
 
-def assignment_digest(assignment: Path) -> str:
-    """Changes with every file of an assignment that could change a score."""
-    paths = [path for path in assignment.rglob("*") if path.suffix != ".md"]
-    harmless = {assignment / "policy.toml", assignment / "equivalents.toml"}
-    return _digest(assignment, set(paths) - harmless, [assignment.name])
+def versions(packages: list[str]) -> dict[str, str]:
+    """Of the grader's own code, and of all that computes or draws."""
+    engine = _files(Path(__file__).parents[1])
+    code = {name: file_digest(path) for name, path in engine.items() if path.suffix != ".md"}
+    return {"mlgrader": digest(code)[:16], "Python": platform.python_version()} | {
+        name: _version(name) for name in sorted({"numpy", "scipy", "hypothesis", *packages})
+    }
 
 
-def _digest(root: Path, paths: Iterable[Path], words: list[str]) -> str:
-    for path in sorted(paths):
-        parts = path.relative_to(root).parts
-        if path.is_file() and not any(p.startswith(".") or p == "__pycache__" for p in parts):
-            words += [*parts, _file_digest(path)]
-    return hashlib.sha256(json.encode(words)).hexdigest()
+def assignment_files(assignment: Path) -> dict[str, Path]:
+    """Those that grading may depend on, by relative path."""
+    return {
+        name: path
+        for name, path in _files(assignment).items()
+        if path.suffix != ".md" and name not in ("policy.toml", "equivalents.toml")
+    }
 
 
-def _file_digest(path: Path) -> str:
+def digest(*values: object) -> str:
+    return hashlib.sha256(msgpack.encode(values, order="deterministic")).hexdigest()
+
+
+def file_digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def _files(root: Path) -> dict[str, Path]:
+    paths: list[Path] = []
+    for parent, folders, names in os.walk(root, followlinks=True):
+        folders[:] = [name for name in folders if name[0] != "." and name != "__pycache__"]
+        paths += [Path(parent, name) for name in names if name[0] != "."]
+    return {path.relative_to(root).as_posix(): path for path in paths if path.is_file()}
+
+
+def _version(package: str) -> str:
+    try:
+        return metadata.version(package)
+    except metadata.PackageNotFoundError:  # imported by another name, as sklearn is
+        names = sorted(metadata.packages_distributions().get(package, []))
+        return ", ".join(map(metadata.version, names)) or "none"
+
+
 def _frozen(assignment: Path, given: Path | None, seed: str, avoid: Path | None) -> Path:
     file = data.chosen(assignment, config.read(assignment), given)
-    words = [engine_digest(), assignment_digest(assignment), seed]
-    key = _digest(assignment, [], [*words, file.name, _file_digest(file)] if file else words)
+    key = digest(edition(assignment), seed, file and (file.name, file_digest(file)))
     cases = folder() / "cases"
     try:
         cases.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -78,15 +101,31 @@ def _frozen(assignment: Path, given: Path | None, seed: str, avoid: Path | None)
     path = cases / f"{assignment.name}-{key[:32]}.frozen"
     with FileLock(path.with_suffix(".lock")):
         if not path.exists():
+            _forget_old(cases)
             order = {"folder": assignment, "data": file, "seed": seed, "out": path, "graded": avoid}
             _freeze(json.encode(order, enc_hook=str).decode())
+        os.utime(path)
     return path
+
+
+def _forget_old(cases: Path) -> None:
+    """Also the locks and half-written files that go with nothing that is kept."""
+    used = {}
+    for path in cases.iterdir():
+        with contextlib.suppress(FileNotFoundError):  # another run is tidying too
+            used[path] = path.stat().st_mtime
+    frozen = sorted((path for path in used if path.suffix == ".frozen"), key=used.__getitem__)
+    kept = {path.stem for path in frozen[-ALWAYS_KEPT:]}
+    kept |= {path.stem for path in used if used[path] > time.time() - OTHERS_KEPT_SECONDS}
+    for path in used:
+        if path.stem not in kept:
+            path.unlink(missing_ok=True)
 
 
 def _freeze(order: str) -> None:
     """In a process of its own, since pytest, and the author's code, may change anything."""
     done = subprocess.run(
-        [*python_running("grader.checking.freezing"), order],
+        [*python_running(__name__), order],
         stdin=subprocess.DEVNULL,
         capture_output=True,
         encoding="utf-8",
@@ -97,3 +136,11 @@ def _freeze(order: str) -> None:
         raise InputError(done.stdout.strip())
     if done.returncode:
         raise GraderError(f"the cases could not be drawn:\n{done.stderr[-2000:]}")
+
+
+def main() -> None:
+    """The way in for the process that draws."""
+    die_with_parent()
+    from grader.checking import freezing
+
+    freezing.main()

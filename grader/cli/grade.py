@@ -18,8 +18,16 @@ def grade(
     unconfined: Annotated[
         bool, typer.Option("--unconfined", help="No sandbox: only for code that you trust.")
     ] = False,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Overwrite the results of another class in --out.")
+    ] = False,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Grade on this Dask cluster.")
+    ] = None,
 ) -> None:
     """Grade a class, and write the results and each student's feedback.
+
+    Only what has changed is graded again, so after an interruption the same command carries on.
 
     Example: grader grade hw2 downloads/hw2.zip --out results/hw2
     """
@@ -31,7 +39,15 @@ def grade(
 
     folder = config.find(assignment)
     out = out or Path("results", folder.name)
-    options = run.Options(out=out, data=data, one=one, confined=not unconfined, jobs=jobs)
+    options = run.Options(
+        out=out,
+        data=data,
+        one=one,
+        confined=not unconfined,
+        jobs=jobs,
+        scheduler=scheduler,
+        replace=replace,
+    )
     record = run.grade(folder, submissions or Path("submissions", folder.name), options)
     if len(record.submissions) == 1:
         print(text.feedback(record.submissions[0]))
