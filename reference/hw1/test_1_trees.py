@@ -100,10 +100,9 @@ def test_conditional_entropy_with_empty_cells(student, reference, table):
 @settings(max_examples=20)
 @given(table=tables())
 def test_chain_rule(student, reference, table):
-    """Joint and conditional entropy agree with each other"""
-    difference = student.joint_entropy(table) - student.conditional_entropy(table)
-    why = "This is your joint entropy less your conditional entropy."
-    expect(difference, reference.entropy(table.sum(axis=1)), atol=1e-7, why=why)
+    """Conditional entropy obeys the chain rule"""
+    expected = reference.joint_entropy(table) - reference.entropy(table.sum(axis=1))
+    expect(student.conditional_entropy(table), expected, atol=1e-8)
 
 
 @check("1.2.2", weight=2, public=True)

@@ -36,7 +36,7 @@ def test_line_passes_through_the_centre(student, sample):
     """The line slopes the way the points do, and is level with them on average"""
     x, y = sample
     a, b = student.fit_line(x, y)
-    why = "This is the mean of your line's predictions."
+    why = "Compared below: the mean of the line's predictions."
     expect(a * x.mean() + b, y.mean(), atol=1e-8, why=why)
     trend = np.cov(x, y)[0, 1]
     assert abs(trend) < 1e-9 or a * trend > 0, "Your line does not slope the way the points do."
@@ -70,7 +70,7 @@ def test_likelihood_falls_with_the_error(student, reference, model):
         student.gaussian_log_likelihood(*model) - student.gaussian_log_likelihood(*moved),
         reference.gaussian_log_likelihood(*model) - reference.gaussian_log_likelihood(*moved),
         atol=1e-8,
-        why="This is how much the log likelihood falls when b grows by 1.",
+        why="Compared below: how much the log likelihood falls when b grows by 1.",
     )
 
 

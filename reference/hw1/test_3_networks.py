@@ -101,7 +101,7 @@ def test_collapse_keeps_the_outputs(student, reference, layers):
     """The single unit gives the network's outputs"""
     w = student.collapse_linear(*layers)
     X = np.eye(len(w), len(w) - 1, k=-1)
-    why = "These are the outputs where all inputs are 0, and then where each in turn is 1."
+    why = "Compared below: the outputs where all inputs are 0, then where each in turn is 1."
     expected = reference.network_output(*layers, X, "linear", "linear")
     expect(w[0] + X @ w[1:], expected, atol=1e-9, why=why)
 
@@ -112,7 +112,7 @@ def test_collapse_keeps_the_outputs(student, reference, layers):
 def test_collapse_but_for_the_bias(student, reference, layers):
     """The weights of the inputs, leaving the bias aside"""
     got, expected = student.collapse_linear(*layers), reference.collapse_linear(*layers)
-    expect(got[1:], expected[1:], atol=1e-9, why="These are the weights after the bias.")
+    expect(got[1:], expected[1:], atol=1e-9, why="Compared below: the weights after the bias.")
 
 
 @check("3.3.1", weight=4, public=True)
@@ -140,7 +140,7 @@ def test_cross_entropy_is_a_log_loss(student, reference, sample):
     guess = np.full(len(t), 0.5)
     unit = student.cross_entropy(t, guess)
     assert unit > 0, "The error of guessing 0.5 for every example should be above zero."
-    why = "This is your error, divided by your error for guessing 0.5 for every example."
+    why = "Compared below: the error, divided by that of guessing 0.5 for every example."
     expected = reference.cross_entropy(t, y) / reference.cross_entropy(t, guess)
     expect(student.cross_entropy(t, y) / unit, expected, atol=1e-8, why=why)
 

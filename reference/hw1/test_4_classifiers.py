@@ -148,7 +148,7 @@ def test_weights_give_the_posterior(student, model):
     w = student.nb_to_logistic(prior, theta)
     X = np.array(list(itertools.product([0, 1], repeat=theta.shape[1])))
     joint = np.where(X[:, None], theta, 1 - theta).prod(axis=2) * [1 - prior, prior]
-    why = "These are the exponents, bias + weighted sum, for x = 0...00, 0...01, and so on."
+    why = "Compared below: the exponent, bias + weighted sum, for x = 0...00, 0...01, and so on."
     expect(w[0] + X @ w[1:], np.log(joint[:, 0] / joint[:, 1]), atol=1e-7, why=why)
 
 
@@ -158,4 +158,4 @@ def test_weights_give_the_posterior(student, model):
 def test_logistic_form_but_for_the_bias(student, reference, model):
     """The weights of the features, leaving the bias aside"""
     got, expected = student.nb_to_logistic(*model), reference.nb_to_logistic(*model)
-    expect(got[1:], expected[1:], atol=1e-9, why="These are the weights after the bias.")
+    expect(got[1:], expected[1:], atol=1e-9, why="Compared below: the weights after the bias.")

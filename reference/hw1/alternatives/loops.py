@@ -1,7 +1,9 @@
-"""A right answer in scalar loops and lists, with no NumPy. Ties go to the last choice."""
+"""A right answer in scalar loops and lists. Ties go to the last choice."""
 
 import math
 from collections import Counter
+
+import numpy as np
 
 
 def entropy(counts):
@@ -63,14 +65,17 @@ def grow(examples, attributes):
     node = {"label": 2 * sum(labels) >= len(labels), "children": {}}
     if len(set(labels)) == 1 or not attributes:
         return node
-    least = math.inf
+    most = -math.inf
     for j in attributes:
         groups = {}
         for example in examples:
             groups.setdefault(example[0][j], []).append(example)
-        left = sum(spread([label for _, label in group]) for group in groups.values())
-        if left <= least:
-            least, node["attribute"], branches = left, j, groups
+        table = np.zeros((len(groups), 2))
+        for i, value in enumerate(sorted(groups)):
+            for _, label in groups[value]:
+                table[i, int(label)] += 1
+        if (gain := information_gain(table)) >= most:
+            most, node["attribute"], branches = gain, j, groups
     unused = [j for j in attributes if j != node["attribute"]]
     node["children"] = {value: grow(group, unused) for value, group in branches.items()}
     return node

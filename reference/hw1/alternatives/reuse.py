@@ -38,19 +38,19 @@ def best_threshold(values, y):
     return max(options)[::-1]
 
 
-def grow(X, y):
-    """A function from a row to its label."""
-    majority = int(y.mean() >= 0.5)
-    useful = [j for j, x in enumerate(X.T) if len(set(x)) > 1]
-    if len(set(y)) == 1 or not useful:
+def grow(X, y, unused):
+    """A function from a row to its label. Any unused attribute may split, even a constant one."""
+    majority = int(y.mean() > 0.5)
+    if len(set(y)) == 1 or not unused:
         return lambda row: majority
-    _, j = max((information_gain(crosstab(X[:, j], y)), j) for j in useful)
-    children = {value: grow(X[X[:, j] == value], y[X[:, j] == value]) for value in set(X[:, j])}
+    j = max(unused, key=lambda j: information_gain(crosstab(X[:, j], y)))
+    rest = [k for k in unused if k != j]
+    children = {v: grow(X[X[:, j] == v], y[X[:, j] == v], rest) for v in set(X[:, j])}
     return lambda row: children[row[j]](row) if row[j] in children else majority
 
 
 def tree_classify(XTrain, yTrain, XTest):
-    return np.apply_along_axis(grow(XTrain, yTrain), 1, XTest)
+    return np.apply_along_axis(grow(XTrain, yTrain, range(XTrain.shape[1])), 1, XTest)
 
 
 def least_squares(X, y):

@@ -27,6 +27,13 @@ def hidden_bias_last(breaks, levels):
 
 
 @mistake("step_network")
+def hidden_units_as_columns(breaks, levels):
+    """W1 is transposed. It should have a row for each hidden unit."""
+    W1, w2 = solution.step_network(breaks, levels)
+    return W1.T, w2
+
+
+@mistake("step_network")
 def first_level_forgotten(breaks, levels):
     """The jumps are right, but the network always starts from 0 below the first break."""
     return solution.step_network(breaks, levels - levels[0])
