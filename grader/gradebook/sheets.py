@@ -9,10 +9,11 @@ import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, time
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
+from bs4 import UnicodeDammit
 
 from grader.errors import InputError
 from grader.text import printable
@@ -87,18 +88,15 @@ def number(value: float) -> str:
 
 
 def _delimited(path: Path, is_header: Callable[[list[str]], bool]) -> Table | None:
-    text = charset_normalizer.from_bytes(
-        path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10
-    ).best()
-    if text is None:
-        raise InputError(f"{path} is not text. Save it as CSV UTF-8 or as .xlsx.")
+    # A byte-order mark decides; without one, the first of these that fits.
+    text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
 
     def split(delimiter: str) -> Iterator[list[str]]:
-        lines = io.StringIO(str(text), newline="")
+        lines = io.StringIO(text, newline="")
         return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
 
     def header_width(delimiter: str) -> int:
-        for line in str(text).splitlines()[:HEADER_WITHIN]:
+        for line in islice(filter(str.strip, io.StringIO(text, newline=None)), HEADER_WITHIN):
             cells = next(csv.reader([line[:100_000]], delimiter=delimiter, skipinitialspace=True))
             if is_header([cell.strip() for cell in cells]):
                 return len(cells)

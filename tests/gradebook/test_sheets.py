@@ -55,6 +55,11 @@ def test_every_way_of_saving_gives_the_clean_result(hw, content):
     assert assessed(hw)["00123"].parts[0].comment == "Très bien"
 
 
+def test_utf_8_is_never_taken_for_another_encoding(hw):
+    (hw / "marks.csv").write_bytes("student,comment\nann,√∑∫ É →\n".encode())
+    assert assessed(hw)["ann"].comment == "√∑∫ É →"
+
+
 def test_a_workbook_with_a_title_numeric_ids_and_a_tab_for_each_marker(hw):
     header = ["Student", "1.1 mark"]
     save_workbook(hw / "Marks.XLSX", [["Title"], [], header, [123, 4.5]], [header, ["ann", 6]])
