@@ -268,10 +268,11 @@ def curves(draw: st.DrawFn) -> tuple[Array, Array, Array, Array, list[int]]:
 @seeded
 def long_splits(rng: np.random.Generator) -> Split:
     """Test documents with so many unseen words that both products underflow."""
-    yTrain, yTest = np.array([1.0, 2.0, 2.0, 1.0, 1.0]), np.array([1.0, 2.0, 2.0])
+    yTrain, yTest = np.array([1.0, 2, 2, 1, 1]), np.array([1.0, 2, 2, 1, 2])
     XTrain = rng.random((5, 400)) < 0.1
-    # Each test document holds one training document of its class, and most of the unseen words.
-    XTest = XTrain[:3] | ((rng.random((3, 400)) < 0.7) & ~XTrain.any(axis=0))
+    # Each test document holds a training document and most of the unseen words. The last has the
+    # other label, so that the test error is neither 0 nor that of always giving one class.
+    XTest = XTrain | ((rng.random((5, 400)) < 0.7) & ~XTrain.any(axis=0))
     return XTrain.astype(float), yTrain, XTest.astype(float), yTest
 
 

@@ -223,8 +223,9 @@ def _(D, vocabulary, y, k):
     return np.argsort(-D[y - 1])[:k] + 1
 
 
-def found_by_value(scores, vocabulary, k):
-    return [vocabulary[list(scores).index(score)] for score in sorted(scores, reverse=True)[:k]]
+def found_by_value(scores, vocabulary, k, order=1):
+    word_with = dict(zip(scores[::order], vocabulary[::order], strict=True))
+    return [word_with[score] for score in sorted(scores, reverse=True)[:k]]
 
 
 @mistake("top_words")
@@ -233,10 +234,20 @@ def tied_word_repeated(D, vocabulary, y, k):
     return found_by_value(D[y - 1], vocabulary, k)
 
 
+@tied_word_repeated.variant
+def _(D, vocabulary, y, k):
+    return found_by_value(D[y - 1], vocabulary, k, order=-1)
+
+
 @mistake("top_words_by_ratio")
 def tied_ratio_repeated(D, vocabulary, y, k):
     """Looking a word up by its ratio finds the same word again where two tie."""
     return found_by_value(D[y - 1] / D[2 - y], vocabulary, k)
+
+
+@tied_ratio_repeated.variant
+def _(D, vocabulary, y, k):
+    return found_by_value(D[y - 1] / D[2 - y], vocabulary, k, order=-1)
 
 
 @mistake("top_words_by_ratio")

@@ -1,5 +1,7 @@
 """Known mistakes in problem 2."""
 
+import math
+
 import numpy as np
 import solution
 from scipy import special, stats
@@ -168,6 +170,12 @@ def coefficient_overflows(k, n, theta):
 @coefficient_overflows.variant
 def _(k, n, theta):
     ways = special.factorial(n) / (special.factorial(k) * special.factorial(n - k))
+    return np.log(ways).sum() + successes_and_failures(k, n, theta)
+
+
+@coefficient_overflows.variant
+def _(k, n, theta):
+    ways = [float(math.comb(n, int(successes))) for successes in k]  # raises OverflowError
     return np.log(ways).sum() + successes_and_failures(k, n, theta)
 
 

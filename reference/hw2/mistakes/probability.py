@@ -204,6 +204,12 @@ def exact_equality_given_c(P):
     return all(np.all(misses(table) == 0) for table in given_each_c(P))
 
 
+@exact_equality_given_c.variant
+def _(P):
+    p_c = P.sum(axis=(0, 1))
+    return np.all(P / p_c == (P.sum(axis=1, keepdims=True) / p_c) * (P.sum(axis=0) / p_c))
+
+
 @mistake("is_conditionally_independent")
 def tolerance_too_loose_given_c(P):
     """Slightly dependent tables pass. Your tolerance allows far more than rounding error."""
