@@ -83,7 +83,7 @@ def test_a_term_from_the_docs(tmp_path, monkeypatch):
     assert column("gradebook.csv", "dropped")[LATE] == "hw2"
     assert term[LATE] == column(hw1 / "grades.csv", "total")[LATE]
     uploaded = [line.split(",") for line in Path("autolab-upload.csv").read_text().splitlines()]
-    assert {row[0]: sum(map(float, row[1:-1])) for row in uploaded} == {
+    assert {row[0]: sum(map(float, row[1:-2])) for row in uploaded} == {
         "sample-01@example.edu": 105,
         "sample-04@example.edu": automatic + 2 + 26.5,
     }

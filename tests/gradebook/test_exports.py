@@ -125,12 +125,12 @@ def test_autolab_gets_raw_points_and_blanks_for_the_unknown(tmp_path, marked):
     )
     (hw / "policy.toml").write_text(POLICY)
     said = gradebook("hw1 --format autolab")
-    assert "1.1, 1.1 written, 1.2, 2." in said
+    assert "1.1, 1.1 written, 1.2, 2, not graded." in said
     assert "di has no known email" in said
     assert (tmp_path / "autolab-upload.csv").read_bytes().split() == [
-        b"Ann@example.edu,4,5.5,7,0,",
-        b"bob@example.edu,4,,,0,",
-        b"cy@example.edu,,,,,excused",
+        b"Ann@example.edu,4,5.5,7,0,,",
+        b"bob@example.edu,4,,,0,,",
+        b"cy@example.edu,,,,,,excused",
     ]
 
 

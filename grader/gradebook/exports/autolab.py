@@ -7,20 +7,18 @@ from grader.gradebook.outline import Question
 from grader.gradebook.sheets import as_csv, inert, number
 from grader.gradebook.term import Student, Term
 
+NOT_GRADED = "not graded"  # the last problem of a bundled assessment, which is worth nothing
 
-def problems(questions: list[Question]) -> dict[str, float]:
-    """Autolab's problems and their maximums, in order: a question's code, then its written part."""
-    return {
-        name: points
-        for q in questions
-        for name, points in ((q.id, q.automatic), (f"{q.id} written", q.written))
-        if points
-    }
+
+def problems(questions: list[Question]) -> list[str]:
+    """Autolab's problems in order: each question's code, then its written part."""
+    parts = [p for q in questions for p in ((q.id, q.automatic), (f"{q.id} written", q.written))]
+    return [*(name for name, points in parts if points), NOT_GRADED]
 
 
 def export(term: Term) -> Export:
     assessment = only_assessment(term, "Autolab")
-    columns = list(problems(assessment.questions))
+    columns = problems(assessment.questions)
     notices = [f"Autolab's upload page must list these problems, in order: {', '.join(columns)}."]
     rows = []
     for student in term.students:
@@ -35,7 +33,7 @@ def export(term: Term) -> Export:
         elif grade is None or grade.set_total is not None:
             notices.append(f"{who} has a total override, which must be entered in Autolab by hand.")
         elif score.state is not State.RECHECK:
-            rows.append([email, *_cells(grade), ""])
+            rows.append([email, *_cells(grade), "", ""])  # NOT_GRADED, and the grade type
     if not rows:
         raise InputError("Nobody can be exported. Autolab needs email addresses: give --roster.")
     return Export(as_csv(rows, bom=False), notices)
