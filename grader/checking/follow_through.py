@@ -4,8 +4,10 @@ A check that failed passes after all if the student's function does what a right
 does when it is run on top of the student's own, wrong, earlier functions.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from copy import deepcopy
 from functools import partial
 from itertools import combinations, islice
 from typing import Any
@@ -19,9 +21,10 @@ from grader.checking.student import Student
 from grader.checking.trial import Answer, Unanswered
 from grader.errors import GraderError
 from grader.values import wire
-from grader.values.compare import conform, same
+from grader.values.compare import Mismatch, conform, same
 
 _MOST_SUBSETS = 15
+_MOST_REPEATS = 20_000  # of one call. Right logic may loop for ever on top of a wrong function
 Namespace = dict[str, Any]
 
 
@@ -48,13 +51,37 @@ class FollowThrough:
 
         def matches(variant: Callable[..., Any]) -> bool:
             namespace = vars(self._answers.logics[0])
-            with self._on_top_of([*wrong, *sound], [namespace, getattr(variant, "__globals__", {})]):
+            with self._on_top_of(
+                [*wrong, *sound], [namespace, getattr(variant, "__globals__", {})]
+            ):
                 return all(
                     self._equal(c, _answering(namespace | {function: variant})) for c in cases
                 )
 
         own = [m for m in self._answers.mistakes if m.function == function and wrong and cases]
         return [mistake.id for mistake in own if any(map(matches, mistake.variants))]
+
+    def inherits(self, function: str, earlier: list[str], verdicts: list[Verdict]) -> bool:
+        """Whether `earlier` functions explain its wrong answers, though that earns no credit."""
+        failed = [v for v in verdicts if not v.passed and not v.check.options.ties]
+        failures = [failure for verdict in failed for failure in verdict.failures.values()]
+        calls = [call for failure in failures for call, _ in failure.calls if call[0] == function]
+
+        def agrees(call: Call, logic: Namespace) -> bool:
+            reply = self._student.ask(call)
+            try:
+                ours = _answering(logic)(call)
+            except GraderError:
+                raise
+            except Exception:
+                return bool(reply.failure)
+            return same(reply.value, ours, rtol=1e-7, atol=1e-10, equal_nan=True)
+
+        for logic in map(vars, self._answers.logics) if earlier and calls else ():
+            with self._on_top_of(earlier, [logic], nonsense=True):
+                if all(agrees(call, logic) for call in calls):
+                    return True
+        return False
 
     def _excuse(self, verdict: Verdict) -> list[str]:
         wrong, sound = self._foundations(verdict.check)
@@ -89,18 +116,27 @@ class FollowThrough:
         return not any(r.failure for f in verdict.failures.values() for _, r in f.calls)
 
     @contextmanager
-    def _on_top_of(self, names: Iterable[str], namespaces: list[Namespace]) -> Iterator[set[str]]:
+    def _on_top_of(
+        self, names: Iterable[str], namespaces: list[Namespace], nonsense: bool = False
+    ) -> Iterator[set[str]]:
         """Put the student's functions in place of ours. Yields those that get called."""
         used: set[str] = set()
+        repeats: Counter[Call] = Counter()
 
         def theirs(name: str, *arguments: Any) -> Any:
             used.add(name)
             encoded = wire.encode(list(arguments))
             reply = self._student.ask((name, encoded))
-            if reply.failure:
+            repeats[name, encoded] += 1
+            if reply.failure or repeats[name, encoded] > _MOST_REPEATS:
                 raise Unanswered
             like = self._answers.function(name)(*wire.decode(encoded))
-            return conform(reply.value, like, any_size=True)
+            try:
+                return conform(reply.value, like, any_size=True)
+            except Mismatch:
+                if not nonsense:
+                    raise
+                return deepcopy(reply.value)
 
         stand_ins = {name: partial(theirs, name) for name in names}
         with ExitStack() as stack:

@@ -117,9 +117,7 @@ class _Grading:
         statuses, texts = [], []
         for name in filter(self._is_wrong, question.functions):
             own = [verdict for verdict in visible if verdict.check.functions[0] == name]
-            named = naming.mistakes(self._suite, self._student, name, verdicts)
-            if not named and self._follow_through:
-                named = self._follow_through.mistakes(name, verdicts)
+            named = self._named(name, verdicts)
             result.mistakes += named
             texts += [prose(hints[id]) for id in named]
             if any(v.constant and len(v.failures) < len(v.check.cases) for v in own):
@@ -162,11 +160,22 @@ class _Grading:
                 failure = shrink(self._exam, self._student, verdict.check, number, failure)
         return verdict.check.title, failure
 
-    def _fix_first(self, name: str) -> str:
+    def _named(self, name: str, verdicts: list[Verdict]) -> list[str]:
+        named = naming.mistakes(self._suite, self._student, name, verdicts)
+        if not self._follow_through:
+            return named
+        named = named or self._follow_through.mistakes(name, verdicts)
+        # A right function that passes on an earlier one's NaN has not made the mistake itself.
+        inherited = named and self._follow_through.inherits(name, self._wrong_in(name), verdicts)
+        return [] if inherited else named
+
+    def _wrong_in(self, name: str) -> list[str]:
+        """The wrong functions that their code for this one uses."""
         used = self._student.called_by(name)
-        earlier = [
-            other for other in self._suite.functions if other in used and self._is_wrong(other)
-        ]
+        return [other for other in self._suite.functions if other in used and self._is_wrong(other)]
+
+    def _fix_first(self, name: str) -> str:
+        earlier = self._wrong_in(name)
         if not earlier:
             return ""
         text = f"{name} uses {listed(earlier)}, which should be fixed first."

@@ -3,14 +3,18 @@
 import atexit
 import multiprocessing
 import os
+import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from functools import cache, cached_property
+from io import StringIO
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 from unittest.mock import patch
+
+import numpy as np
 
 from grader.assignment import answers
 from grader.assignment.answers import Answers
@@ -58,7 +62,7 @@ class Labs:
     def submit(
         self, job: Callable[Concatenate[Lab, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> Future[T]:
-        return self._pool.submit(_run, self._setup, job, *args, **kwargs)
+        return self._pool.submit(_run, self._setup, job, args, kwargs)
 
 
 @contextmanager
@@ -74,5 +78,8 @@ def open_labs(setup: Setup, jobs: int) -> Iterator[Labs]:
 _lab = cache(Lab)
 
 
-def _run(setup: Setup, job: Callable[..., T], *args: Any, **kwargs: Any) -> T:
-    return job(_lab(setup), *args, **kwargs)
+def _run(setup: Setup, job: Callable[..., T], args: Any, kwargs: Any) -> T:
+    # Wrong code divides by zero, and the author's own may print.
+    quiet = redirect_stdout(StringIO())
+    with quiet, np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
+        return job(_lab(setup), *args, **kwargs)

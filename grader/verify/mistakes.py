@@ -1,10 +1,13 @@
 """Each known mistake must fail its own question, be named as itself, and cost points once."""
 
+import ast
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 from unittest.mock import patch
 
+from grader.assignment import excerpts
+from grader.assignment.answers import SOLUTION
 from grader.assignment.modules import blame
 from grader.assignment.patience import TooSlow, cpu_limit
 from grader.assignment.suite import Check
@@ -21,6 +24,18 @@ from grader.verify.lab import Lab
 _UNSAVED = "also cost a later question that follow-through cannot save"
 
 
+class _Reference(Trusted):
+    """The reference as a student, whose code the judge can ask about."""
+
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(vars(lab.spare.reference))
+        self._solution = lab.folder / SOLUTION
+
+    def called_by(self, function: str) -> set[str]:
+        statements = excerpts.needed(ast.parse(self._solution.read_bytes()).body, [function])
+        return {name for s in statements for name in excerpts.defined_by(s)} - {function}
+
+
 def try_variant(lab: Lab, id: str, number: int) -> Finding:
     """Grade the reference with one function replaced, so that its later functions call that."""
     mistake = next(mistake for mistake in lab.spare.mistakes if mistake.id == id)
@@ -29,19 +44,15 @@ def try_variant(lab: Lab, id: str, number: int) -> Finding:
     affected = {name} | {later for later, used in lab.suite.builds_on.items() if name in used}
     questions = [q for q in lab.suite.config.questions if affected & {*q.functions}]
     home = next(question for question in questions if name in question.functions)
-    namespace = vars(lab.spare.reference)
+    seconds = lab.suite.config.limits.function_seconds * len(affected)
     try:
-        with patch.dict(namespace, {name: wrong}), cpu_limit(_patience(lab, len(affected))):
-            results = judge(lab.exam, Trusted(namespace), [q.id for q in questions], shrink=False)
+        with patch.dict(vars(lab.spare.reference), {name: wrong}), cpu_limit(seconds):
+            results = judge(lab.exam, _Reference(lab), [q.id for q in questions], shrink=False)
             own = next(result for result in results if result.id == home.id)
             return _finding(lab, subject, mistake, own, results)
     except TooSlow as error:
         place = blame(error, lab.folder, lab.folder)
         return Finding(subject, "keeps a function that builds on it from ending.", place)
-
-
-def _patience(lab: Lab, functions: int) -> float:
-    return lab.suite.config.limits.function_seconds * functions
 
 
 def _finding(

@@ -3,17 +3,16 @@
 A mutant may hang, or take all the memory there is, so it runs in the sandbox as a submission does.
 """
 
-import warnings
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-import numpy as np
 from msgspec import structs
 
 from grader.assignment.answers import SOLUTION
 from grader.checking.student import Sandboxed
 from grader.errors import GraderError
 from grader.languages.sources import Program, Source
+from grader.results import Status
 from grader.verify import equivalents
 from grader.verify.findings import Finding
 from grader.verify.lab import Lab
@@ -24,6 +23,7 @@ _BRIEF_SECONDS = 1.0
 
 class Fate(NamedTuple):
     caught_by: str = ""  # a check's id
+    out_of_time: bool = False
     broke: str = ""  # a check that raised an error of its own, while none failed
 
 
@@ -47,16 +47,12 @@ def fate(lab: Lab, source: str, functions: Sequence[str], seconds: float) -> Fat
     file = Source(path=SOLUTION, language="python", text=source, runnable=source, definitions={})
     program = Program(sources={SOLUTION: file}, homes=dict.fromkeys(suite.functions, SOLUTION))
     limits = structs.replace(suite.config.limits, call_seconds=seconds)
-    with (
-        Sandboxed(program, structs.replace(suite.rules, limits=limits), lab.sandbox) as student,
-        np.errstate(all="ignore"),
-        warnings.catch_warnings(action="ignore"),
-    ):
+    with Sandboxed(program, structs.replace(suite.rules, limits=limits), lab.sandbox) as student:
         for check in checks.values():
             for case in check.cases if check.options.weight else []:
                 try:
-                    if lab.exam.run(check, case, student.ask):
-                        return Fate(caught_by=check.id)
+                    if failure := lab.exam.run(check, case, student.ask):
+                        return Fate(check.id, failure.status is Status.OUT_OF_TIME)
                 except GraderError:
                     raise
                 except Exception as error:
@@ -80,7 +76,9 @@ def finding(mutant: Mutant, fate: Fate, marked: Collection[Change]) -> Finding:
             "if the mutant is right, make the check accept it."
         )
         return Finding(subject, fault, _diff(change))
-    return Finding(subject, remark="marked as equivalent" if change in marked else "caught")
+    if change in marked:
+        return Finding(subject, remark="are marked as equivalent")
+    return Finding(subject, remark="run out of time" if fate.out_of_time else "fail a check")
 
 
 def stale(marked: Collection[Change], mutants: Collection[Mutant]) -> Iterator[Finding]:
