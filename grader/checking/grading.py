@@ -40,11 +40,12 @@ def grade(
     origin: Origin,
     files: Mapping[str, bytes],
     only: Collection[str] | None = None,
+    running: type[Sandboxed] = Sandboxed,
 ) -> Submission:
     """Never raises for one student's sake: what goes wrong is in the record."""
     try:
         program = program_in(files, exam.suite)
-        with Sandboxed(program, exam.suite.rules, sandbox) as student:
+        with running(program, exam.suite.rules, sandbox) as student:
             questions = judge(exam, student, only)
     except InputError as error:
         return ungraded(exam.suite, origin, Status.NOT_GRADED, str(error))

@@ -5,6 +5,8 @@ import traceback
 
 import typer
 
+from grader.cli import ci
+from grader.cli.bundle import bundle
 from grader.cli.check import check
 from grader.cli.grade import grade
 from grader.cli.gradebook import gradebook
@@ -28,9 +30,11 @@ app.command()(new)
 app.command()(verify)
 app.command()(handout)
 app.command()(check)
+app.command()(bundle)
 
 
 def main() -> None:
+    ci.guard_log()
     try:
         app()
     except (InputError, GraderError, OSError) as error:

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from grader.cli import ci
+
 
 def grade(
     assignment: Annotated[str, typer.Argument(help="A name under reference/, or a folder.")],
@@ -24,6 +26,9 @@ def grade(
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Grade on this Dask cluster.")
     ] = None,
+    fail_under: ci.FailUnder = None,
+    junit: ci.JUnit = None,
+    summary: ci.Summary = None,
 ) -> None:
     """Grade a class, and write the results and each student's feedback.
 
@@ -54,6 +59,8 @@ def grade(
     else:
         terminal.print_class(record)
     print(f"Results are in {out}. Open {out / 'index.html'} for the class report.")
+    ci.report(record, submissions if one else None, junit, summary)
     failed = results.Status.GRADER_ERROR
     if any(q.status is failed for submission in record.submissions for q in submission.questions):
         raise GraderError("some submissions have no score because the grader failed on them.")
+    ci.require_bar(record, fail_under)
