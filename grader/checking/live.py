@@ -6,6 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from msgspec import structs
+
 from grader import intake
 from grader.assignment import answers, checks, config, data
 from grader.assignment.suite import Call
@@ -28,6 +30,7 @@ class Live:
         self._folder, self._given = folder, given
         self._config = config.read(folder)
         self._answers = answers.load(folder, self._config)
+        self._functions = answers.functions(self._answers, self._config)
         self._stack = ExitStack()
         self._student = self._open(submission, unconfined) if submission else None
 
@@ -54,10 +57,14 @@ class Live:
         self._stack.close()
 
     def _truth(self, call: Call) -> Any:
-        return wire.decode(wire.encode(self._answers.function(call[0])(*wire.decode(call[1]))))
+        name = call[0]
+        value = wire.decode(wire.encode(self._answers.function(name)(*wire.decode(call[1]))))
+        if isinstance(value, tuple) and name in self._functions:  # Octave must ask for each part
+            self._functions[name] = structs.replace(self._functions[name], outputs=len(value))
+        return value
 
     def _open(self, submission: Path, unconfined: bool) -> Student:
-        functions = answers.functions(self._answers, self._config)
+        functions = self._functions
         files = intake.one(submission).read()
         program = choose(files, self._folder.name, [*functions.values()], [*LANGUAGES.values()])
         packages = self._config.packages

@@ -1,6 +1,5 @@
 """`grader verify`."""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -25,6 +24,7 @@ def verify(
     from rich.progress import track
 
     from grader.assignment import config
+    from grader.batch.pool import cores
     from grader.checking import store
     from grader.verify import report, run
     from grader.verify.lab import Setup
@@ -35,7 +35,7 @@ def verify(
         setup = Setup(folder, store.graded(folder, data), confined=not unconfined)
     quiet = not console.is_terminal
     bar = partial(track, description="Verifying", console=console, transient=True, disable=quiet)
-    sections = run.verify(setup, jobs or os.cpu_count() or 1, bar)
+    sections = run.verify(setup, jobs or cores(), bar)
     print(report.text(folder.name, sections))
     if any(section.faults for section in sections):
         raise typer.Exit(1)

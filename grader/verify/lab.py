@@ -69,7 +69,8 @@ class Labs:
 def open_labs(setup: Setup, jobs: int) -> Iterator[Labs]:
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"))
     try:
-        with patch.dict(os.environ, OPENBLAS_NUM_THREADS="1"):  # as when the cases were drawn
+        # As when the cases were drawn: one thread for BLAS, and one order for sets.
+        with patch.dict(os.environ, OPENBLAS_NUM_THREADS="1", PYTHONHASHSEED="0"):
             yield Labs(setup, pool)
     finally:
         pool.shutdown(cancel_futures=True)

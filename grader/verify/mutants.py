@@ -77,8 +77,8 @@ def finding(mutant: Mutant, fate: Fate, marked: Collection[Change]) -> Finding:
         )
         return Finding(subject, fault, _diff(change))
     if change in marked:
-        return Finding(subject, remark="are marked as equivalent")
-    return Finding(subject, remark="run out of time" if fate.out_of_time else "fail a check")
+        return Finding(subject, remark="marked as equivalent")
+    return Finding(subject, remark="out of time" if fate.out_of_time else "caught by a case")
 
 
 def stale(marked: Collection[Change], mutants: Collection[Mutant]) -> Iterator[Finding]:
