@@ -246,6 +246,9 @@ def overlapping_classes(rng, barely=False):
     if path is None:
         return None
     error = np.abs(path - path[-1]).max(axis=1)
+    # A loose rule, such as a rise in log likelihood of under 1e-4, may stop after any short step.
+    if np.any((error[:-1] < 0.03) & (error[1:] > 5e-5)):
+        return None
     return (X, y) if error[9] < 1e-9 and error[5 if barely else 1] > 0.01 else None
 
 
