@@ -138,9 +138,7 @@ def test_several_outputs_may_come_in_any_form(sandbox):
     with student(sandbox, {"hw.m": code}, asked(f"{right} unset none", outputs=2)) as ask:
         for name in right.split():
             assert np.ravel(returned(ask(name, 0))).tolist() == [1, 2]
-        assert ask("unset", 0).message.endswith(
-            "undefined\nThe output b has not been given a value."
-        )
+        assert "b has not been given a value" in ask("unset", 0).message
         assert (ask("none", 0).value, ask("none", 0).printed) == (None, "7\n")
 
 
@@ -186,7 +184,7 @@ def test_only_the_start_of_what_is_printed_is_kept(evaluate):
 def test_accidents_are_named(evaluate, code, words):
     reply = evaluate(code)
     assert reply.failure is Status.RAISED and words in reply.message
-    assert "mlgrader" not in reply.message
+    assert "mlgrader" not in reply.message and "near line" not in reply.message
 
 
 @needs_octave

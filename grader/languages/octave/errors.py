@@ -35,8 +35,11 @@ def explained(trouble: Trouble, function: Function, workspace: Workspace, limits
     routine = workspace.routine(name)
     if routine and len(trace) <= 1 and (fault := _signature_fault(message, function, routine)):
         return Reply(None, Status.RAISED, fault)
+    if routine and not trace and "undefined" in message:  # newer Octaves notice only on return
+        outputs = shortened(" or ".join(routine.outputs[: function.outputs]), 200)
+        return Reply(None, Status.RAISED, f"The output {outputs} has not been given a value.")
     message = _OUR_PLACES.sub("", message)
-    lines = [*trace, f"error: {shortened(message.strip(), 500)}", _advice(message, name, workspace)]
+    lines = [*trace, f"error: {shortened(message.strip(), 500)}", _advice(message, routine)]
     return Reply(None, Status.RAISED, "\n".join(filter(None, lines)))
 
 
@@ -78,17 +81,12 @@ def _signature_fault(message: str, function: Function, routine: Routine) -> str:
     return ""
 
 
-def _advice(message: str, name: str, workspace: Workspace) -> str:
-    if "max_recursion_depth" in message:
+def _advice(message: str, routine: Routine | None) -> str:
+    if "max_recursion_depth" in message or "max_stack_depth" in message:
         return "The recursion never ends: a function keeps calling itself."
-    routine = workspace.routine(name)
-    outputs = routine.outputs if routine else []
-    unset = re.match(r"element number (\d) undefined in return list", message)
-    undefined = _UNDEFINED.search(message)
-    if unset and 0 < int(unset[1]) <= len(outputs):
-        return f"Is every output, such as {outputs[int(unset[1]) - 1]}, given a value?"
-    if undefined and undefined[1] in outputs:
-        return f"The output {undefined[1]} has not been given a value."
-    if undefined and routine and "pkg" in routine.words:
-        return "Packages are not loaded here: use only Octave's own functions."
+    if routine and (undefined := _UNDEFINED.search(message)):
+        if undefined[1] in routine.outputs:
+            return f"The output {undefined[1]} has not been given a value."
+        if "pkg" in routine.words:
+            return "Packages are not loaded here: use only Octave's own functions."
     return ""

@@ -1,0 +1,3 @@
+function [p] = NB_YPrior(yTrain)
+  p = sum(yTrain == 1) / length(yTrain)
+end
