@@ -1,6 +1,7 @@
 """Grading on the workers of a Dask cluster, which share no files with this machine."""
 
 import ipaddress
+import logging
 import threading
 import time
 from collections import Counter
@@ -148,6 +149,8 @@ def _connect(address: str) -> Any:
             "a tls:// scheduler needs certificates. In Dask's configuration, set ca-file, "
             "client.cert and client.key under distributed.comm.tls."
         )
+    # It logs pages of traceback for a lost scheduler, which we report in a line.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
         return Client(address, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:

@@ -1,0 +1,73 @@
+"""Made-up classes for hw2. No two submissions are the same, so no cache can help."""
+
+import ast
+import random
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from benchmarks import HW2
+from grader.assignment import excerpts
+
+SOLUTION = HW2 / "solution.py"
+HANG = "def NB_YPrior(yTrain):\n    while True:\n        pass\n"
+
+
+@dataclass(frozen=True)
+class Kind:
+    title: str
+    wrong: int = 0  # of every five students
+    hangs: int = 0  # in the whole class
+    octave: bool = False
+    every_style: bool = False  # the alternative solutions in turn, and not just the reference
+
+    def is_right(self, number: int) -> bool:
+        return number % 5 >= self.wrong and number >= self.hangs
+
+    def write(self, folder: Path, size: int) -> None:
+        """A larger class begins with the students of a smaller one."""
+        for number in range(size):
+            (home := folder / f"sample-{number:04}").mkdir(parents=True, exist_ok=True)
+            for name, text in self._files(number).items():
+                (home / name).write_text(text, "utf-8")
+
+    def _files(self, number: int) -> dict[str, str]:
+        if self.octave:
+            files = HW2.glob("alternatives/octave/*.m")
+            return {path.name: f"{path.read_text('utf-8')}% {number}\n" for path in files}
+        styles = [SOLUTION, *sorted(HW2.glob("alternatives/*.py")) * self.every_style]
+        if number < self.hangs:
+            text = f"{SOLUTION.read_text('utf-8')}\n{HANG}"
+        elif not self.is_right(number):
+            text = f"{SOLUTION.read_text('utf-8')}\n{random.Random(number).choice(_mistakes())}"
+        else:
+            text = styles[number % len(styles)].read_text("utf-8")
+        return {"hw2.py": f"{text}\nSTUDENT = {number}\n"}
+
+
+@cache
+def _mistakes() -> list[str]:
+    """hw2's known mistakes, each as code that replaces one function of the solution."""
+    taken = {n for s in ast.parse(SOLUTION.read_bytes()).body for n in excerpts.defined_by(s)}
+    found = []
+    for path in sorted(HW2.glob("mistakes/*.py")):
+        body = [s for s in ast.parse(path.read_bytes()).body if not _imports_solution(s)]
+        marked = {}
+        for node in body:
+            match node:
+                case ast.FunctionDef(decorator_list=[ast.Call(args=[ast.Constant(str(target))])]):
+                    marked[node.name] = target
+            if isinstance(node, ast.FunctionDef):
+                node.decorator_list = []
+        for name, function in marked.items():
+            needed = excerpts.needed(body, [name])
+            defined = {n for statement in needed for n in excerpts.defined_by(statement)}
+            text = "\n".join(map(ast.unparse, needed)).replace(f"def {name}(", f"def {function}(")
+            # Some wrap the right function, which a student would not have beside their own.
+            if f"solution.{function}(" not in text and defined & taken <= {"np", "gammaln"}:
+                found.append(text.replace("solution.", ""))
+    return found
+
+
+def _imports_solution(statement: ast.stmt) -> bool:
+    return ast.unparse(statement).startswith(("import solution", "from solution "))
