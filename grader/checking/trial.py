@@ -41,7 +41,7 @@ class Functions:
         self._handle = handle
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
-        if name.startswith("__"):
+        if name.startswith(("__", "_repr_")):  # Hypothesis asks how to print us
             raise AttributeError(name)
         return partial(self._call, name)
 

@@ -64,8 +64,15 @@ def test_pytest_keeps_assignments_with_the_same_file_names_apart(course, tmp_pat
 
 
 def test_pytest_checks_a_submission_and_stops_in_the_debugger(course):
-    options = ["--submission", "submissions/hw1/sample-02", "-k", "worked or centred", "--pdb"]
+    options = [
+        "--submission",
+        "submissions/hw1/sample-02",
+        "-k",
+        "test_variance or centred",
+        "--pdb",
+    ]
     done = run_pytest(course, "reference/hw1", *options, *TRUST, typed="p 'at', student\nc\n")
     assert "1 failed, 1 passed, 2 deselected" in done.stdout
-    assert "expected  5.0" in done.stdout and "got       6.66" in done.stdout
+    assert re.search(r"Mismatch.*\nE +expected .*\nE +got ", done.stdout)
+    assert "x=array(" in done.stdout
     assert "(Pdb) ('at', <" in done.stdout

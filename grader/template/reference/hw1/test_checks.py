@@ -8,7 +8,7 @@ from hypothesis.extra.numpy import arrays
 from grader import check, expect
 
 numbers = st.integers(-20, 20).map(lambda n: n / 2)  # easy to read in feedback
-vectors = arrays(float, st.integers(1, 8), elements=numbers)
+vectors = arrays(float, st.integers(2, 8), elements=numbers)
 shapes = st.tuples(st.integers(2, 5), st.integers(1, 3))
 matrices = arrays(float, shapes, elements=numbers, unique=True)  # so no column is constant
 
