@@ -87,9 +87,16 @@ class FollowThrough:
         wrong, sound = self._foundations(verdict.check)
         cases = [verdict.check.cases[number] for number in verdict.failures]
         for subset in islice(_subsets(wrong), _MOST_SUBSETS):
+            # Only an alternative may tie two functions together. That holds for a student who tied
+            # them too, and not for one who wrote the same junk twice.
+            tied = all(
+                any(self._student.shares_code(own, name) for own in verdict.check.functions)
+                for name in subset
+            )
+            logics = self._answers.logics if tied else self._answers.logics[:1]
             # A sound function may still differ from ours where a wrong one leads it, as on log(0).
             for swapped in dict.fromkeys([(*subset, *sound), subset]):
-                for logic in map(vars, self._answers.logics):
+                for logic in map(vars, logics):
                     with self._on_top_of(swapped, [logic]) as used:
                         if all(self._fits(verdict.check, case, logic) for case in cases):
                             return [name for name in subset if name in used] or list(subset)

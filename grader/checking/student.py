@@ -76,6 +76,16 @@ class Student(ABC):
                     found.update(definition.uses)
         return found - {function}
 
+    def shares_code(self, function: str, other: str) -> bool:
+        """Whether `function` calls `other`, or a function of theirs that `other` calls too."""
+        common = self.called_by(function) & {other, *self.called_by(other)}
+        return other in common or any(
+            not (definition.borrowed or definition.assigned)
+            for source in self.program.sources.values()
+            for name, definition in source.definitions.items()
+            if name in common
+        )
+
     @property
     def notes(self) -> list[str]:
         return []

@@ -155,3 +155,18 @@ def test_long(student, reference, x):
         "feedback"
     ]
     assert feedback.count("100.,") >= 10  # where a drawn case has hardly two alike
+
+
+def test_an_alternative_gives_follow_through_only_to_those_who_built_that_way(tmp_path):
+    assignment = with_check(tmp_path, "")
+    (assignment / "alternatives").mkdir()
+    (assignment / "alternatives/odd.py").write_text(
+        RIGHT + "def largest(x): return mean(x[[x.argmax()]])"
+    )
+    students = {
+        "built-on-it": "def mean(x): return x[0] / 2\ndef largest(x): return mean(np.sort(x)[-1:])",
+        "by-chance": "def mean(x): return x[0] / 2\ndef largest(x): return max(x) / 2",
+    }
+    graded = grade(tmp_path, students, "--jobs", "1", assignment=assignment)
+    assert failed(graded["built-on-it"]) == {"1"}
+    assert failed(graded["by-chance"]) == {"1", "4"}
