@@ -54,6 +54,11 @@ def evidence(failure: Failure, title: str, language: Language) -> str:
     )
 
 
+def length(failure: Failure, language: Language) -> int:
+    """How much there is to read in its calls."""
+    return sum(len(call_text(call, language)) for call, _ in failure.calls)
+
+
 def call_text(call: Call, language: Language) -> str:
     name, arguments = call
     shown = (_shown(value, language, _ARGUMENT_ITEMS, None) for value in wire.decode(arguments))

@@ -113,9 +113,9 @@ class FollowThrough:
             own = [verdict for verdict in self._verdicts if name in verdict.check.functions]
             if not own or name in self._student.fatal or any(v.constant for v in own):
                 continue
-            if any(v.failures and self._exam.suite.points[v.check.id] for v in own):
+            if any(name in v.blamed and self._exam.suite.points[v.check.id] for v in own):
                 wrong.append(name)
-            elif not any(verdict.failures for verdict in own):
+            elif not any(name in verdict.blamed for verdict in own):
                 sound.append(name)
         return wrong, sound
 

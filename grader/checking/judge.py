@@ -13,6 +13,7 @@ from grader.checking.follow_through import FollowThrough
 from grader.checking.replay import Verdict, mark_constants, replay
 from grader.checking.student import Student
 from grader.checking.trial import Failure
+from grader.languages.adapter import Language
 from grader.results import CheckResult, QuestionResult, Status
 from grader.text import listed
 
@@ -100,7 +101,7 @@ class _Grading:
         return any(v.failures and functions & {*v.check.functions} for v in self._verdicts)
 
     def _is_wrong(self, name: str) -> bool:
-        return any(name in v.check.functions and not v.passed for v in self._verdicts)
+        return any(name in v.blamed and not v.passed for v in self._verdicts)
 
     def _causes(self, names: Iterable[str], seen: frozenset[str] = frozenset()) -> list[str]:
         """The functions that really lost points, behind those that were only carried."""
@@ -116,7 +117,7 @@ class _Grading:
         hints = {mistake.id: mistake.hint for mistake in self._suite.mistakes}
         statuses, texts = [], []
         for name in filter(self._is_wrong, question.functions):
-            own = [verdict for verdict in visible if verdict.check.functions[0] == name]
+            own = [verdict for verdict in visible if verdict.blamed[0] == name]
             named = self._named(name, verdicts)
             result.mistakes += named
             texts += [prose(hints[id]) for id in named]
@@ -126,10 +127,11 @@ class _Grading:
                 )
             if not named and name not in self._student.program.missing:
                 texts.append(self._fix_first(name))
-            if smallest := self._smallest(own):
+            language = self._student.language(name)
+            if smallest := self._smallest(own, language):
                 title, failure = smallest
                 statuses.append(failure.status)
-                texts.append(feedback.evidence(failure, title, self._student.language(name)))
+                texts.append(feedback.evidence(failure, title, language))
             if not result.file and (path := self._student.program.homes.get(name)):
                 source = self._student.program.sources[path]
                 result.file, result.line = path, source.definitions[name].line
@@ -139,7 +141,7 @@ class _Grading:
             result.pattern = "" if result.mistakes else naming.pattern(visible)
         result.feedback = paragraphs(texts)
 
-    def _smallest(self, verdicts: list[Verdict]) -> tuple[str, Failure] | None:
+    def _smallest(self, verdicts: list[Verdict], language: Language) -> tuple[str, Failure] | None:
         """The failure to show: the call that hung or crashed, or else the easiest to read."""
 
         def rank(entry: tuple[Verdict, int, Failure]) -> tuple[bool, bool, bool, bool, int]:
@@ -152,7 +154,11 @@ class _Grading:
         entries = [(v, number, f) for v in verdicts for number, f in v.failures.items()]
         if not entries:
             return None
-        verdict, number, failure = min(entries, key=rank)
+        best = min(map(rank, entries))
+        verdict, number, failure = min(
+            (entry for entry in entries if rank(entry) == best),
+            key=lambda entry: feedback.length(entry[2], language),
+        )
         if self._shrink and self._exam.answers and failure.status in (Status.WRONG, Status.RAISED):
             from grader.checking.shrinking import WORTH_SHRINKING, shrink
 

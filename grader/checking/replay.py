@@ -16,6 +16,9 @@ from grader.values.compare import same
 class Verdict:
     check: Check
     failures: dict[int, Failure] = field(default_factory=dict)  # by case
+    blamed: list[str] = field(
+        default_factory=list
+    )  # which of its functions the failures are due to
     error: str = ""  # the check itself broke
     constant: bool = False  # it calls a function that ignores its arguments
     given: list[str] = field(default_factory=list)  # right, on top of these wrong functions
@@ -45,17 +48,30 @@ def _verdict(exam: Exam, student: Student, check: Check) -> Verdict:
             verdict.failures[number] = failure
             if failure.status not in (Status.WRONG, Status.RAISED):
                 break
+    if not verdict.passed:
+        verdict.blamed = _differing(exam, verdict) or check.functions
     return verdict
+
+
+def _differing(exam: Exam, verdict: Verdict) -> list[str]:
+    """The functions whose answers, in the failed cases, are not the reference's."""
+    names = set()
+    for call, reply in (made for failure in verdict.failures.values() for made in failure.calls):
+        if call[0] not in names and (index := exam.suite.index.get(call)) is not None:
+            right = wire.decode(exam.suite.answers[index])
+            if reply.failure or not same(reply.value, right, rtol=1e-7, atol=1e-10):
+                names.add(call[0])
+    return [name for name in verdict.check.functions if name in names]
 
 
 def mark_constants(exam: Exam, student: Student, verdicts: list[Verdict]) -> None:
     """A function that ignores its arguments earns nothing, not even where it happens to fit."""
-    for name in {name for v in verdicts if v.failures for name in v.check.functions}:
+    for name in sorted({name for v in verdicts if v.failures for name in v.blamed}):
         own = [verdict for verdict in verdicts if name in verdict.check.functions]
         indices = [i for verdict in own for case in verdict.check.cases for i in case.student]
         if _is_constant(exam, student, [i for i in indices if exam.suite.calls[i][0] == name]):
             for verdict in own:
-                verdict.constant = True
+                verdict.constant, verdict.blamed = True, verdict.blamed or [name]
 
 
 def _is_constant(exam: Exam, student: Student, indices: list[int]) -> bool:

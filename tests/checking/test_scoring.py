@@ -170,3 +170,20 @@ def test_an_alternative_gives_follow_through_only_to_those_who_built_that_way(tm
     graded = grade(tmp_path, students, "--jobs", "1", assignment=assignment)
     assert failed(graded["built-on-it"]) == {"1"}
     assert failed(graded["by-chance"]) == {"1", "4"}
+
+
+def test_a_check_of_two_functions_blames_the_one_that_is_wrong(tmp_path):
+    check = """
+@check("4")
+def test_both(student):
+    x = np.array([1.0, 4.0])
+    expect(student.largest(x) - student.smallest(x), 3.0)
+"""
+    assignment = with_check(tmp_path, check)
+    (assignment / "solution.py").write_text(RIGHT + "def smallest(x): return np.min(x)")
+    config = assignment / "assignment.toml"
+    config.write_text(config.read_text().replace('["largest"]', '["largest", "smallest"]'))
+    student = {"s": "def smallest(x): return -largest(x)"}
+    question = grade(tmp_path, student, assignment=assignment)["s"]["4"]
+    assert "fixed first" not in question["feedback"]
+    assert question["line"] == len(RIGHT.splitlines()) + 1
