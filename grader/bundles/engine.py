@@ -4,11 +4,14 @@ import base64
 import csv
 import hashlib
 import io
+import re
 import zipfile
 from importlib import metadata
 from pathlib import Path
 
 _WHEEL = "Wheel-Version: 1.0\nGenerator: mlgrader\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+# The template of `grader new` holds a solution, which a course may have kept as its own.
+_LEFT_OUT = re.compile(r"/\.|/__pycache__/|^grader/template/")
 
 
 def engine_wheel() -> tuple[str, bytes]:
@@ -16,7 +19,7 @@ def engine_wheel() -> tuple[str, bytes]:
     distribution = metadata.distribution("mlgrader")
     stem = f"mlgrader-{distribution.version}"
     # Only the headers: the rest is the course's own README.
-    headers = (distribution.read_text("METADATA") or "").partition("\n\n")[0]
+    headers = (distribution.read_text("METADATA") or "").partition("\n\n")[0].rstrip()
     files = _package() | {
         f"{stem}.dist-info/METADATA": f"{headers}\n".encode(),
         f"{stem}.dist-info/WHEEL": _WHEEL.encode(),
@@ -43,7 +46,7 @@ def _package() -> dict[str, bytes]:
     return {
         name: path.read_bytes()
         for name, path in sorted(paths.items())
-        if path.is_file() and "/." not in name and "/__pycache__/" not in name
+        if path.is_file() and not _LEFT_OUT.search(name)
     }
 
 

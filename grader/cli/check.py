@@ -40,10 +40,10 @@ def check(
         path, names = None, [*names, str(path)]
     workspace = Workspace(path or Path(), Path())
     files, only = advice.at(workspace, path or workspace.top)
+    whole = not path or path.resolve() in (workspace.top, workspace.folder)
+    warnings = workspace.back_up(files) if whole or only else []  # never of a copy from elsewhere
     if names:
         only = advice.questions_named(workspace.suite, names)
-    whole = not path or path.resolve() in (workspace.top, workspace.folder)
-    warnings = workspace.back_up(files)
     packed = ""
     if pack:
         if only or not whole:

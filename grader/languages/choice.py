@@ -73,7 +73,10 @@ def choose(
     if not homes and unreadable:
         raise InputError(one_line(" ".join(unreadable[:3])))
     asked = {function.name for function in functions}
-    missing = {name: _why_absent(name, asked, sources, misnamed) for name in absent}
+    # A handout has stubs in every language: point to those in the student's.
+    used = {sources[home].language for home in homes.values()} or {languages[0].name}
+    theirs_first = dict(sorted(sources.items(), key=lambda item: item[1].language not in used))
+    missing = {name: _why_absent(name, asked, theirs_first, misnamed) for name in absent}
     if not sources and not any(missing.values()):
         kinds = ", ".join(suffix for language in languages for suffix in language.suffixes)
         raise InputError(f"The hand-in has no code ({kinds}). It holds {_some(files)}.")
