@@ -1,0 +1,8 @@
+function result = conditional_entropy(table)
+  % The entropy, in bits, of the class given the attribute.
+  %
+  % table holds counts: a row for each value of the attribute, a column for each class.
+  % Cells, rows and columns may be empty.
+
+  error('conditional_entropy is not implemented yet');
+end

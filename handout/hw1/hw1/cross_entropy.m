@@ -1,0 +1,8 @@
+function result = cross_entropy(t, y)
+  % The cross-entropy error: minus the natural log of the likelihood of all the labels t.
+  %
+  % t holds labels, 0 or 1, and y the network's probability of label 1 for each example,
+  % strictly between 0 and 1. There may be thousands of examples.
+
+  error('cross_entropy is not implemented yet');
+end

@@ -1,0 +1,7 @@
+function [result1, result2] = fit_line(x, y)
+  % The line y = a x + b with the least squared error, as two numbers: a, b.
+  %
+  % x and y are vectors of one length, and at least two entries of x differ.
+
+  error('fit_line is not implemented yet');
+end

@@ -1,0 +1,8 @@
+function result = information_gain(table)
+  % The information, in bits, that an attribute gives about the class.
+  %
+  % table holds counts: a row for each value of the attribute, a column for each class.
+  % Cells, rows and columns may be empty.
+
+  error('information_gain is not implemented yet');
+end

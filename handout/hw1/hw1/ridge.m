@@ -1,0 +1,9 @@
+function result = ridge(X, y, lam)
+  % The d weights beta that minimise the sum of squared errors plus a ridge penalty.
+  %
+  % The predictions are X beta, where X is n x d and no column is added. The penalty is lam times
+  % the sum of the squares of all the weights. lam is at least 0, and where it is above 0 the
+  % columns of X need not be independent.
+
+  error('ridge is not implemented yet');
+end

@@ -1,0 +1,8 @@
+function [result1, result2] = learning_curve(XTrain, yTrain, XTest, yTest, sizes)
+  % Return two vectors, train and test, each with an error for every m in sizes.
+  %
+  % For each m the classifier learns from the first m training documents, which hold both
+  % classes. Its training error is on those m, and its test error on the whole test set.
+
+  error('learning_curve is not implemented yet');
+end
