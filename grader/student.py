@@ -12,6 +12,7 @@ from grader.assignment.suite import Suite
 from grader.checking.grading import program_in
 from grader.checking.student import Sandboxed
 from grader.errors import InputError
+from grader.results import Status
 from grader.sandbox.launch import Limits
 from grader.sandbox.sandboxes import Unconfined
 from grader.selfcheck.advice import at
@@ -43,6 +44,8 @@ class Functions:
     def _call(self, name: str, *arguments: Any) -> Any:
         reply = self._student.ask((name, wire.encode(list(arguments))))
         self._student.replies.clear()  # the full data is too large to keep for every call
+        if reply.failure is Status.MISSING:
+            raise InputError(reply.message)
         if reply.failure:
             raise InputError(f"{name} failed: {reply.message}")
         answers = zip(self._suite.calls, self._suite.answers, strict=True)
