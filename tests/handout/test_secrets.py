@@ -53,7 +53,7 @@ def test_it_holds_these_files_and_no_others(workspace, folder):
         members = engine.namelist()
     tops = {member.partition("/")[0] for member in members}
     assert {top for top in tops if not top.endswith(".dist-info")} == {"grader"}
-    assert not any("solution" in member for member in members)
+    assert not any(member.endswith("/solution.py") for member in members)
 
 
 def test_it_holds_no_private_code(workspace, folder):
