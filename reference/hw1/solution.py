@@ -235,13 +235,12 @@ def logistic_irls(X: Matrix, y: Vector) -> Vector:
     """
     A = with_bias(X)
     w = np.zeros(A.shape[1])
-    while True:
+    for _ in range(50):  # Newton's method needs about ten
         p = expit(A @ w)
         # Newton's step: the curvature is A' S A, where the diagonal S holds p (1 - p).
         step = np.linalg.solve(A.T * (p * (1 - p)) @ A, A.T @ (y - p))
         w += step
-        if np.allclose(step, 0):
-            return w
+    return w
 
 
 def logistic_gradient_ascent(X: Matrix, y: Vector, step: float, iterations: int) -> Vector:
