@@ -28,7 +28,7 @@ def bundle(
     memory: Annotated[
         int | None,
         typer.Option(
-            min=512, metavar="MB", help="A job's memory there. Default: the platform's own."
+            min=576, metavar="MB", help="A job's memory there. Default: the platform's own."
         ),
     ] = None,
     visibility: Annotated[

@@ -119,7 +119,7 @@ end
 
 def test_a_hog_meets_our_limit_before_the_containers(tmp_path, bundled):
     code = "def largest(x):\n    np.ones(200 * 2**20, np.uint8)\n    return max(x)\n"
-    bundle = bundled("gradescope", "--memory", "576")
+    bundle = bundled("gradescope", "--memory", "640")
     results = gradescope(tmp_path, bundle, {"moments.py": RIGHT + code})
     assert results["score"] == 9
     assert "the limit is 128 MB" in by_number(results)["4"]["output"]

@@ -17,7 +17,7 @@ from grader.sandbox.launch import Limits
 
 ASSIGNMENT, TERMS = "assignment", "job.json"
 # For the grader with its cases, the sandbox's server, and the interpreter that runs student code.
-RESERVED_MB = 448
+RESERVED_MB = 512
 
 
 class Terms(Struct, frozen=True, kw_only=True):
