@@ -106,12 +106,23 @@ class Sandboxed(Student):
         self._runners: dict[str, Runner] = {}
         self._workers: dict[str, Worker] = {}
         self._unloadable: dict[str, Stopped] = {}
+        self._served: set[str] = set()  # the functions that the workers have run
 
     @property
     def notes(self) -> list[str]:
         return [note for runner in self._runners.values() for note in runner.notes]
 
     def _run(self, name: str, calls: list[bytes]) -> Iterator[Reply]:
+        for done, reply in enumerate(self._attempt(name, calls)):
+            # It may be paying for memory or threads that another function left behind.
+            if reply.failure in (Status.OUT_OF_MEMORY, Status.CRASHED) and self._served != {name}:
+                self.restart()
+                yield from self._attempt(name, calls[done:])
+                return
+            yield reply
+
+    def _attempt(self, name: str, calls: list[bytes]) -> Iterator[Reply]:
+        self._served.add(name)
         function = self._rules.functions[name]
         try:
             runner, worker = self._started(self.language(name))
@@ -141,6 +152,7 @@ class Sandboxed(Student):
         return self._runners[key], self._workers[key]
 
     def restart(self) -> None:
+        self._served.clear()
         while self._workers:
             self._workers.popitem()[1].close()
 

@@ -20,6 +20,8 @@ def new(
     from grader.text import printable
 
     template = Path(__file__).parents[1] / "template"
+    if not template.is_dir():
+        raise InputError("a handout's copy of mlgrader cannot start a course. Install it in full.")
     for taken in (folder / entry.name for entry in sorted(template.iterdir())):
         if taken.exists() or taken.is_symlink():
             raise InputError(f"{taken} already exists, so nothing was written. Name a new folder.")

@@ -4,4 +4,5 @@ from grader.languages.adapter import Language
 from grader.languages.octave.adapter import Octave
 from grader.languages.python.adapter import Python
 
-LANGUAGES: dict[str, Language] = {language.name: language for language in [Python(), Octave()]}
+_ALL: list[Language] = [Python(), Octave()]
+LANGUAGES = {language.name: language for language in _ALL}

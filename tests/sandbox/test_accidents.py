@@ -43,6 +43,14 @@ HARMLESS = {
             return max(x)
     """,
     "main-block": "if __name__ == '__main__':\n    while True: input()",
+    "hoards-memory": """
+        kept = []
+        def mean(x):
+            kept[:] = kept or [np.empty(20 * 2**20)]
+            return np.mean(x)
+        def largest(x):
+            return max(x) + np.zeros(20 * 2**20)[0]
+    """,
     "annotations": "def largest(x: NDArray) -> Real: return max(x)",
     "scratch": """
         import os, tempfile

@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
+ASSIGNMENTS := hw1 hw2
+# Only Linux can confine student code. The samples are our own, so elsewhere they run without.
+UNCONFINED := $(if $(filter Linux,$(shell uname -s)),,--unconfined)
+
+.PHONY: grade test verify lint handout
+
+grade: .venv/.grader
+	$(BIN)/grader grade hw2 $(UNCONFINED)
+
+test: .venv/.tools
+	$(BIN)/pytest -q -n auto --dist loadfile
+
+verify: .venv/.grader
+	for name in $(ASSIGNMENTS); do $(BIN)/grader verify $$name $(UNCONFINED) || exit; done
+
+# Each assignment is checked apart, since they share module names.
+lint: .venv/.tools
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy grader benchmarks
+	for name in $(ASSIGNMENTS); do \
+		$(BIN)/mypy --exclude '/(test_.*|mistakes|alternatives)' reference/$$name || exit; done
+	$(BIN)/lint-imports --no-logo
+
+# After a change to a statement or a docstring.
+handout: .venv/.grader
+	for name in $(ASSIGNMENTS); do $(BIN)/grader handout $$name --out handout --text || exit; done
+
+.venv/.grader: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed. Try: make PYTHON=python3.11" or 0)'
+	$(PYTHON) -m venv .venv
+	$(INSTALL) .
+	touch $@
+
+.venv/.tools: .venv/.grader
+	$(INSTALL) '.[dev]'
+	touch $@
