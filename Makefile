@@ -16,13 +16,13 @@ test: .venv/.tools
 verify: .venv/.grader
 	for name in $(ASSIGNMENTS); do $(BIN)/grader verify $$name $(UNCONFINED) || exit; done
 
-# Each assignment is checked apart, since they share module names.
+# mypy takes each assignment apart, since they share module names, and leaves out their tests.
 lint: .venv/.tools
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy grader benchmarks
 	for name in $(ASSIGNMENTS); do \
-		$(BIN)/mypy --exclude '/(test_.*|mistakes|alternatives)' reference/$$name || exit; done
+		$(BIN)/mypy --exclude '/(test_|mistakes|alternatives)|strategies' reference/$$name || exit; done
 	$(BIN)/lint-imports --no-logo
 
 # After a change to a statement or a docstring.
