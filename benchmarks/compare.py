@@ -23,21 +23,23 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=105, help="for mlgrader and the floor")
     parser.add_argument("--rival-students", type=int, default=25, help="0 leaves the rivals out")
-    parser.add_argument("--rivals", type=Path, default=install.RIVALS, help="their environment")
+    parser.add_argument("--rivals", type=Path, default=install.RIVALS, help="their environments")
     parser.add_argument("--jobs", type=int, default=1, help="for each tool that can use several")
     parser.add_argument("--every-style", action="store_true", help="also answers that use loops")
     parser.add_argument("--only", choices=["right", "mixed", "hangs", "octave"], nargs="+")
     options = parser.parse_args()
     if options.students <= SMALL or 0 < options.rival_students <= SMALL:
         parser.error(f"a class needs more than {SMALL} students")
-    if options.rival_students and not (options.rivals / "bin/otter").exists():
+    if options.rival_students and not (options.rivals / "nbgrader/bin/nbgrader").exists():
         parser.error("install the other graders first: python -m benchmarks.install")
 
     rivals = tools.RIVALS if options.rival_students else []
+    # The floor does not bring answers into the reference's form, which other styles need.
+    floor = [] if options.every_style else [Floor]
     right = Kind("Right answers", every_style=options.every_style)
     mixed = replace(right, title="40% wrong", wrong=2)
     plan: dict[str, tuple[Kind, list[type[Tool]]]] = {
-        "right": (right, [Ours, Floor, *rivals]),
+        "right": (right, [Ours, *floor, *rivals]),
         "mixed": (mixed, [Ours, *rivals]),
         "hangs": (replace(mixed, title=f"40% wrong, and {HANGS} hang", hangs=HANGS), [Ours]),
         "octave": (Kind("Right answers in Octave", octave=True), [Ours]),
@@ -75,6 +77,7 @@ def _table(
     )
     ours = None
     for tool in graders:
+        _run(tool, replace(kind, hangs=0), 2, options, scratch)  # to warm its caches
         size = options.rival_students if tool in tools.RIVALS else options.students
         (small, _), (large, caught) = (_run(tool, kind, n, options, scratch) for n in (SMALL, size))
         cpu, wall = (

@@ -18,7 +18,9 @@ import psutil
 
 Command = Sequence[str | Path]
 _PR_SET_CHILD_SUBREAPER = 36
-_SAMPLE_SECONDS = 0.1
+_SAMPLE_SECONDS = 0.25
+# Without bytecode files, every process would compile what it imports.
+_FOR_ALL = {"OPENBLAS_NUM_THREADS": "1", "PYTHONDONTWRITEBYTECODE": ""}
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ def measure(command: Command, folder: Path, environment: Mapping[str, str] = {})
         status = subprocess.call(
             command,
             cwd=folder,
-            env={**os.environ, "OPENBLAS_NUM_THREADS": "1", **environment},
+            env={**os.environ, **_FOR_ALL, **environment},
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,

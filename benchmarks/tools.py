@@ -42,9 +42,10 @@ def dozen_checks() -> list[str]:
 
 class Tool(ABC):
     title: str
+    environment = ""  # of a rival: its name in install.ENVIRONMENTS
 
     def __init__(self, folder: Path, rivals: Path, jobs: int) -> None:
-        self.folder, self.bin, self.jobs = folder, rivals / "bin", jobs
+        self.folder, self.bin, self.jobs = folder, rivals / self.environment / "bin", jobs
         self.students = sorted(path.name for path in (folder / "class").iterdir())
 
     @abstractmethod
@@ -58,9 +59,10 @@ class Tool(ABC):
         return measure(command, self.folder, {"PYTHONPATH": str(ROOT)})
 
     def run_rival(self, command: Command) -> Cost:
-        """With a home of its own, since Jupyter writes there."""
-        path = f"{self.bin}:/usr/bin:/bin"
-        environment = {"HOME": str(self.folder), "PATH": path, "PYTHONPATH": ""}
+        """With a home of its own, where Jupyter and Hypothesis keep their caches."""
+        (home := self.folder.with_name("home")).mkdir(exist_ok=True)
+        environment = dict.fromkeys(("HOME", "HYPOTHESIS_STORAGE_DIRECTORY"), str(home))
+        environment |= {"PATH": f"{self.bin}:/usr/bin:/bin", "PYTHONPATH": ""}
         return measure(command, self.folder, environment)
 
     def run_for_each(self, script: str) -> Cost:
@@ -111,6 +113,7 @@ class Floor(Tool):
 
 class PlainPytest(Tool):
     title = "pytest + Hypothesis"
+    environment = "pytest"
 
     def grade(self) -> Cost:
         for source in (
@@ -119,7 +122,7 @@ class PlainPytest(Tool):
             ROOT / "benchmarks/properties.py",
         ):
             shutil.copy(source, self.folder)
-        pytest = "python -m pytest -q -p no:cacheprovider -p no:anyio ../../properties.py"
+        pytest = "python -m pytest -q -p no:cacheprovider ../../properties.py"
         return self.run_for_each(f"{pytest} > log; echo $? > status")
 
     def full_marks(self, student: str) -> bool:
@@ -128,6 +131,7 @@ class PlainPytest(Tool):
 
 class GradescopeUtils(Tool):
     title = "gradescope-utils"
+    environment = "gradescope"
     _RUNNER = """
 import sys, unittest
 import numpy as np
@@ -153,6 +157,7 @@ with open("results.json", "w") as file:
 
 class Otter(Tool):
     title = "Otter, `otter run`"
+    environment = "otter"
 
     def grade(self) -> Cost:
         self.generate()
@@ -187,6 +192,7 @@ for home in sorted(Path("class").resolve().iterdir()):
 
 class Nbgrader(Tool):
     title = "nbgrader"
+    environment = "nbgrader"
 
     def grade(self) -> Cost:
         self.write("source/hw2/hw2.ipynb", self._notebook("pass"))
@@ -199,7 +205,7 @@ class Nbgrader(Tool):
     def full_marks(self, student: str) -> bool:
         query = """
             select sum(auto_score) from grade
-            join submitted_notebook n on n.id = notebook_id
+            join submitted_notebook n on n.id = grade.notebook_id
             join submitted_assignment a on a.id = n.assignment_id where student_id = ?
         """
         with closing(sqlite3.connect(self.folder / "gradebook.db")) as gradebook:
