@@ -2,14 +2,17 @@
 
 import ast
 import random
+import re
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from benchmarks import HW2
+from benchmarks import HW2, ROOT
 from grader.assignment import excerpts
 
 SOLUTION = HW2 / "solution.py"
+# Written apart from the reference, so that its numbers are not always the same to the last bit.
+RIGHT = ROOT / "submissions/hw2/sample-01-all-right/hw2.py"
 HANG = "def NB_YPrior(yTrain):\n    while True:\n        pass\n"
 
 
@@ -19,7 +22,9 @@ class Kind:
     wrong: int = 0  # of every five students
     hangs: int = 0  # in the whole class
     octave: bool = False
-    every_style: bool = False  # the alternative solutions in turn, and not just the reference
+    every_style: bool = (
+        False  # the alternative solutions in turn, and not just one vectorised answer
+    )
 
     def is_right(self, number: int) -> bool:
         return number % 5 >= self.wrong and number >= self.hangs
@@ -35,11 +40,11 @@ class Kind:
         if self.octave:
             files = HW2.glob("alternatives/octave/*.m")
             return {path.name: f"{path.read_text('utf-8')}% {number}\n" for path in files}
-        styles = [SOLUTION, *sorted(HW2.glob("alternatives/*.py")) * self.every_style]
+        styles = [RIGHT, *sorted(HW2.glob("alternatives/*.py")) * self.every_style]
         if number < self.hangs:
-            text = f"{SOLUTION.read_text('utf-8')}\n{HANG}"
+            text = f"{RIGHT.read_text('utf-8')}\n{HANG}"
         elif not self.is_right(number):
-            text = f"{SOLUTION.read_text('utf-8')}\n{random.Random(number).choice(_mistakes())}"
+            text = f"{RIGHT.read_text('utf-8')}\n{random.Random(number).choice(_mistakes())}"
         else:
             text = styles[number % len(styles)].read_text("utf-8")
         return {"hw2.py": f"{text}\nSTUDENT = {number}\n"}
@@ -48,7 +53,10 @@ class Kind:
 @cache
 def _mistakes() -> list[str]:
     """hw2's known mistakes, each as code that replaces one function of the solution."""
-    taken = {n for s in ast.parse(SOLUTION.read_bytes()).body for n in excerpts.defined_by(s)}
+    solution = ast.parse(SOLUTION.read_bytes()).body
+    taken = {n for s in solution for n in excerpts.defined_by(s)}
+    theirs = {n for s in ast.parse(RIGHT.read_bytes()).body for n in excerpts.defined_by(s)}
+    helpers = [s for s in solution if not excerpts.defined_by(s) & theirs]
     found = []
     for path in sorted(HW2.glob("mistakes/*.py")):
         body = [s for s in ast.parse(path.read_bytes()).body if not _imports_solution(s)]
@@ -65,7 +73,8 @@ def _mistakes() -> list[str]:
             text = "\n".join(map(ast.unparse, needed)).replace(f"def {name}(", f"def {function}(")
             # Some wrap the right function, which a student would not have beside their own.
             if f"solution.{function}(" not in text and defined & taken <= {"np", "gammaln"}:
-                found.append(text.replace("solution.", ""))
+                borrowed = excerpts.needed(helpers, re.findall(r"solution\.(\w+)", text))
+                found.append(excerpts.text_of(borrowed) + text.replace("solution.", ""))
     return found
 
 

@@ -4,6 +4,7 @@ import ast
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -23,10 +24,13 @@ SOLUTION = "solution.py"
 class Answers:
     folder: Path
     reference: ModuleType
-    # Copies of every right solution in Python, on which follow-through may swap functions. The
-    # first is the one that the mistakes imported.
-    logics: list[ModuleType]
+    solution: ModuleType  # the copy that the mistakes imported: follow-through swaps its functions
     mistakes: list[Mistake]
+
+    @cached_property
+    def alternatives(self) -> list[ModuleType]:
+        """The other right solutions in Python. They may be slow to import, and are seldom used."""
+        return [run_file(path) for path in _alternatives(self.folder)]
 
     def function(self, name: str) -> Callable[..., Any]:
         function: Callable[..., Any] | None = vars(self.reference).get(name)
@@ -44,9 +48,8 @@ def load(folder: Path, config: Config) -> Answers:
         if not inspect.isfunction(vars(reference).get(name)):
             raise InputError(f"{solution} does not define {name}, which {FILE} lists.")
     with importing_from(folder):
-        logics = [import_file(folder, solution), *map(run_file, _alternatives(folder))]
-        mistakes = _mistakes(folder, config, reference)
-    return Answers(folder, reference, logics, mistakes)
+        shared = import_file(folder, solution)
+        return Answers(folder, reference, shared, _mistakes(folder, config, reference))
 
 
 def functions(answers: Answers, config: Config) -> dict[str, Function]:

@@ -1,17 +1,12 @@
 """What passes between a run and the processes that grade for it."""
 
-import shutil
-import subprocess
 from collections.abc import Collection
-from functools import cache
 from typing import Protocol
 
 from msgspec import Struct
 
+from grader.languages.known import LANGUAGES
 from grader.results import Submission
-
-# Languages that run in a program of their own: its name, by the suffix of their files.
-_INTERPRETERS = {".m": "octave-cli"}
 
 
 class Setup(Struct, frozen=True, kw_only=True):
@@ -66,15 +61,7 @@ class Graders(Protocol):
 
 def interpreters(paths: Collection[str]) -> dict[str, str]:
     return {
-        program: _version(program)
-        for suffix, program in _INTERPRETERS.items()
-        if any(path.lower().endswith(suffix) for path in paths)
+        name: language.version()
+        for name, language in LANGUAGES.items()
+        if any(path.lower().endswith(language.suffixes) for path in paths)
     }
-
-
-@cache
-def _version(program: str) -> str:
-    if not (found := shutil.which(program)):
-        return "none"
-    done = subprocess.run([found, "--version"], stdin=subprocess.DEVNULL, capture_output=True)
-    return done.stdout.decode(errors="replace").partition("\n")[0]

@@ -50,7 +50,7 @@ class FollowThrough:
         cases = [v.check.cases[number] for v in failed for number in v.failures]
 
         def matches(variant: Callable[..., Any]) -> bool:
-            namespace = vars(self._answers.logics[0])
+            namespace = vars(self._answers.solution)
             with self._on_top_of(
                 [*wrong, *sound], [namespace, getattr(variant, "__globals__", {})]
             ):
@@ -77,7 +77,7 @@ class FollowThrough:
                 return bool(reply.failure)
             return same(reply.value, ours, rtol=1e-7, atol=1e-10, equal_nan=True)
 
-        for logic in map(vars, self._answers.logics) if earlier and calls else ():
+        for logic in self._logics(alternatives=True) if earlier and calls else ():
             with self._on_top_of(earlier, [logic], nonsense=True):
                 if all(agrees(call, logic) for call in calls):
                     return True
@@ -93,14 +93,17 @@ class FollowThrough:
                 any(self._student.shares_code(own, name) for own in verdict.check.functions)
                 for name in subset
             )
-            logics = self._answers.logics if tied else self._answers.logics[:1]
             # A sound function may still differ from ours where a wrong one leads it, as on log(0).
             for swapped in dict.fromkeys([(*subset, *sound), subset]):
-                for logic in map(vars, logics):
+                for logic in self._logics(alternatives=tied):
                     with self._on_top_of(swapped, [logic]) as used:
                         if all(self._fits(verdict.check, case, logic) for case in cases):
                             return [name for name in subset if name in used] or list(subset)
         return []
+
+    def _logics(self, *, alternatives: bool) -> Iterator[Namespace]:
+        yield vars(self._answers.solution)
+        yield from map(vars, self._answers.alternatives if alternatives else [])
 
     def _earlier(self, check: Check) -> list[str]:
         names = (name for f in check.functions for name in self._exam.suite.builds_on[f])

@@ -16,6 +16,7 @@ from grader.assignment.suite import Check, Suite
 from grader.checking.collecting import CHECK_SECONDS, Collector
 from grader.checking.recording import Recorder
 from grader.errors import InputError
+from grader.sandbox.child import die_with_parent
 from grader.values import wire
 
 
@@ -28,6 +29,7 @@ class Order(Struct):
 
 
 def main() -> None:
+    die_with_parent()
     order = json.decode(sys.argv[1], type=Order)
     try:
         with np.errstate(all="ignore"), contextlib.redirect_stdout(io.StringIO()):
@@ -42,6 +44,7 @@ def freeze(order: Order) -> Suite:
     settings = config.read(folder)
     with cpu_limit(CHECK_SECONDS):
         private = answers.load(folder, settings)
+        _ = private.alternatives  # an error in one should show before any student is graded
     graded = suite.load(Path(order.graded)) if order.graded else None
     public = graded is not None
     recorder = Recorder(settings, private, graded)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from grader.assignment.suite import Check
+from grader.assignment.suite import Case, Check, Suite
 from grader.checking.exam import Exam
 from grader.checking.student import Student
 from grader.checking.trial import Failure
@@ -37,6 +37,8 @@ def replay(exam: Exam, student: Student, checks: list[Check]) -> list[Verdict]:
 def _verdict(exam: Exam, student: Student, check: Check) -> Verdict:
     verdict = Verdict(check)
     for number, case in enumerate(check.cases):
+        if check.options.weight and _as_frozen(exam.suite, student, case):
+            continue
         try:
             failure = exam.run(check, case, student.ask)
         except GraderError:
@@ -51,6 +53,16 @@ def _verdict(exam: Exam, student: Student, check: Check) -> Verdict:
     if not verdict.passed:
         verdict.blamed = _differing(exam, verdict) or check.functions
     return verdict
+
+
+def _as_frozen(suite: Suite, student: Student, case: Case) -> bool:
+    """Whether every answer is the reference's, bit for bit. The check passed on just those when
+    it was frozen, so running it again would tell nothing. (A check of form keeps no answers.)"""
+    for index in case.student:
+        reply = student.replies.get(suite.calls[index])
+        if reply is None or reply.encoded != suite.answers[index]:
+            return False
+    return True
 
 
 def _differing(exam: Exam, verdict: Verdict) -> list[str]:

@@ -15,7 +15,6 @@ from msgspec import json, msgpack
 
 from grader.assignment import config, data, suite
 from grader.errors import GraderError, InputError
-from grader.sandbox.child import die_with_parent
 from grader.sandbox.launch import python_running
 
 GRADED_SEED = "graded"
@@ -125,7 +124,7 @@ def _forget_old(cases: Path) -> None:
 def _freeze(order: str) -> None:
     """In a process of its own, since pytest, and the author's code, may change anything."""
     done = subprocess.run(
-        [*python_running(__name__), order],
+        [*python_running("grader.checking.freezing"), order],
         stdin=subprocess.DEVNULL,
         capture_output=True,
         encoding="utf-8",
@@ -136,11 +135,3 @@ def _freeze(order: str) -> None:
         raise InputError(done.stdout.strip())
     if done.returncode:
         raise GraderError(f"the cases could not be drawn:\n{done.stderr[-2000:]}")
-
-
-def main() -> None:
-    """The way in for the process that draws."""
-    die_with_parent()
-    from grader.checking import freezing
-
-    freezing.main()

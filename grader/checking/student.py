@@ -20,6 +20,7 @@ _STATUS = {
     Cause.MEMORY: Status.OUT_OF_MEMORY,
     Cause.CRASH: Status.CRASHED,
 }
+_FEW = 5
 _FATAL = {*_STATUS.values(), Status.MISSING}
 
 
@@ -127,8 +128,8 @@ class Sandboxed(Student):
         try:
             runner, worker = self._started(self.language(name))
             worker.send(runner.request(function, calls), name)
-            for _ in calls:
-                answer = worker.receive()
+            for left in reversed(range(len(calls))):
+                answer = worker.receive(more_to_come=left > _FEW)
                 try:
                     reply = runner.reply(function, answer)
                 except ValueError:
@@ -177,6 +178,7 @@ class Trusted(Student):
         for arguments in calls:
             try:
                 value = self._functions[name](*wire.decode(arguments))
-                yield Reply(wire.decode(wire.encode(value, lossy=True)))
+                encoded = wire.encode(value, lossy=True)
+                yield Reply(wire.decode(encoded), encoded=encoded)
             except Exception as error:
                 yield Reply(None, Status.RAISED, f"{type(error).__name__}: {error}")

@@ -28,6 +28,7 @@ class Reply(Struct, frozen=True):
     failure: Status | None = None
     message: str = ""  # of a failure: what happened, with the student's own lines
     printed: str = ""
+    encoded: bytes = b""  # the value in `wire` form, where it came that way
 
 
 class Runner(Protocol):
@@ -53,6 +54,9 @@ class Runner(Protocol):
 
 class Language(Reader, Protocol):
     def runner(self, program: Program, rules: Rules) -> Runner: ...
+
+    def version(self) -> str:
+        """Of what runs it here. A kept result is only good for the same one."""
 
     def show(self, value: Any, digits: int | None = None) -> str:
         """A small value as code that gives it exactly or, with `digits`, rounded for reading."""

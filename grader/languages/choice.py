@@ -125,7 +125,8 @@ def _claims(
     """The files that hold the student's own version of a function, or import one."""
     name, given = function.name, set()
     for language in languages:
-        text = function.provided.get(language.name, "")
+        used = any(name in s.definitions for s in sources.values() if s.language == language.name)
+        text = function.provided.get(language.name) if used else None
         copy = language.read(name + language.suffixes[0], text.encode()) if text else None
         if copy and name in copy.definitions:
             given.add((language.name, copy.definitions[name].text))

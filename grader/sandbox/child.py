@@ -2,6 +2,7 @@
 
 import ctypes
 import importlib
+import mmap
 import os
 import signal
 import sys
@@ -11,16 +12,19 @@ import msgspec
 
 from grader.sandbox.launch import MB, SCRATCH_MB, Launch, Limits
 
+if sys.platform == "linux":
+    import resource
+
 _PR_SET_PDEATHSIG = 1
 
 
-def limit_resources(launch: Launch, limits: Limits) -> None:
-    """Where the kernel can enforce a limit, let it. Elsewhere the watchdog does."""
-    if sys.platform != "linux":
-        return
-    import resource
+def address_space() -> int:
+    """The bytes that this process has mapped."""
+    return int(Path("/proc/self/statm").read_bytes().split()[0]) * mmap.PAGESIZE
 
-    in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+
+def limit_resources(launch: Launch, limits: Limits, in_use: int) -> None:
+    """On Linux the kernel enforces these. Elsewhere only the watchdog does."""
     memory = (launch.footprint_mb * MB or in_use) + limits.memory_mb * MB
     for kind, wanted in [
         (resource.RLIMIT_AS, memory),
@@ -48,5 +52,6 @@ def main() -> None:
     """The way in for an unconfined child."""
     launch, limits = msgspec.json.decode(sys.argv[1], type=tuple[Launch, Limits])
     die_with_parent()
-    limit_resources(launch, limits)
+    if sys.platform == "linux":
+        limit_resources(launch, limits, address_space())
     run(launch)

@@ -14,7 +14,18 @@ import termios
 from pathlib import Path
 
 import pyseccomp as seccomp
-from py_landlock import AccessFs, Landlock, LandlockError, get_abi_version
+from py_landlock import (
+    ABIVersion,
+    AccessFs,
+    LandlockError,
+    PathBeneathAttr,
+    RulesetAttr,
+    add_rule,
+    create_ruleset,
+    get_abi_version,
+    restrict_self,
+)
+from py_landlock.abi import get_supported_fs, get_supported_net, get_supported_scope
 
 from grader.sandbox.launch import Launch
 
@@ -38,40 +49,69 @@ _SYSTEM_CALLS = """
     sched_yield select set_robust_list set_tid_address setitimer sigaltstack stat statfs statx
     sysinfo time times umask uname unlink unlinkat write writev
 """.split()  # noqa: SIM905
+_SCRATCH = (
+    AccessFs.READ_FILE | AccessFs.READ_DIR | AccessFs.WRITE_FILE | AccessFs.TRUNCATE
+    | AccessFs.MAKE_REG | AccessFs.MAKE_DIR | AccessFs.REMOVE_FILE | AccessFs.REMOVE_DIR
+    | AccessFs.REFER
+)  # fmt: skip
 _CLONE_THREAD = 0x10000
-_PR_SET_NO_NEW_PRIVS = 38
+_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, _PR_SET_NO_NEW_PRIVS = 22, 2, 38
 _CAPABILITY_VERSION_3 = 0x20080522
 
 _libc = ctypes.CDLL(None, use_errno=True)
+
+
+class _Program(ctypes.Structure):
+    """The kernel's sock_fprog."""
+
+    _fields_ = (("instructions", ctypes.c_ushort), ("code", ctypes.c_char_p))
 
 
 class Walls:
     """Built once in the server, and raised in each of its children."""
 
     def __init__(self) -> None:
-        self._filter = _system_call_filter()
+        self._filter = _compiled(_system_call_filter())
+        self._rules: dict[tuple[str, AccessFs], PathBeneathAttr] = {}
+        self._abi: ABIVersion | None = None
         try:
-            get_abi_version()
-            self.landlock = True
+            self._abi = get_abi_version()
         except LandlockError:
             if os.geteuid() != 0:
                 raise OSError("this kernel has no Landlock (it needs Linux 5.13)") from None
-            self.landlock = False
 
     def __str__(self) -> str:
-        return f"{'Landlock' if self.landlock else 'an unprivileged user'} and seccomp"
+        return f"{'Landlock' if self._abi else 'an unprivileged user'} and seccomp"
 
-    def close_files(self, launch: Launch, scratch: Path) -> None:
+    def openings(self, launch: Launch) -> list[PathBeneathAttr]:
+        """What a launch may read. Each path is looked up once, since a child does that slowly."""
+        read = AccessFs.READ_FILE | (AccessFs.EXECUTE if launch.argv else 0)
+        wanted = [(os.devnull, AccessFs.READ_FILE | AccessFs.WRITE_FILE)]
+        wanted += [(folder, AccessFs.READ_DIR) for folder in launch.listable]
+        for path in [*SYSTEM, f"{sys.base_prefix}/lib", *launch.readable]:
+            wanted.append((path, read | (AccessFs.READ_DIR if Path(path).is_dir() else 0)))
+        for key in set(wanted) - self._rules.keys():
+            with contextlib.suppress(OSError):  # it is not on this machine
+                self._rules[key] = _rule(*key)
+        return [self._rules[key] for key in wanted if key in self._rules]
+
+    def close_files(self, openings: list[PathBeneathAttr], scratch: Path) -> None:
         _checked(_libc.prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
-        if self.landlock:
-            _landlock(launch, scratch)
-            header = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION_3, 0)
-            _checked(_libc.capset(header, (ctypes.c_uint32 * 6)()))
-        else:
+        if self._abi is None:
             _become_a_stranger(scratch)
+            return
+        known = get_supported_fs(self._abi)
+        walls = RulesetAttr(known, get_supported_net(self._abi), get_supported_scope(self._abi))
+        ruleset = create_ruleset(walls)
+        for rule in [*openings, _rule(scratch, _SCRATCH & known)]:
+            add_rule(ruleset, rule)
+        restrict_self(ruleset, None)
+        header = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION_3, 0)
+        _checked(_libc.capset(header, (ctypes.c_uint32 * 6)()))
 
     def close_system_calls(self) -> None:
-        self._filter.load()
+        program = _Program(len(self._filter) // 8, self._filter)
+        _checked(_libc.prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.byref(program), 0, 0))
 
 
 def _checked(result: int) -> None:
@@ -79,17 +119,8 @@ def _checked(result: int) -> None:
         raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
 
 
-def _landlock(launch: Launch, scratch: Path) -> None:
-    rules = Landlock(strict=False)
-    run = AccessFs.EXECUTE if launch.argv else AccessFs(0)
-    for path in map(Path, [*SYSTEM, f"{sys.base_prefix}/lib", *launch.readable]):
-        if path.is_dir():
-            rules.add_path_rule(path, access=AccessFs.READ_FILE | AccessFs.READ_DIR | run)
-        elif path.exists():
-            rules.add_path_rule(path, access=AccessFs.READ_FILE | run)
-    rules.add_path_rule(*launch.listable, access=AccessFs.READ_DIR)
-    rules.add_path_rule(os.devnull, access=AccessFs.READ_FILE | AccessFs.WRITE_FILE)
-    rules.allow_read_write(scratch).apply()
+def _rule(path: str | Path, access: AccessFs) -> PathBeneathAttr:
+    return PathBeneathAttr(allowed_access=access, parent_fd=os.open(path, os.O_PATH))
 
 
 def _become_a_stranger(scratch: Path) -> None:
@@ -100,6 +131,14 @@ def _become_a_stranger(scratch: Path) -> None:
     os.setgroups([])
     os.setresgid(user, user, user)
     os.setresuid(user, user, user)
+
+
+def _compiled(rules: seccomp.SyscallFilter) -> bytes:
+    """Once, where libseccomp's own `load` would compile it again in every child."""
+    with os.fdopen(os.memfd_create("seccomp"), "w+b") as file:
+        rules.export_bpf(file)
+        file.seek(0)
+        return file.read()
 
 
 def _system_call_filter() -> seccomp.SyscallFilter:

@@ -46,6 +46,8 @@ def clean_environment() -> dict[str, str]:
     return {
         **{name: os.environ[name] for name in kept if name in os.environ},
         **{f"{name}_THREADS": "1" for name in single_threaded},
+        # glibc would hand memory back after each large array, and fault it in again for the next.
+        **dict.fromkeys(("MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"), str(16 * MB)),
         "PATH": os.defpath,
         "LANG": "C.UTF-8",
         "PYTHONUTF8": "1",

@@ -21,6 +21,8 @@ from grader.sandbox import child
 from grader.sandbox.launch import Launch, Limits, home_in
 
 if TYPE_CHECKING:
+    from py_landlock import PathBeneathAttr
+
     from grader.sandbox.confine import Walls
 
 MESSAGE_BYTES = 2**17
@@ -85,24 +87,27 @@ def _start(request: Start, pipes: list[int], walls: "Walls") -> int:
     for name in filter(None, [request.launch.module, *request.launch.preload]):
         with contextlib.suppress(ImportError):  # the child meets it again, and reports it
             importlib.import_module(name)
+    openings, in_use = walls.openings(request.launch), child.address_space()
     gc.freeze()  # or a collection in the child would copy every page
     if (pid := os.fork()) == 0:
-        _become_child(request, pipes, walls)
+        _become_child(request, pipes, walls, openings, in_use)
     for pipe in pipes:
         os.close(pipe)
     return pid
 
 
-def _become_child(request: Start, pipes: list[int], walls: "Walls") -> NoReturn:
+def _become_child(
+    request: Start, pipes: list[int], walls: "Walls", openings: "list[PathBeneathAttr]", in_use: int
+) -> NoReturn:
     try:
         os.dup2(pipes[0], 0)
         os.dup2(pipes[1], 1)
         os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
-        os.closerange(3, 1024)
         os.chdir(request.scratch)
         os.environ.update(home_in(request.scratch))
-        child.limit_resources(request.launch, request.limits)
-        walls.close_files(request.launch, Path(request.scratch))
+        walls.close_files(openings, Path(request.scratch))
+        os.closerange(3, 2**16)
+        child.limit_resources(request.launch, request.limits, in_use)
         child.die_with_parent()  # after any change of user, which would clear it
         walls.close_system_calls()
         child.run(request.launch)

@@ -1,12 +1,14 @@
 """One sandboxed process, seen from outside: send it a request, receive its answers."""
 
 import contextlib
+import io
 import signal
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import IO, NoReturn
+from typing import IO, Any, NoReturn
 
 import psutil
 
@@ -16,20 +18,43 @@ from grader.sandbox.launch import MB, Limits
 from grader.sandbox.watchdog import Cause, Stopped, Watchdog
 
 ANSWERS_MB = 64  # for all the answers to one account
+_PIPE_BYTES = 2**16
+_NAP = 0.001
+_FROM_OUTSIDE = (1, 2, 9, 15)  # SIGHUP, SIGINT, SIGKILL, SIGTERM: confined code cannot send them
 
 
 @dataclass
 class Process:
     pid: int
     requests: IO[bytes]
-    answers: IO[bytes]
+    answers: io.RawIOBase
     # Waits that many seconds, then kills. Gives the exit status, or None if it had to kill.
     stop: Callable[[float], int | None]
+
+
+class _Unhurried(io.RawIOBase):
+    """Lets answers pile up for a moment. Being woken for each costs more than most calls do."""
+
+    def __init__(self, pipe: io.RawIOBase) -> None:
+        self.more_to_come = False
+        self._pipe, self._drained = pipe, True
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int | None:
+        if self.more_to_come and self._drained:
+            time.sleep(_NAP)
+        count = self._pipe.readinto(buffer)
+        self._drained = (count or 0) < _PIPE_BYTES // 4
+        return count
 
 
 class Worker:
     def __init__(self, process: Process, scratch: TemporaryDirectory[str], limits: Limits) -> None:
         self._process, self._scratch = process, scratch
+        self._pipe = _Unhurried(process.answers)
+        self._answers = io.BufferedReader(self._pipe, _PIPE_BYTES)
         self._received: dict[str, int] = {}
         self._account = ""
         self._closed = False
@@ -46,13 +71,13 @@ class Worker:
         finally:
             self._watchdog.account = None
 
-    def receive(self) -> bytes:
+    def receive(self, *, more_to_come: bool = False) -> bytes:
         """The next answer. Raises Stopped, and closes, if the process ends instead."""
         account, watchdog = self._account, self._watchdog
         received = self._received.get(account, 0)
-        watchdog.account = account
+        watchdog.account, self._pipe.more_to_come = account, more_to_come
         try:
-            answer = frames.read(self._process.answers, ANSWERS_MB * MB - received)
+            answer = frames.read(self._answers, ANSWERS_MB * MB - received)
         except EOFError:
             self._fail()
         except frames.TooLong:
@@ -94,6 +119,6 @@ def _explained(status: int | None) -> Stopped:
         return Stopped(Cause.CRASH, "closed its connection to the grader")
     if status >= 0:
         return Stopped(Cause.CRASH, f"ended the whole program (exit status {status})")
-    if status == -9:  # confined code cannot send SIGKILL, so the kernel or a person did
+    if -status in _FROM_OUTSIDE:
         return Stopped(Cause.MACHINE, "was killed from outside, perhaps for lack of memory")
     return Stopped(Cause.CRASH, f"crashed the program ({signal.strsignal(-status)})")

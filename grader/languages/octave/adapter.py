@@ -25,6 +25,9 @@ class Octave:
     def runner(self, program: Program, rules: Rules) -> "OctaveRunner":
         return OctaveRunner(program, rules)
 
+    def version(self) -> str:
+        return installation.version()
+
     def show(self, value: Any, digits: int | None = None) -> str:
         return syntax.show(value, digits)
 

@@ -1,6 +1,8 @@
 """Finding Octave, and the files that it needs to read."""
 
 import shutil
+import subprocess
+from functools import cache
 from pathlib import Path
 
 from grader.errors import InputError
@@ -8,6 +10,14 @@ from grader.sandbox.launch import Launch
 
 _FOOTPRINT_MB = 512  # the interpreter's libraries, and the buffers of OpenBLAS
 _OPTIONS = ["--norc", "--quiet", "--no-history", "--no-line-editing", "--no-window-system"]
+
+
+@cache
+def version() -> str:
+    if not (found := shutil.which("octave-cli")):
+        return "none"
+    done = subprocess.run([found, "--version"], stdin=subprocess.DEVNULL, capture_output=True)
+    return done.stdout.decode(errors="replace").partition("\n")[0]
 
 
 def launch(code: str) -> Launch:

@@ -1,5 +1,6 @@
 """The trusted side of running a student's Python."""
 
+import platform
 import re
 from collections.abc import Sequence
 from pathlib import PurePosixPath
@@ -37,6 +38,9 @@ class Python:
 
     def runner(self, program: Program, rules: Rules) -> "PythonRunner":
         return PythonRunner(program, rules)
+
+    def version(self) -> str:
+        return platform.python_version()
 
     def show(self, value: Any, digits: int | None = None) -> str:
         if isinstance(value, np.ndarray):
@@ -112,7 +116,7 @@ class PythonRunner:
     def reply(self, function: Function, answer: bytes) -> Reply:
         called = _called.decode(answer)
         if called.outcome == "returned":
-            return Reply(wire.decode(called.value), printed=called.printed)
+            return Reply(wire.decode(called.value), printed=called.printed, encoded=called.value)
         name, parameters = function.name, function.parameters
         trouble = called.trouble or Trouble("")
         failure, message = {

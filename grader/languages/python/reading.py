@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import pairwise
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -288,24 +289,26 @@ def _set_aside(body: list[ast.stmt], where: str, source: Source) -> None:
 
 
 def _definition(node: ast.stmt) -> Definition:
-    nodes = list(ast.walk(node))
-    names = [part for part in nodes if isinstance(part, ast.Name)]
-    own = {part.arg for part in nodes if isinstance(part, ast.arg)}
-    if isinstance(node, _Function):
-        own |= {name.id for name in names if isinstance(name.ctx, ast.Store)}
-    uses = {name.id for name in names if isinstance(name.ctx, ast.Load)} - own
-    return Definition(line=node.lineno, text=" ".join(map(_outline, nodes)), uses=sorted(uses))
-
-
-def _outline(node: ast.AST) -> str:
-    """One node without its children. Unlike ast.unparse, this copes with a sum of 500 terms."""
-
-    def brief(value: object) -> object:
-        if isinstance(value, list):
-            return list(map(brief, value))
-        return type(value).__name__ if isinstance(value, ast.AST) else value
-
-    return str([brief(value) for _, value in ast.iter_fields(node)])
+    """In one pass over the tree. Unlike ast.unparse, this copes with a sum of 500 terms."""
+    outline, read, stored, parameters = [], set[str](), set[str](), set[str]()
+    waiting: list[Any] = [node]
+    while waiting:
+        item = waiting.pop()
+        if isinstance(item, ast.Name):
+            outline.append(f"={item.id}")
+            (read if isinstance(item.ctx, ast.Load) else stored).add(item.id)
+        elif isinstance(item, ast.AST):
+            outline.append(type(item).__name__)
+            waiting += [getattr(item, field) for field in item._fields]
+            if isinstance(item, ast.arg):
+                parameters.add(item.arg)
+        elif isinstance(item, list):
+            outline.append(f"[{len(item)}")
+            waiting += item
+        else:
+            outline.append(repr(item))
+    own = parameters | stored if isinstance(node, _Function) else parameters
+    return Definition(line=node.lineno, text=" ".join(outline), uses=sorted(read - own))
 
 
 def _does_nothing(statement: ast.stmt) -> bool:
