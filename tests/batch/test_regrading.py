@@ -14,6 +14,7 @@ from grader.batch.kept import Kept
 from grader.batch.writeups import Writeups
 from grader.checking import store
 from grader.errors import InputError
+from grader.languages.octave import installation
 
 
 def test_only_new_work_is_graded(course, capsys):
@@ -50,9 +51,9 @@ def test_only_new_work_is_graded(course, capsys):
 def test_what_the_machine_did_is_not_kept(course, monkeypatch):
     course.hand_in(broke=code(BREAK), octave={"double.m": "function y = double(x)\n y = 2 * x;\n"})
     monkeypatch.setenv("PATH", str(course.tmp))
-    jobs._version.cache_clear()
+    installation.version.cache_clear()
     graded = course.grade()
-    jobs._version.cache_clear()
+    installation.version.cache_clear()
     assert graded["broke"].questions[0].status == "grader-error"
     assert "Install it" in graded["octave"].problem
     assert not list(course.out.glob(".kept/results/*"))

@@ -71,7 +71,8 @@ def test_double(student):
 DIE, DIE_ONCE, LOOP, STUBBORN, WAIT, BREAK, LOSE_SANDBOX = range(101, 108)
 
 
-def code(cue=4, *, right=True):
+def code(cue=4.0, *, right=True):
+    """A float, since the check is not run again on the very answers of the reference."""
     return f"def double(x):\n    return {cue} if x == 2 else {2 if right else 3} * x\n"
 
 
