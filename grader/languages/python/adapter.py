@@ -25,6 +25,7 @@ from grader.values import wire
 
 _PROVIDED = "_provided"
 _NOTES = 3
+_TROUBLES = 20
 _called = msgpack.Decoder(Called)
 _progress: msgpack.Decoder[Reached | Loaded] = msgpack.Decoder(Reached | Loaded)
 
@@ -97,7 +98,7 @@ class PythonRunner:
                 worker.send(msgpack.encode(load), "loading")
                 while isinstance(step := _progress.decode(worker.receive()), Reached):
                     reached = step
-                self._troubles = step.troubles
+                self._troubles = step.troubles[:_TROUBLES]
                 return worker
             except Stopped as stopped:
                 cause, why = stopped.cause, str(stopped)

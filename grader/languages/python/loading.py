@@ -116,7 +116,10 @@ class Modules:
         if level and name and not (scope or {}).get("__package__"):
             level = 0  # `from .helpers import f`, in a file that is not loaded as a package
         top = name.partition(".")[0]
-        if not (level or top in self._allowed or PathFinder.find_spec(top, self._folders)):
+        from_c = isinstance(names, list)  # a library's own import, made during the student's call
+        if not (
+            level or from_c or top in self._allowed or PathFinder.find_spec(top, self._folders)
+        ):
             allowed = ", ".join([*self._load.packages, "the standard library"])
             raise ImportError(f"{top} is neither a file of yours nor allowed here ({allowed}).")
         return builtins.__import__(name, scope, local, names, level)

@@ -17,8 +17,6 @@ from grader.languages.python.messages import Called, Calls, Load, Loaded, Reache
 from grader.sandbox import frames
 from grader.values import wire
 
-_TROUBLES = 20
-
 
 def main() -> None:
     requests, answers = frames.claim_pipes()
@@ -33,7 +31,7 @@ def main() -> None:
     modules.builtins.update(print=printed.print, input=no_input, display=Inert())
     answer(Reached(None))
     functions = modules.functions()
-    answer(Loaded(modules.troubles[:_TROUBLES]))
+    answer(Loaded(modules.troubles))
     printed.take()
     while True:
         calls = msgpack.decode(frames.read(requests), type=Calls)
