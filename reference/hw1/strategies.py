@@ -81,7 +81,7 @@ def sparse_tables(rng):
 def readings(rng, repeats):
     """The values of a continuous attribute: ascending and distinct, or shuffled with repeats."""
     distinct = rng.choice(np.arange(-5.0, 13), rng.integers(2, 7), replace=False)
-    distinct /= pick(rng, 1, 1, 4, 1000)
+    distinct /= pick(rng, 1, 1, 4, 100_000)
     if not repeats:
         return np.sort(distinct)
     return rng.permutation([*distinct, *rng.choice(distinct, rng.integers(3))])
@@ -207,7 +207,15 @@ UNIT_PAIRS = list(itertools.product(solution.UNITS, repeat=2))
 def predictions(rng, n=None):
     """(t, y): labels, and probabilities of label 1."""
     n = n or rng.integers(1, 6)
-    return whole(rng, 0, 1, n), rng.choice([0.001, 0.1, 0.2, 0.25, 0.4, 0.5, 0.7, 0.9, 0.999], n)
+    return whole(rng, 0, 1, n), rng.choice([0.02, 0.1, 0.2, 0.25, 0.4, 0.5, 0.7, 0.9, 0.98], n)
+
+
+@seeded
+def many_predictions(rng):
+    """(t, y) whose likelihood underflows. One y is sure and wrong, which clipping would hide."""
+    t, y = predictions.__wrapped__(rng, n=2000)
+    y[0] = 0.99995 if t[0] == 0 else 0.00005
+    return t, y
 
 
 flip_rates = st.sampled_from([0.1, 0.25, 0.05, 0.4, 0.7, 0.9])
@@ -254,10 +262,13 @@ def overlapping_classes(rng, barely=False):
 
 @seeded
 def ascents(rng, iterations, large=False):
-    """(X, y, step, iterations), with a step so short that rounding errors do not grow."""
+    """(X, y, step, iterations), with a step so short that rounding errors do not grow.
+
+    The shortest step looks like convergence to a loop that stops when the weights barely move.
+    """
     if large:
         X = rng.normal(size=(rng.integers(8, 14), rng.integers(2, 4))).round(2)
-        y, step = labels_from(rng, X[:, 0] + 0.5), pick(rng, 0.002, 0.005)
+        y, step = labels_from(rng, X[:, 0] + 0.5), pick(rng, 0.002, 0.005, 1e-8)
     else:
         X = whole(rng, -2, 3, (rng.integers(2, 6), rng.integers(1, 4)))
         y, step = whole(rng, 0, 1, len(X)), pick(rng, 0.01, 0.1, 0.25, 0.5)

@@ -25,6 +25,7 @@ from grader import check, expect
 
 WEATHER = np.array([[30.0, 53.0], [32.0, 16.0]])
 TRAFFIC = np.array([[37.0, 27.0], [25.0, 42.0]])
+BITS = 5e-7  # lets log2(p + 1e-8) pass, the usual guard against an empty class
 
 
 @check("1.1", weight=2, public=True)
@@ -32,7 +33,7 @@ TRAFFIC = np.array([[37.0, 27.0], [25.0, 42.0]])
 @given(counts=counts())
 def test_entropy(student, reference, counts):
     """Entropy with any number of classes"""
-    expect(student.entropy(counts), reference.entropy(counts), atol=1e-8)
+    expect(student.entropy(counts), reference.entropy(counts), atol=BITS)
 
 
 @check("1.1", weight=3, public=True)
@@ -40,7 +41,7 @@ def test_entropy(student, reference, counts):
 @given(counts=counts_with_zeros())
 def test_entropy_with_empty_classes(student, reference, counts):
     """Entropy where a class is empty"""
-    expect(student.entropy(counts), reference.entropy(counts), atol=1e-8)
+    expect(student.entropy(counts), reference.entropy(counts), atol=BITS)
 
 
 @check("1.1")
@@ -67,9 +68,9 @@ def test_entropy_measures_uncertainty(student, counts):
     bits = student.entropy(counts)
     why = "Reversing the classes and doubling every count should change nothing."
     expect(student.entropy(2 * counts[::-1]), bits, why=why)
-    expect(student.entropy(counts[:1]), 0.0, atol=1e-8, why="One class leaves no uncertainty.")
+    expect(student.entropy(counts[:1]), 0.0, atol=BITS, why="One class leaves no uncertainty.")
     most = student.entropy(np.ones(len(counts)))
-    assert 0 < bits <= most + 1e-8, "Entropy should be positive here, and highest for equal counts."
+    assert 0 < bits <= most + BITS, "Entropy should be positive here, and highest for equal counts."
 
 
 @check("1.1.2", weight=2, public=True)
@@ -77,7 +78,7 @@ def test_entropy_measures_uncertainty(student, counts):
 @given(table=tables() | sparse_tables())
 def test_joint_entropy(student, reference, table):
     """Joint entropy"""
-    expect(student.joint_entropy(table), reference.joint_entropy(table), atol=1e-8)
+    expect(student.joint_entropy(table), reference.joint_entropy(table), atol=BITS)
 
 
 @check("1.1.2", public=True)
@@ -85,7 +86,7 @@ def test_joint_entropy(student, reference, table):
 @given(table=tables())
 def test_conditional_entropy(student, reference, table):
     """Conditional entropy"""
-    expect(student.conditional_entropy(table), reference.conditional_entropy(table), atol=1e-8)
+    expect(student.conditional_entropy(table), reference.conditional_entropy(table), atol=BITS)
 
 
 @check("1.1.2", weight=2, public=True)
@@ -93,7 +94,7 @@ def test_conditional_entropy(student, reference, table):
 @given(table=sparse_tables())
 def test_conditional_entropy_with_empty_cells(student, reference, table):
     """Conditional entropy where cells, rows or columns are empty"""
-    expect(student.conditional_entropy(table), reference.conditional_entropy(table), atol=1e-8)
+    expect(student.conditional_entropy(table), reference.conditional_entropy(table), atol=BITS)
 
 
 @check("1.1.2")
@@ -102,7 +103,7 @@ def test_conditional_entropy_with_empty_cells(student, reference, table):
 def test_chain_rule(student, reference, table):
     """Conditional entropy obeys the chain rule"""
     expected = reference.joint_entropy(table) - reference.entropy(table.sum(axis=1))
-    expect(student.conditional_entropy(table), expected, atol=1e-8)
+    expect(student.conditional_entropy(table), expected, atol=BITS)
 
 
 @check("1.2.2", weight=2, public=True)
@@ -110,7 +111,7 @@ def test_chain_rule(student, reference, table):
 @given(table=tables())
 def test_gain(student, reference, table):
     """Information gain"""
-    expect(student.information_gain(table), reference.information_gain(table), atol=1e-8)
+    expect(student.information_gain(table), reference.information_gain(table), atol=BITS)
 
 
 @check("1.2.2", weight=2, public=True)
@@ -118,7 +119,7 @@ def test_gain(student, reference, table):
 @given(table=sparse_tables())
 def test_gain_with_empty_cells(student, reference, table):
     """Information gain where cells, rows or columns are empty"""
-    expect(student.information_gain(table), reference.information_gain(table), atol=1e-8)
+    expect(student.information_gain(table), reference.information_gain(table), atol=BITS)
 
 
 @check("1.2.2")
@@ -137,9 +138,9 @@ def test_identities_of_the_gain(student, reference, table):
     gain, joint = student.information_gain(table), reference.joint_entropy(table)
     marginals = reference.entropy(table.sum(axis=0)) + reference.entropy(table.sum(axis=1))
     conditionals = reference.conditional_entropy(table) + reference.conditional_entropy(table.T)
-    expect(gain, marginals - joint, atol=1e-8)
-    expect(gain, joint - conditionals, atol=1e-8)
-    expect(student.information_gain(table.T), gain, atol=1e-8)
+    expect(gain, marginals - joint, atol=BITS)
+    expect(gain, joint - conditionals, atol=BITS)
+    expect(student.information_gain(table.T), gain, atol=BITS)
 
 
 @check("1.2.2", weight=2)
@@ -149,7 +150,7 @@ def test_gain_measures_dependence(student, table):
     """An independent attribute gains nothing, and one that settles the class gains most"""
     classes = table.sum(axis=0)
     why = "The attribute in this table is independent of the class."
-    expect(student.information_gain(np.outer([1.0, 2.0], classes)), 0.0, atol=1e-8, why=why)
+    expect(student.information_gain(np.outer([1.0, 2.0], classes)), 0.0, atol=BITS, why=why)
     blurred, sharp = (
         student.information_gain((np.eye(len(classes)) * k + 1) * classes) for k in (1, 9)
     )
@@ -177,7 +178,7 @@ def test_candidates(student, reference, values):
 @given(sample=labelled_readings(tied=False))
 def test_best_threshold(student, reference, sample):
     """The best threshold and its gain"""
-    expect(student.best_threshold(*sample), reference.best_threshold(*sample), atol=1e-8)
+    expect(student.best_threshold(*sample), reference.best_threshold(*sample), atol=BITS)
 
 
 @check("1.2.3", ties=True)
@@ -192,7 +193,7 @@ def test_tied_thresholds(student, reference, sample):
     gains = np.array([reference.information_gain(count_table(values > t, y)) for t in candidates])
     tied = candidates[gains >= gains.max() - 1e-9]
     nearest = tied[np.argmin(np.abs(tied - threshold))]
-    expect((threshold, gain), (nearest, gains.max()), atol=1e-8, why="Any tied threshold will do.")
+    expect((threshold, gain), (nearest, gains.max()), atol=BITS, why="Any tied threshold will do.")
 
 
 @check("1.2.4", weight=3, public=True)

@@ -2,13 +2,22 @@
 
 import numpy as np
 from hypothesis import given, settings
-from strategies import UNIT_PAIRS, flip_rates, networks, predictions, step_functions, weights
+from strategies import (
+    UNIT_PAIRS,
+    flip_rates,
+    many_predictions,
+    networks,
+    predictions,
+    step_functions,
+    weights,
+)
 
 from grader import check, expect
 
 WITH_THRESHOLDS = [pair for pair in UNIT_PAIRS if "threshold" in pair]
 WITH_LOGISTIC = [pair for pair in UNIT_PAIRS if "logistic" in pair]
 WITHOUT_LOGISTIC = [pair for pair in UNIT_PAIRS if "logistic" not in pair]
+NATS = 1e-6  # lets a small constant inside the log pass, where it does no harm
 
 
 def require_network(W1, w2):
@@ -120,12 +129,12 @@ def test_collapse_but_for_the_bias(student, reference, layers):
 @given(sample=predictions())
 def test_cross_entropy(student, reference, sample):
     """The cross-entropy of a few examples"""
-    expect(student.cross_entropy(*sample), reference.cross_entropy(*sample), atol=1e-9)
+    expect(student.cross_entropy(*sample), reference.cross_entropy(*sample), atol=NATS)
 
 
 @check("3.3.1", weight=2, public=True)
 @settings(max_examples=3)
-@given(sample=predictions(n=2000))
+@given(sample=many_predictions())
 def test_cross_entropy_of_a_large_sample(student, reference, sample):
     """The cross-entropy of thousands of examples"""
     expect(student.cross_entropy(*sample), reference.cross_entropy(*sample))
@@ -142,7 +151,7 @@ def test_cross_entropy_is_a_log_loss(student, reference, sample):
     assert unit > 0, "The error of guessing 0.5 for every example should be above zero."
     why = "Compared below: the error, divided by that of guessing 0.5 for every example."
     expected = reference.cross_entropy(t, y) / reference.cross_entropy(t, guess)
-    expect(student.cross_entropy(t, y) / unit, expected, atol=1e-8, why=why)
+    expect(student.cross_entropy(t, y) / unit, expected, atol=NATS, why=why)
 
 
 @check("3.3.2", weight=4, public=True)
@@ -150,7 +159,8 @@ def test_cross_entropy_is_a_log_loss(student, reference, sample):
 @given(sample=predictions(), eps=flip_rates)
 def test_noisy_labels(student, reference, sample, eps):
     """The error on a few noisy labels"""
-    expect(student.noisy_cross_entropy(*sample, eps), reference.noisy_cross_entropy(*sample, eps))
+    expected = reference.noisy_cross_entropy(*sample, eps)
+    expect(student.noisy_cross_entropy(*sample, eps), expected, atol=NATS)
 
 
 # Too few to underflow, which 3.3.1 has charged for already.
@@ -159,7 +169,8 @@ def test_noisy_labels(student, reference, sample, eps):
 @given(sample=predictions(n=100), eps=flip_rates)
 def test_many_noisy_labels(student, reference, sample, eps):
     """The error on a hundred noisy labels"""
-    expect(student.noisy_cross_entropy(*sample, eps), reference.noisy_cross_entropy(*sample, eps))
+    expected = reference.noisy_cross_entropy(*sample, eps)
+    expect(student.noisy_cross_entropy(*sample, eps), expected, atol=NATS)
 
 
 @check("3.3.2", weight=2)
@@ -168,5 +179,5 @@ def test_many_noisy_labels(student, reference, sample, eps):
 def test_noise_at_its_extremes(student, reference, sample):
     """Labels that are never flipped, and labels that always are"""
     t, y = sample
-    expect(student.noisy_cross_entropy(t, y, 0.0), reference.cross_entropy(t, y), atol=1e-9)
-    expect(student.noisy_cross_entropy(t, y, 1.0), reference.cross_entropy(1 - t, y), atol=1e-9)
+    expect(student.noisy_cross_entropy(t, y, 0.0), reference.cross_entropy(t, y), atol=NATS)
+    expect(student.noisy_cross_entropy(t, y, 1.0), reference.cross_entropy(1 - t, y), atol=NATS)

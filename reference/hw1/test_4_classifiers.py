@@ -63,7 +63,7 @@ def test_a_few_updates(student, reference, run):
 
 
 @check("4.1b", weight=2, public=True)
-@settings(max_examples=4)
+@settings(max_examples=6)
 @given(run=ascents(iterations=[120, 150], large=True))
 def test_many_updates(student, reference, run):
     """Many short updates"""

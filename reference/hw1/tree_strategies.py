@@ -79,9 +79,17 @@ def close_calls(rng):
     return judged(rng, X, y, every_row(X), most=12)
 
 
+def staircase(rng, depth=12):
+    """Each split settles just one row, so that every right tree is as deep as X is wide."""
+    X = rng.permutation(np.eye(depth + 3, depth))
+    return X, (X.sum(axis=1) + rng.integers(2)) % 2, X
+
+
 @seeded
 def training_rows(rng):
-    """The test rows are training rows, some of which occur with both labels."""
+    """The test rows are training rows, some of which occur with both labels or lie very deep."""
+    if rng.random() < 0.15:
+        return staircase(rng)
     d = rng.integers(1, 6)
     X, y = sample(rng, rng.integers(d + 3, 2 * d + 6), rng.integers(2, 4, d))
     return judged(rng, X, y, X, most=8)

@@ -106,8 +106,8 @@ exact_triple_tables = seeded(lambda rng: triple_table(rng, 4))
 def conditions(rng: np.random.Generator) -> tuple[Array, int]:
     """P[a, b] and a value of A."""
     rows, columns = int(rng.integers(2, 5)), int(rng.integers(2, 6))
-    P = np.array([p_a * distribution(rng, columns) for p_a in distribution(rng, rows)])
-    return tidy(P), int(rng.integers(rows))
+    P = distribution(rng, rows * columns, parts=100).reshape(rows, columns)
+    return P, int(rng.integers(rows))
 
 
 # Samples
@@ -297,12 +297,16 @@ def rankings(draw: st.DrawFn) -> Ranking:
 
 @seeded
 def long_rankings(rng: np.random.Generator) -> Ranking:
-    """More words than a byte can index, with probabilities down to those of the full data."""
+    """More words than a byte can index, with probabilities down to those of the full data.
+
+    Some lists are nearly the whole vocabulary: a partial sort can happen to order a short one.
+    """
     scale = np.geomspace(1e-6, 0.9, 300)
     # The factors are smaller than a step of the scale, and keep the ratios apart.
-    D = np.array([rng.permutation(scale), rng.permutation(scale) * rng.uniform(0.99, 1, 300)])
+    factors = rng.permutation(np.linspace(0.97, 1, 300))
+    D = np.array([rng.permutation(scale), rng.permutation(scale) * factors])
     vocabulary = [f"word{number}" for number in rng.permutation(300)]
-    return D, vocabulary, int(rng.integers(1, 3)), int(rng.integers(15, 25))
+    return D, vocabulary, int(rng.integers(1, 3)), int(rng.choice([20, 290, 290]))
 
 
 @st.composite

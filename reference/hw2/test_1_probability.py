@@ -150,7 +150,7 @@ def test_expectation_of_a_certainty(student, condition):
 @pytest.mark.parametrize(("hard_working", "answer"), [(1, 6 / 11), (0, 1 / 3)])
 def test_tartan_expectation(student, hard_working, answer):
     """E(CMU | hard-working) in the tartan table"""
-    expect(student.conditional_expectation(TARTAN.sum(axis=0), hard_working), answer)
+    expect(student.conditional_expectation(TARTAN.sum(axis=0).round(10), hard_working), answer)
 
 
 @check("1.2c", weight=0, public=True)

@@ -159,7 +159,7 @@ def test_likeliest_words(student, reference, ranking):
 
 
 @check("3.8", public=True)
-@settings(max_examples=3)
+@settings(max_examples=4)
 @given(ranking=long_rankings)
 def test_likeliest_of_many_words(student, reference, ranking):
     """The likeliest of hundreds of words"""
@@ -193,7 +193,7 @@ def test_telling_words(student, reference, ranking):
 
 
 @check("3.8", public=True)
-@settings(max_examples=3)
+@settings(max_examples=4)
 @given(ranking=long_rankings)
 def test_most_telling_of_many_words(student, reference, ranking):
     """The highest ratios among hundreds of words, some very rare"""

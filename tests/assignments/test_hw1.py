@@ -219,12 +219,31 @@ SAMPLES = {
 }
 
 
-def test_the_sample_class(tmp_path):
-    command = [sys.executable, "-m", "grader", "grade", "hw1", "--out", tmp_path]
+def graded(out, *submissions):
+    command = [sys.executable, "-m", "grader", "grade", "hw1", *submissions, "--out", out]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    submissions = json.loads((tmp_path / "results.json").read_text())["submissions"]
-    assert {
+    return {
         s["student"]: (s["score"], [m for q in s["questions"] for m in q["mistakes"]])
-        for s in submissions
-    } == SAMPLES
+        for s in json.loads((out / "results.json").read_text())["submissions"]
+    }
+
+
+def test_the_sample_class(tmp_path):
+    assert graded(tmp_path) == SAMPLES
+
+
+GUARDED = """
+def entropy(counts):
+    p = counts / counts.sum()
+    return -np.sum(p * np.log2(p + 1e-8))
+
+def cross_entropy(t, y):
+    return -np.sum(t * np.log(y + 1e-9) + (1 - t) * np.log(1 - y + 1e-9))
+"""
+
+
+def test_a_harmless_constant_inside_a_log_costs_nothing(tmp_path):
+    answer = tmp_path / "guarded.py"
+    answer.write_text((FOLDER / "solution.py").read_text() + GUARDED)
+    assert list(graded(tmp_path / "out", answer, "--one").values()) == [(83, [])]

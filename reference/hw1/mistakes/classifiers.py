@@ -28,6 +28,18 @@ for steps in (2, 3, 4, 5):
 
 
 @mistake("logistic_irls")
+def signed_change_as_convergence(X, y):
+    """This stops as soon as no weight rises. A weight that is still falling has not settled."""
+    A = with_bias(X)
+    w = np.zeros(A.shape[1])
+    for steps in range(1, 25):
+        old, w = w, newton(A, y, steps)
+        if np.max(w - old) < 1e-6:
+            break
+    return w
+
+
+@mistake("logistic_irls")
 def irls_without_a_bias(X, y):
     """This model has no bias. X comes without a column for it."""
     return newton(X, y)
@@ -94,6 +106,33 @@ def one_update_too_many(X, y, step, iterations):
     return ascend(X, y, step, iterations + 1)
 
 
+def ascend_until_still(X, y, step, iterations, keeps_last):
+    A, w = with_bias(X), np.zeros(X.shape[1] + 1)
+    for _ in range(iterations):
+        change = step * A.T @ (y - expit(A @ w))
+        if np.abs(change).max() < 1e-6:
+            return w + change * keeps_last
+        w += change
+    return w
+
+
+@mistake("logistic_gradient_ascent")
+def ascent_stops_early(*run):
+    """This stops once the weights barely move. The question asks for exactly so many updates."""
+    return ascend_until_still(*run, keeps_last=True)
+
+
+@ascent_stops_early.variant
+def _(*run):
+    return ascend_until_still(*run, keeps_last=False)
+
+
+@mistake("logistic_gradient_ascent")
+def logistic_function_falls(X, y, step, iterations):
+    """The logistic function falls here as its input rises. Check the sign in its exponent."""
+    return -ascend(X, y, -step, iterations)
+
+
 @mistake("logistic_gradient_ascent")
 def predictions_never_refreshed(X, y, step, iterations):
     """Every update uses the gradient at the start. It changes as the weights move."""
@@ -147,6 +186,15 @@ def updates_one_weight_at_a_time(X, y, step, iterations):
         for j, column in enumerate(A.T):
             w[j] += step * column @ (y - expit(A @ w))
     return w
+
+
+@updates_one_weight_at_a_time.variant
+def _(X, y, step, iterations):
+    bias, w = 0, np.zeros(X.shape[1])
+    for _ in range(iterations):
+        bias += step * np.sum(y - expit(bias + X @ w))
+        w += step * X.T @ (y - expit(bias + X @ w))
+    return np.r_[bias, w]
 
 
 @mistake("logistic_predict")
@@ -245,3 +293,16 @@ def _(prior, theta):
 def weights_in_bits(prior, theta):
     """This uses logarithms to base 2. Outside section 1, they are natural."""
     return solution.nb_to_logistic(prior, theta) / np.log(2)
+
+
+@mistake("nb_to_logistic")
+def bias_underflows(prior, theta):
+    """A product over thousands of features leaves the range of floats before its log is taken."""
+    odds = (1 - prior) / prior * np.prod((1 - theta[0]) / (1 - theta[1]))
+    return np.r_[np.log(odds), solution.nb_to_logistic(prior, theta)[1:]]
+
+
+@bias_underflows.variant
+def _(prior, theta):
+    first, second = np.prod(1 - theta, axis=1) * [1 - prior, prior]
+    return np.r_[np.log(first / second), solution.nb_to_logistic(prior, theta)[1:]]

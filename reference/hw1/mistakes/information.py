@@ -80,6 +80,17 @@ def _(counts):
 
 
 @mistake("entropy")
+def entropy_padded(counts, padding=1e-6):
+    """A small constant inside the log shifts the answer. Treat empty classes apart instead."""
+    p = counts / counts.sum()
+    return -p @ np.log2(p + padding)
+
+
+for padding in (1e-7, 1e-5, 1e-4):
+    entropy_padded.variant(lambda counts, padding=padding: entropy_padded(counts, padding))
+
+
+@mistake("entropy")
 def counts_as_labels(counts):
     """This reads the argument as a list of labels. It already holds a count for each class."""
     return entropy(np.unique(counts, return_counts=True)[1] * 1.0)
@@ -195,6 +206,13 @@ def entropy_left_as_gain(table):
 
 
 @mistake("information_gain")
+def sum_without_a_dimension(table):
+    """This goes wrong on a table with one row. In Octave, sum of a single row adds along that
+    row, unless it is given a dimension."""
+    return solution.information_gain(table) if len(table) > 1 else -entropy(table[0])
+
+
+@mistake("information_gain")
 def gain_in_gini(table):
     """This measures impurity by the Gini index. The question asks about entropy."""
     return gini(table.sum(axis=0)) - over_rows(gini, table)
@@ -233,6 +251,11 @@ def _(values):
     return midpoints(np.array(list(dict.fromkeys(values))))
 
 
+@values_not_sorted.variant
+def _(values):
+    return midpoints(np.array(list(set(values))))
+
+
 @mistake("candidate_thresholds")
 def thresholds_on_the_values(values):
     """These thresholds are the values themselves. Each should be in the centre of its range."""
@@ -253,6 +276,12 @@ def _(values):
 def thresholds_rounded_down(values):
     """These are rounded down to whole numbers. Is a division dropping its remainder?"""
     return np.floor(solution.candidate_thresholds(values))
+
+
+@mistake("candidate_thresholds")
+def thresholds_rounded(values):
+    """These are rounded to a few decimal places. Values can lie closer together than that."""
+    return solution.candidate_thresholds(values).round(4)
 
 
 @mistake("candidate_thresholds")
@@ -288,6 +317,18 @@ def position_as_threshold(values, y):
 def _(values, y):
     position, gain = position_as_threshold(values, y)
     return position + 1, gain
+
+
+@mistake("best_threshold")
+def no_threshold_without_gain(values, y, start=0):
+    """Where no split gains anything, no candidate is chosen. One of them is still the best."""
+    return best([(start, 0), *scored(values, y)])
+
+
+for start in (None, -1):
+    no_threshold_without_gain.variant(
+        lambda values, y, start=start: no_threshold_without_gain(values, y, start)
+    )
 
 
 @mistake("best_threshold")

@@ -181,6 +181,25 @@ def cross_entropy_underflows(t, y):
     return -np.log(np.prod(np.where(t == 1, y, 1 - y)))
 
 
+def padded_by(padding):
+    return lambda t, y: -np.log(np.where(t == 1, y, 1 - y) + padding).sum()
+
+
+@mistake("cross_entropy")
+def probabilities_padded(t, y):
+    """y is clipped, or a small constant is added inside the log, so a confident mistake costs too
+    little. y is never 0 or 1, so no guard is needed."""
+    return padded_by(1e-8)(t, y)
+
+
+for padding in (1e-7, 1e-6, 1e-5):
+    probabilities_padded.variant(padded_by(padding))
+for floor in (1e-4, 1e-3):
+    probabilities_padded.variant(
+        lambda t, y, floor=floor: solution.cross_entropy(t, np.clip(y, floor, 1 - floor))
+    )
+
+
 @mistake("noisy_cross_entropy")
 def noise_on_the_labels(t, y, eps):
     """This smooths the labels, which averages two logs. How likely is each recorded label?"""

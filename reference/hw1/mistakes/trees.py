@@ -113,6 +113,17 @@ def only_one_split(*data, **ties):
 
 
 @tree_mistake
+def depth_limited(*data, **ties):
+    """This tree stops at a fixed depth. It should be grown fully."""
+    return id3(*data, **ties, most_depth=10)
+
+
+# Only the deepest trees reach these limits, so ties hardly matter.
+for depth in (5, 6, 8):
+    depth_limited.variant(lambda *data, depth=depth: id3(*data, most_depth=depth))
+
+
+@tree_mistake
 def splits_on_the_least_gain(*data, **ties):
     """This tree splits on the attribute that tells least about the label."""
     return id3(*data, **ties, criterion=least_gain_first)
@@ -171,3 +182,21 @@ def unseen_value_gets_the_overall_majority(X, y, XTest, last=False, tied_label=0
 def mixed_leaf_gets_its_first_label(*data, **ties):
     """Where equal rows have different labels, this gives the first of them, not the majority."""
     return id3(*data, **ties, mixed_leaf=lambda majority, labels: int(labels[0]))
+
+
+@tree_mistake
+def attributes_used_up(X, y, XTest, last=False, tied_label=0):
+    """An attribute that one branch has used is lost to the others. Do they share one list?"""
+    unused = list(range(X.shape[1]))[:: -1 if last else 1]
+
+    def grow(X, y, rows):
+        labels = np.full(len(rows), tied_label if y.mean() == 0.5 else round(y.mean()))
+        if np.ptp(y) and unused:
+            best = max(unused, key=lambda j: score(gain, tuple(X[:, j]), tuple(y)))
+            unused.remove(best)
+            for value in np.unique(X[:, best]):
+                train, test = X[:, best] == value, rows[:, best] == value
+                labels[test] = grow(X[train], y[train], rows[test])
+        return labels
+
+    return grow(X, y, XTest)

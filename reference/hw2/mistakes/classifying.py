@@ -74,6 +74,16 @@ def _(D, p, X):
     return winner(log_likelihood(D, X) / np.log(10) + np.log(prior(p)))
 
 
+@bases_mixed.variant
+def _(D, p, X):
+    return winner(log_likelihood(D, X) + np.log2(prior(p)))
+
+
+@bases_mixed.variant
+def _(D, p, X):
+    return winner(log_likelihood(D, X) / np.log(2) + np.log(prior(p)))
+
+
 @mistake("NB_Classify")
 def absent_words_left_out(D, p, X):
     """Only the words in a document count towards its score. A word's absence is evidence too."""

@@ -58,6 +58,18 @@ def accuracy_reported(*split):
     return 1 - train, 1 - test
 
 
+def error_of_every_pair(D, p, X, y):
+    return np.mean(solution.NB_Classify(D, p, X)[:, None] != y)
+
+
+@mistake("train_test_error")
+def labels_broadcast(XTrain, yTrain, XTest, yTest):
+    """A column of labels is compared with a row, which pairs every prediction with every label.
+    Give both the same shape, or use ClassificationError."""
+    D, p = solution.NB_XGivenY(XTrain, yTrain), solution.NB_YPrior(yTrain)
+    return error_of_every_pair(D, p, XTrain, yTrain), error_of_every_pair(D, p, XTest, yTest)
+
+
 @mistake("train_test_error")
 def errors_in_percent(*split):
     """These are percentages. An error here is a share, from 0 to 1."""
@@ -116,6 +128,25 @@ def curves(errors):
 def curves_swapped(*arguments):
     """The two curves are in the wrong order. The training errors come first."""
     return solution.learning_curve(*arguments)[::-1]
+
+
+@mistake("learning_curve")
+def a_pair_for_each_size(*arguments):
+    """This is a pair of errors for each size. Return two vectors: training errors, test errors."""
+    return list(zip(*solution.learning_curve(*arguments), strict=True))
+
+
+@mistake("learning_curve")
+def curve_labels_broadcast(XTrain, yTrain, XTest, yTest, sizes):
+    """A column of labels is compared with a row, which pairs every prediction with every label.
+    Give both the same shape, or use ClassificationError."""
+    return curves([labels_broadcast(XTrain[:m], yTrain[:m], XTest, yTest) for m in sizes])
+
+
+@mistake("learning_curve")
+def sizes_of_the_plot(XTrain, yTrain, XTest, yTest, sizes):
+    """This uses the sizes of the write-up's plot, 100 to 580. Use those in the last argument."""
+    return solution.learning_curve(XTrain, yTrain, XTest, yTest, range(100, 581, 30))
 
 
 @mistake("learning_curve")
@@ -189,6 +220,17 @@ def words_not_ranked(D, vocabulary, y, k):
     return sorted(solution.top_words(D, vocabulary, y, k), key=vocabulary.index)
 
 
+def partly_sorted(scores, vocabulary, k, reverse=False):
+    places = np.argpartition(scores, -k)[::-1] if reverse else np.argpartition(-scores, k - 1)
+    return [vocabulary[w] for w in places[:k]]
+
+
+for reverse in (False, True):
+    words_not_ranked.variant(
+        lambda D, vocabulary, y, k, r=reverse: partly_sorted(D[y - 1], vocabulary, k, r)
+    )
+
+
 @mistake("top_words")
 def words_of_the_other_class(D, vocabulary, y, k):
     """These are the other class's words. The first row of D is class 1."""
@@ -260,6 +302,28 @@ def ratio_upside_down(D, vocabulary, y, k):
 def highest_ratio_last(*ranking):
     """These are the right words in reverse. The best comes first."""
     return solution.top_words_by_ratio(*ranking)[::-1]
+
+
+@mistake("top_words_by_ratio")
+def ratios_not_ranked(D, vocabulary, y, k, reverse=False):
+    """These are the right words, but not in order. argpartition does not sort what it picks."""
+    return partly_sorted(D[y - 1] / D[2 - y], vocabulary, k, reverse)
+
+
+@ratios_not_ranked.variant
+def _(*ranking):
+    return ratios_not_ranked(*ranking, True)
+
+
+@mistake("top_words_by_ratio")
+def ratio_padded(D, vocabulary, y, k, padding=1e-6):
+    """A small constant is added to the denominator, which reorders rare words. No entry of D is
+    0, so no guard is needed."""
+    return highest(D[y - 1] / (D[2 - y] + padding), vocabulary, k)
+
+
+for padding in (1e-8, 1e-5):
+    ratio_padded.variant(lambda *ranking, padding=padding: ratio_padded(*ranking, padding))
 
 
 @mistake("top_words_by_ratio")

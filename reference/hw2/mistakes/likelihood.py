@@ -88,6 +88,12 @@ for padding in (1e-9, 1e-8, 1e-7, 1e-6, 1e-5):
     theta_padded.variant(padded_by(padding))
 
 
+@mistake("bernoulli_log_likelihood")
+def theta_clipped(x, theta):
+    """Theta is clipped, which changes the answer near 0 and 1. No guard is needed."""
+    return solution.bernoulli_log_likelihood(x, np.clip(theta, 1e-5, 1 - 1e-5))
+
+
 @mistake("bernoulli_mle")
 def ones_counted(x):
     """This is the number of ones. Theta is a probability."""
@@ -188,6 +194,35 @@ def binomial_probability_underflows(k, n, theta):
 @binomial_probability_underflows.variant
 def _(k, n, theta):
     return np.log(stats.binom.pmf(k, n, theta).prod())
+
+
+@mistake("binomial_log_likelihood")
+def binomial_theta_guarded(k, n, theta):
+    """Theta is clipped, or a small constant is added inside the logs, which changes the answer
+    near 0 and 1. Theta is never 0 or 1, so no guard is needed."""
+    return solution.binomial_log_likelihood(k, n, np.clip(theta, 1e-5, 1 - 1e-5))
+
+
+def binomial_padded_by(padding):
+    return lambda k, n, theta: np.sum(
+        log_coefficients(k, n) + k * np.log(theta + padding) + (n - k) * np.log(1 - theta + padding)
+    )
+
+
+for padding in (1e-10, 1e-9, 1e-8):
+    binomial_theta_guarded.variant(binomial_padded_by(padding))
+
+
+@mistake("binomial_log_likelihood")
+def negative_binomial_log_likelihood(k, n, theta):
+    """The sign is reversed. This is the loss that is minimised, not the log likelihood."""
+    return -solution.binomial_log_likelihood(k, n, theta)
+
+
+@mistake("binomial_log_likelihood")
+def counts_not_combined(k, n, theta):
+    """This is a log probability for each count. The question asks about all of them together."""
+    return stats.binom.logpmf(k, n, theta)
 
 
 @mistake("binomial_log_likelihood")

@@ -111,6 +111,48 @@ def _(P):
 
 
 @mistake("is_independent")
+def first_row_only(P):
+    """Only one row or column is tested. Independence is a claim about every entry."""
+    return misses(P)[0].max() < 1e-9
+
+
+@first_row_only.variant
+def _(P):
+    return misses(P)[:, 0].max() < 1e-9
+
+
+@mistake("is_independent")
+def table_taken_as_square(P):
+    """This takes the table to be square. A and B can have different numbers of values."""
+    return all(misses(P)[a, b] < 1e-9 for a in range(len(P)) for b in range(len(P)))
+
+
+@mistake("is_independent")
+def marginals_swapped(P):
+    """The two marginals have changed places. Summing along a row gives a probability for A."""
+    return np.allclose(P, np.outer(P.sum(axis=0), P.sum(axis=1)))
+
+
+@mistake("is_independent")
+def misses_cancel(P):
+    """Every table is called independent. The usual cause is to add up the differences with their
+    signs, so that they cancel."""
+    return abs(np.sum(P - np.outer(P.sum(axis=1), P.sum(axis=0)))) < 1e-9
+
+
+@mistake("is_independent")
+def several_verdicts(P):
+    """This is a verdict for each entry or column. Return one for the whole table. In Octave, all
+    of a matrix works column by column."""
+    return misses(P) < 1e-9
+
+
+@several_verdicts.variant
+def _(P):
+    return np.all(misses(P) < 1e-9, axis=0)
+
+
+@mistake("is_independent")
 def any_entry_is_enough(P):
     """One entry that fits is taken as proof. Independence is a claim about every entry."""
     return misses(P).min() < 1e-9
@@ -173,6 +215,12 @@ def _(P):
 @one_value_of_c_only.variant
 def _(P):
     return solution.is_independent(given_each_c(P)[-1])
+
+
+@mistake("is_conditionally_independent")
+def first_entry_only_given_c(P):
+    """Only one entry is tested for each value of C. A and B can have more than two values."""
+    return all(misses(table)[0, 0] < 1e-9 for table in given_each_c(P))
 
 
 @mistake("is_conditionally_independent")

@@ -232,11 +232,24 @@ def counts_overflow(X, y):
 
 @mistake("NB_XGivenY")
 def sum_without_a_dimension(X, y):
-    """A class with one document gets the same estimate for every word. In Octave, sum of a single
+    """This goes wrong where a class has only one document. In Octave, sum of a single
     row adds along that row, unless it is given a dimension."""
     present, documents = tallies(X, y)
     present = np.where(documents == 1, present.sum(axis=1, keepdims=True), present)
     return (present + 0.001) / (documents + 0.901)
+
+
+@sum_without_a_dimension.variant
+def _(X, y):
+    classes = X[y == 1], X[y == 2]
+    present = np.vstack([rows.sum(axis=0 if len(rows) > 1 else 1) for rows in classes])
+    return (present + 0.001) / (tallies(X, y)[1] + 0.901)
+
+
+@mistake("NB_XGivenY")
+def documents_taken_as_sorted(X, y):
+    """This takes the documents of class 1 to come first. The classes can be in any order."""
+    return solution.NB_XGivenY(X, np.sort(y))
 
 
 @mistake("NB_YPrior")
