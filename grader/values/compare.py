@@ -1,7 +1,7 @@
 """Judging by value: first the type, then the shape, then the numbers. Nothing is broadcast."""
 
 import math
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from grader.values.wire import Opaque
 
 Array = NDArray[Any]
+_FEW = 6  # so few entries that a difference is seen at a glance
+_UNRETURNED = " Is the result returned, and not only printed?"
 
 
 class Mismatch(AssertionError):
@@ -33,6 +35,8 @@ def expect(got: Any, expected: Any, *, rtol: float = 1e-7, atol: float = 0, why:
         got = conform(got, expected)
         _compare(got, expected, rtol, atol)
     except Mismatch as mismatch:
+        if isinstance(expected, float) and abs(expected) <= atol:  # zero, but for rounding
+            expected = 0.0
         raise Mismatch(f"{why} {mismatch.reason}".strip(), (expected, got)) from None
 
 
@@ -62,8 +66,15 @@ def conform(got: Any, like: Any, *, any_size: bool = False) -> Any:
     if (model := None if isinstance(like, tuple) else _numbers(like)) is not None:
         return _conform_numbers(got, model, any_size)
     if isinstance(like, tuple | list):
-        parts = zip(_parts(got, len(like)), like, strict=True)
-        return tuple(conform(part, other, any_size=any_size) for part, other in parts)
+        parts: list[Any] = []
+        for part, other in zip(_parts(got, len(like)), like, strict=True):
+            try:
+                parts.append(conform(part, other, any_size=any_size))
+            except Mismatch as mismatch:
+                which = f"Value {len(parts) + 1} of the {len(like)}"
+                reason = mismatch.reason.replace("The result", which).removesuffix(_UNRETURNED)
+                raise Mismatch(reason) from None
+        return tuple(parts)
     if type(got) is not type(like) or got != like:
         raise _instead(got, describe(like))
     return got
@@ -94,7 +105,7 @@ def _many(count: int, noun: str) -> str:
 
 
 def _instead(got: Any, wanted: str) -> Mismatch:
-    advice = " Is the result returned, and not only printed?" if got is None else ""
+    advice = _UNRETURNED if got is None else ""
     return Mismatch(f"The result should be {wanted}, and is {describe(got)}.{advice}")
 
 
@@ -188,6 +199,9 @@ def _compare(got: Any, expected: Any, rtol: float, atol: float, equal_nan: bool 
             raise Mismatch("")
     elif isinstance(got, np.ndarray | float | int | complex):
         _compare_numbers(np.asarray(got), np.asarray(_numbers(expected)), rtol, atol, equal_nan)
+    elif isinstance(got, list) and len(got) > _FEW and got != expected:
+        words, others = np.array(got, object), np.array(expected, object)
+        _count_differences(words == others, words, others, ".60")
     elif got != expected:
         raise Mismatch("")
 
@@ -206,10 +220,14 @@ def _compare_numbers(got: Array, expected: Array, rtol: float, atol: float, nan:
             return
     if got.ndim == 2 and got.shape == got.T.shape and np.allclose(got.T, expected, rtol, atol):
         raise Mismatch("The result is transposed.")
-    if got.size <= 6:
+    if got.size <= _FEW:
         raise Mismatch("")
+    _count_differences(equal, got, expected, ".9g")
+
+
+def _count_differences(equal: Array, got: Array, expected: Array, form: str) -> NoReturn:
     first = np.flatnonzero(~equal)[0]
     raise Mismatch(
         f"{(~equal).sum()} of {got.size} entries differ. The first of them should be "
-        f"{expected.flat[first].item():.9g}, and is {got.flat[first].item():.9g}."
+        f"{expected.item(first):{form}}, and is {got.item(first):{form}}."
     )

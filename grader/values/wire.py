@@ -3,8 +3,9 @@
 import math
 import numbers
 import struct
-from collections.abc import Mapping
+from collections.abc import Iterator, KeysView, Mapping, ValuesView
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -14,11 +15,12 @@ _ARRAY, _TUPLE, _OPAQUE = 1, 2, 3
 _DTYPES = {b"f": "<f8", b"i": "<i8", b"b": "?", b"c": "<c16"}
 _KINDS = {"f": b"f", "i": b"i", "u": b"i", "b": b"b", "c": b"c"}
 _DEEPEST = 16
+_LONGEST = 100_000  # of an iterator, which may never end
 
 
 @dataclass(frozen=True)
 class Opaque:
-    """Stands for a value that is not plain data, such as a generator."""
+    """Stands for a value that is not plain data, such as a function."""
 
     type_name: str
 
@@ -48,6 +50,10 @@ def _packed(value: Any, lossy: bool, depth: int) -> Any:
     if depth and isinstance(value, list | tuple | range):
         items = [v if type(v) is str else _packed(v, lossy, depth - 1) for v in value]
         return msgpack.Ext(_TUPLE, _encoder.encode(items)) if isinstance(value, tuple) else items
+    if depth and lossy and isinstance(value, Iterator | KeysView | ValuesView):  # as zip gives
+        items = list(islice(value, _LONGEST + 1))
+        if len(items) <= _LONGEST:
+            return _packed(items, lossy, depth)
     if depth and (simpler := _simplified(value)) is not None:
         return _packed(simpler, lossy, depth - 1)
     if depth and isinstance(value, Mapping) and all(isinstance(key, str) for key in value):

@@ -51,6 +51,7 @@ HARMLESS = {
         def largest(x):
             return max(x) + np.zeros(20 * 2**20)[0]
     """,
+    "reuses-a-name": "mean = mean(np.ones(3))",
     "annotations": "def largest(x: NDArray) -> Real: return max(x)",
     "scratch": """
         import os, tempfile

@@ -1,3 +1,4 @@
+import itertools
 from decimal import Decimal
 from fractions import Fraction
 
@@ -47,6 +48,8 @@ def sent(value):
         (np.array([["a"], ["b"]]), ["a", "b"]),
         ("a", ["a"]),
         ([], np.array([])),
+        (zip(*MATRIX.T, strict=True), (MATRIX[0], MATRIX[1])),
+        (map(str, "ab"), ["a", "b"]),
     ],
 )
 def test_a_right_value_passes_in_any_form(got, expected):
@@ -67,7 +70,9 @@ def test_a_right_value_passes_in_any_form(got, expected):
         (np.nan, 1.0, "NaN"),
         (10**400, 1.0, "infinity"),
         (1j, 0.0, "imaginary"),
-        ((v for v in [1.0]), 1.0, "generator"),
+        (itertools.count(), VECTOR, "an object of type count"),
+        ((None, 1.0), (1.0, 1.0), "Value 1 of the 2 should be a single number, and is nothing.\n"),
+        (list("abcdefhg"), list("abcdefgh"), "2 of 8 entries.* should be g, and is h"),
         (0.0, 1e-12, "expected"),
         (1e300, np.inf, "expected"),
         (0.5 * (1 + 2e-7), 0.5, "expected"),
@@ -122,7 +127,7 @@ def test_any_answer_is_given_the_form_or_refused(got, like):
     try:
         value = conform(got, like)
     except Mismatch as mismatch:
-        assert mismatch.reason.startswith("The result")
+        assert mismatch.reason.startswith(("The result", "Value"))
     else:
         assert len(value) == 2 if isinstance(like, tuple) else np.shape(value) == np.shape(like)
 

@@ -133,8 +133,8 @@ class PythonRunner:
             ),
             "missing": (
                 Status.MISSING,
-                f"{name} is not a function once your file has run. Its definition failed (see the "
-                "notes), or the name was given to something else.",
+                f"{name} is not a function once your file has run. If its definition failed, the "
+                "notes say why.",
             ),
         }[called.outcome]
         return Reply(None, failure, message, called.printed)

@@ -53,6 +53,7 @@ class Modules:
         path = Path(filename)
         file = path.relative_to(self._root).as_posix()
         vars(module)["__builtins__"] = self.builtins
+        defined: dict[str, Any] = {}
         for statement in _statements(ast.parse(path.read_text("utf-8"), filename)):
             line = file, statement.lineno
             if self._skipped(statement, line):
@@ -70,6 +71,8 @@ class Modules:
                 trouble = self.trouble(error)
                 self.troubles.append(Trouble(trouble.summary, [line, *trouble.trace[1:]]))
             self._running.pop()
+            defined |= {n: f for n in self._load.homes if callable(f := vars(module).get(n))}
+        vars(module).update(defined)  # a script may have ended with `entropy = entropy(counts)`
         if self._running:
             self._announce(self._running[-1])
 
