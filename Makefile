@@ -8,7 +8,7 @@ UNCONFINED := $(if $(filter Linux,$(shell uname -s)),,--unconfined)
 .PHONY: grade test verify lint handout
 
 grade: .venv/.grader
-	$(BIN)/grader grade hw2 $(UNCONFINED)
+	$(BIN)/grader grade hw2 --out results/sample $(UNCONFINED)
 
 test: .venv/.tools
 	$(BIN)/pytest -q -n auto --dist loadfile

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import openpyxl
+from classroom import TRUST
 from gradebook.course import fill, grader, rows
 
 ROOT = Path(__file__).parents[1]
@@ -19,7 +20,8 @@ def blocks(step, language):
 def run(step):
     (commands,) = blocks(step, "sh")
     for command in commands.splitlines():
-        grader(*command.split()[1:])
+        words = command.split()[1:]
+        grader(*words, *(TRUST if words[0] == "grade" else []))
 
 
 def give_full_marks(sheet):

@@ -13,7 +13,9 @@ def grade(
     submissions: Annotated[
         Path | None, typer.Argument(help="The class. Default: submissions/NAME.")
     ] = None,
-    out: Annotated[Path | None, typer.Option(help="Default: results/NAME.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="Default: results/NAME, or with --one results/NAME-one.")
+    ] = None,
     data: Annotated[Path | None, typer.Option(help="The data file to draw cases from.")] = None,
     jobs: Annotated[int | None, typer.Option(min=1, help="Default: every core.")] = None,
     one: Annotated[bool, typer.Option("--one", help="SUBMISSIONS is one student's.")] = False,
@@ -40,10 +42,11 @@ def grade(
     from grader.assignment import config
     from grader.batch import run
     from grader.errors import GraderError
-    from grader.reports import terminal, text
+    from grader.reports import terminal
+    from grader.text import one_line
 
     folder = config.find(assignment)
-    out = out or Path("results", folder.name)
+    out = out or Path("results", f"{folder.name}-one" if one else folder.name)
     options = run.Options(
         out=out,
         data=data,
@@ -53,12 +56,12 @@ def grade(
         scheduler=scheduler,
         replace=replace,
     )
-    record = run.grade(folder, submissions or Path("submissions", folder.name), options)
-    if len(record.submissions) == 1:
-        print(text.feedback(record.submissions[0]))
-    else:
-        terminal.print_class(record)
-    print(f"Results are in {out}. Open {out / 'index.html'} for the class report.")
+    source = submissions or Path("submissions", folder.name)
+    assessment = run.grade(folder, source, options, show=terminal.print_results)
+    record = assessment.results
+    if not one:
+        terminal.print_standing(assessment)
+    print(one_line(f"Results are in {out}. Open {out / 'index.html'} for the report."))
     ci.report(record, submissions if one else None, junit, summary)
     failed = results.Status.GRADER_ERROR
     if any(q.status is failed for submission in record.submissions for q in submission.questions):

@@ -9,5 +9,7 @@ def reaches(submission: Submission, percent: float) -> bool:
         return False
     counted = [q for q in submission.questions if not q.bonus]
     if not submission.max_score:  # there is no share to take
-        return not percent or all(q.status in (Status.PASSED, Status.MANUAL) for q in counted)
+        return not percent or all(
+            q.status in (Status.PASSED, Status.MANUAL) for q in submission.questions
+        )
     return round(100 * sum(q.score or 0 for q in counted) / submission.max_score, 6) >= percent

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from grader.gradebook.grades import Assessment, State
 from grader.gradebook.outline import outline
-from grader.reports.text import out_of
+from grader.reports.text import feedback, out_of
 from grader.results import QuestionResult, Results, Status, Submission
 from grader.text import one_line, printable, shortened
 
@@ -19,6 +19,14 @@ PART = Text("o", "yellow")
 NOTHING = Text("X", "red")
 UNKNOWN = Text("?", "bold magenta")
 SIGNS_ON_A_LINE = 32
+
+
+def print_results(results: Results) -> None:
+    """One student's feedback, or a table of several."""
+    if len(results.submissions) == 1:
+        print(feedback(results.submissions[0]))
+    else:
+        print_class(results)
 
 
 def print_class(results: Results) -> None:

@@ -4,12 +4,14 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec import structs
+
 from grader.assignment.config import Question
 from grader.assignment.suite import Suite
 from grader.checking import grading
 from grader.checking.feedback import prose
 from grader.errors import GraderError, InputError
-from grader.reports import text
+from grader.reports import bar, text
 from grader.results import Origin, QuestionResult, Status, Submission
 from grader.sandbox.sandboxes import Unconfined
 from grader.selfcheck.workspace import Files, Workspace
@@ -38,10 +40,11 @@ class Advice:
         return result.status is Status.PASSED and bool(self._unjudged(result))
 
     def reaches(self, percent: float) -> bool:
-        score, most = self._total(bonus=False)
-        if not most:  # as with one bonus question: there is no share to take
-            return not percent or all(r.status is Status.PASSED for r in self.results.values())
-        return round(100 * score / most, 6) >= percent
+        settled = [result for result in self.results.values() if not self.is_open(result)]
+        most = self._total(bonus=False)[1]
+        return bar.reaches(
+            structs.replace(self.submission, questions=settled, max_score=most), percent
+        )
 
     def question(self, result: QuestionResult) -> str:
         if not self.is_open(result):

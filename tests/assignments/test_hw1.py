@@ -10,6 +10,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from classroom import TRUST
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import special, stats
 from sklearn import linear_model, metrics, naive_bayes, tree
@@ -220,7 +221,7 @@ SAMPLES = {
 
 
 def graded(out, *submissions):
-    command = [sys.executable, "-m", "grader", "grade", "hw1", *submissions, "--out", out]
+    command = [sys.executable, "-m", "grader", "grade", "hw1", *submissions, "--out", out, *TRUST]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return {

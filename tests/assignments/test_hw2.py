@@ -10,6 +10,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from classroom import TRUST
 from scipy import io, optimize, stats
 from sklearn.naive_bayes import BernoulliNB
 
@@ -241,7 +242,7 @@ SAMPLES = {
 
 def test_the_sample_class(tmp_path):
     """On the real data where it is here, and else on the synthetic: the outcome is the same."""
-    command = [sys.executable, "-m", "grader", "grade", "hw2", "--out", tmp_path]
+    command = [sys.executable, "-m", "grader", "grade", "hw2", "--out", tmp_path, *TRUST]
     command += ["--data", REAL] if REAL.is_file() else []
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr

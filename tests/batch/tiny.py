@@ -96,7 +96,8 @@ class Course:
 
     def grade(self, submissions=None, **options):
         options = {"out": self.out, "jobs": 1, "confined": LINUX} | options
-        record = run.grade(self.assignment, submissions or self.handins, run.Options(**options))
+        source = submissions or self.handins
+        record = run.grade(self.assignment, source, run.Options(**options), lambda _: None).results
         return {submission.student: submission for submission in record.submissions}
 
     def start(self, *flags, prefix=(), env=None):
