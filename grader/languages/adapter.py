@@ -39,7 +39,8 @@ class Runner(Protocol):
         """For the student: what went wrong while loading."""
 
     def start(self, sandbox: Sandbox) -> Worker:
-        """A worker that is ready for requests.
+        """A worker that is ready for requests. Its first answer must come before any of the
+        student's code runs, since the clock starts then.
 
         Raises Stopped where the student's code prevents that, and GraderError where it is not
         their fault, as when the language is not installed.

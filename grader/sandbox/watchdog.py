@@ -14,6 +14,7 @@ from grader.sandbox.launch import MB, SCRATCH_FILES, SCRATCH_MB, THREADS, Limits
 TICK = 0.1
 # Ticks of one call, for each second of its limit, after which the machine is to blame.
 _STARVED = 100 / TICK
+_START_SECONDS = 120
 _INTERPRETER_MB = 256
 
 
@@ -38,6 +39,7 @@ class Watchdog:
     def __init__(self, pid: int, scratch: Path, limits: Limits, kill: Callable[[], None]) -> None:
         self.account: str | None = None
         self.answers = 0  # each one starts the clock of the next call
+        self.started = False  # until its first answer, only the interpreter is at work
         self.verdict: Stopped | None = None
         self._pid, self._scratch, self._limits, self._kill = pid, scratch, limits, kill
         self._done = threading.Event()
@@ -65,6 +67,7 @@ class Watchdog:
         accounts: dict[str, float] = {}
         cpu = this_call = 0.0
         answers = ticks = 0
+        started = False
         while not self._done.wait(TICK):
             process = psutil.Process(self._pid)
             with process.oneshot():
@@ -76,6 +79,11 @@ class Watchdog:
                 else:
                     asleep = cpu - before < TICK / 100
             if (account := self.account) is None:
+                continue
+            if not started:
+                started = self.started  # this tick may still hold the interpreter's work
+                if (ticks := ticks + 1) > _START_SECONDS / TICK:
+                    raise Stopped(Cause.MACHINE, f"did not start within {_START_SECONDS} s")
                 continue
             if answers != self.answers:
                 answers, this_call, ticks = self.answers, 0, 0

@@ -83,7 +83,7 @@ class Worker:
         except frames.TooLong:
             self.close()
             raise Stopped(Cause.CRASH, f"returned more than {ANSWERS_MB} MB") from None
-        watchdog.account = None
+        watchdog.account, watchdog.started = None, True
         watchdog.answers += 1
         self._received[account] = received + len(answer) + 64
         return answer

@@ -1,13 +1,15 @@
 """Code that hangs, hogs or dies costs its own question, and a script's habits cost nothing."""
 
 import pytest
-from classroom import failed, grade
+from classroom import LINUX, failed, grade
 
+# Filling memory can take as long as a call may, and only off Linux must it be filled to count.
+ALLOCATE = "np.empty" if LINUX else "np.ones"
 COSTLY = {
     "loop": ("while True: pass", "out-of-time"),
     "sleep": ("__import__('time').sleep(600)", "out-of-time"),
     "slow-every-time": ("__import__('time').sleep(0.4); return max(x)", "out-of-time"),
-    "memory": ("kept = [np.ones(2**24) for _ in range(40)]", "out-of-memory"),
+    "memory": (f"kept = [{ALLOCATE}(2**24) for _ in range(40)]", "out-of-memory"),
     "exit": ("raise SystemExit", "raised"),
     "hard-exit": ("os._exit(0)", "crashed"),
     "abort": ("os.abort()", "crashed"),
