@@ -45,7 +45,8 @@ class Check(Struct, kw_only=True):
 class Variant(Struct):
     """How one wrong solution behaves on the frozen cases."""
 
-    fails: dict[str, list[int]]  # check id -> cases
+    # By check id, the cases that it fails, each with the value that `expect` refused, if it did.
+    fails: dict[str, dict[int, bytes | None]]
     answers: dict[int, bytes | None]  # by call, where they are not the reference's; None: it raised
 
 

@@ -76,7 +76,7 @@ def freeze(order: Order) -> Suite:
 
 def _require_checks(folder: Path, settings: Config, checks: list[Check]) -> None:
     for question in settings.questions:
-        for name in question.functions:
+        for name in [] if question.provided else question.functions:
             if not any(name in check.functions and check.options.weight for check in checks):
                 raise InputError(
                     f"{folder}: no check with any weight calls {name} (question {question.id}). "

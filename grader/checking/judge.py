@@ -137,7 +137,11 @@ class _Grading:
                 result.file, result.line = path, source.definitions[name].line
         result.status = statuses[0] if statuses else Status.WRONG
         if any(status is not Status.MISSING for status in statuses) or not visible:
-            texts.append(_tally(verdicts))
+            texts.append(
+                _tally(
+                    verdicts, explained=bool(result.mistakes) or result.status is not Status.WRONG
+                )
+            )
             result.pattern = "" if result.mistakes else naming.pattern(visible)
         result.feedback = paragraphs(texts)
 
@@ -192,9 +196,9 @@ class _Grading:
         return prose(text)
 
 
-def _tally(verdicts: list[Verdict]) -> str:
+def _tally(verdicts: list[Verdict], *, explained: bool) -> str:
     failed = [verdict.check for verdict in verdicts if not verdict.passed]
-    if len(failed) == len(verdicts) and not all(check.options.hidden for check in failed):
+    if len(failed) == len(verdicts) and explained:
         return ""
     titles = ["A hidden check" if check.options.hidden else check.title for check in failed]
     return "\n".join(

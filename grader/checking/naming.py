@@ -19,12 +19,26 @@ def mistakes(suite: Suite, student: Student, function: str, verdicts: list[Verdi
     own = [v for v in verdicts if function in v.check.functions and v.check.names_mistakes]
     if all(verdict.passed for verdict in own):
         return []
-    return [
-        mistake.id
-        for mistake in suite.mistakes
-        if mistake.function == function
-        and any(_matches(suite, student, variant, own) for variant in mistake.variants)
-    ]
+    known = [(m.id, v) for m in suite.mistakes if m.function == function for v in m.variants]
+    if exact := [id for id, variant in known if _matches(suite, student, variant, own)]:
+        return list(dict.fromkeys(exact))
+    # Where part of an answer is free, as an eigenvector's sign is, only the rest can match.
+    alike = {id for id, variant in known if _fails_alike(variant, own)}
+    return list(alike) if len(alike) == 1 else []
+
+
+def _fails_alike(variant: Variant, verdicts: list[Verdict]) -> bool:
+    """Whether the same cases fail, each because `expect` was given the same wrong value."""
+    decisive = [verdict for verdict in verdicts if not verdict.check.options.ties]
+    for verdict in decisive:
+        fails = variant.fails.get(verdict.check.id, {})
+        if fails.keys() != verdict.failures.keys():
+            return False
+        for number, refused in fails.items():
+            shown = verdict.failures[number].shown
+            if not (shown and refused and _alike(shown[1], wire.decode(refused))):
+                return False
+    return any(verdict.failures for verdict in decisive)
 
 
 def _matches(suite: Suite, student: Student, variant: Variant, verdicts: list[Verdict]) -> bool:
@@ -33,7 +47,7 @@ def _matches(suite: Suite, student: Student, variant: Variant, verdicts: list[Ve
         decisive = verdicts
     returned = failed = False
     for verdict in decisive:
-        fails = variant.fails.get(verdict.check.id, [])
+        fails = variant.fails.get(verdict.check.id, {})
         if bool(fails) != bool(verdict.failures):
             return False
         for number in sorted({*fails, *verdict.failures}):

@@ -10,9 +10,10 @@ from grader.assignment.patience import TooSlow, cpu_limit
 from grader.assignment.suite import Call, Case, Check, KnownMistake, Suite, Variant
 from grader.authoring import AnyFunction, Mistake
 from grader.checking.student import Trusted
-from grader.checking.trial import Body, Functions, Trial
+from grader.checking.trial import Body, Failure, Functions, Trial
 from grader.errors import InputError
 from grader.languages.adapter import Reply
+from grader.results import Status
 from grader.values import wire
 from grader.values.compare import same
 
@@ -111,11 +112,12 @@ class Recorder:
                     replies = {index: student.ask(calls[index]) for index in case.student}
                 try:
                     trial = Trial(check.options, student.ask, self._truth)
-                    failed = trial.run(self._bodies[check.id], case.values) is not None
-                except Exception:
-                    failed = True
-                if failed:
-                    variant.fails.setdefault(check.id, []).append(number)
+                    failure = trial.run(self._bodies[check.id], case.values)
+                except Exception as error:
+                    failure = Failure(Status.WRONG, repr(error))
+                if failure:
+                    refused = failure.shown and wire.encode(failure.shown[1], lossy=True)
+                    variant.fails.setdefault(check.id, {})[number] = refused or None
                 for index, reply in replies.items():
                     answer = None if reply.failure else wire.encode(reply.value, lossy=True)
                     if answer != self.answers[calls[index]]:

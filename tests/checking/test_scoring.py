@@ -187,3 +187,23 @@ def test_both(student):
     question = grade(tmp_path, student, assignment=assignment)["s"]["4"]
     assert "fixed first" not in question["feedback"]
     assert question["line"] == len(RIGHT.splitlines()) + 1
+
+
+def test_a_mistake_is_named_where_part_of_the_answer_is_free(tmp_path):
+    """Here the first value's sign is the student's choice, and the provided function unchecked."""
+    assignment = with_check(tmp_path, "")
+    checks = assignment / "test_moments.py"
+    text = checks.read_text().replace('@check("total")', "").replace("test_total", "unused")
+    exact = "expect(student.summary(x), reference.summary(x), atol=1e-12)"
+    free = "expect(np.abs(student.summary(x)), np.abs(reference.summary(x)), atol=1e-12)"
+    checks.write_text(text.replace(exact, free))
+    with (assignment / "mistakes.py").open("a") as file:
+        file.write('@mistake("summary")\ndef deviation(x):\n "Root."\n return x.mean(), x.std()')
+    students = {
+        "flipped": "def summary(x): return -x.mean(), x.std()",
+        "other": "def summary(x): return -x.mean(), 2 * x.std()",
+    }
+    graded = grade(tmp_path, students, "--jobs", "1", assignment=assignment)
+    assert graded["flipped"]["3"]["mistakes"] == ["deviation"]
+    assert graded["other"]["3"]["mistakes"] == []
+    assert "Both at once" in graded["other"]["3"]["feedback"]
