@@ -1,15 +1,12 @@
 """assignment.toml: the questions, their points, and the rules."""
 
-import difflib
-import re
-import tomllib
 from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
-import msgspec
 from msgspec import Meta, Struct, field
 
+from grader import settings
 from grader.errors import InputError
 from grader.sandbox.launch import Limits
 
@@ -69,35 +66,4 @@ def find(assignment: str) -> Path:
 
 
 def read(folder: Path) -> Config:
-    path = folder / FILE
-    try:
-        return msgspec.convert(tomllib.loads(path.read_text("utf-8-sig")), Config)
-    except (OSError, ValueError) as error:
-        raise InputError(f"{path}: {_located(str(error))}{_advice(str(error))}") from None
-
-
-def _located(error: str) -> str:
-    """msgspec counts from 0, and writes a place as `$.question[0].id`."""
-
-    def place(at: re.Match[str]) -> str:
-        return f", {f'at `{at[2]}` ' * bool(at[2])}in [[question]] number {int(at[1]) + 1}"
-
-    return re.sub(r" - at `\$\.question\[(\d+)\]\.?(.*?)`", place, error).replace("`$.", "`")
-
-
-def _advice(error: str) -> str:
-    if "Expected `str`" in error:
-        return '. Put it in quotes, as in id = "1.2".'
-    if "Expected `array`, got `str`" in error:
-        return '. Put it in brackets, as in functions = ["mean"].'
-    if "Expected `array`, got `object`" in error:
-        return ". Write [[question]], with double brackets."
-    if unknown := re.search("unknown field `(.*?)`", error):
-        keys = [key for kind in (Config, Question, Limits) for key in kind.__struct_encode_fields__]
-        for close in difflib.get_close_matches(unknown[1].lower(), keys, n=1):
-            if close != unknown[1]:
-                return f". Did you mean `{close}`?"
-            if close in Config.__struct_encode_fields__:
-                return ". It belongs at the top of the file, above every [heading]."
-            return f". It belongs under {'[limits]' if hasattr(Limits, close) else '[[question]]'}."
-    return ""
+    return settings.read(folder / FILE, Config)

@@ -31,13 +31,12 @@ def score(text: str, maximum: float) -> float:
 def duration(text: str) -> tuple[timedelta, timedelta] | None:
     """Calendar days, which keep the time on the clock, and elapsed hours."""
     amount = r"(\d{1,4}(?:[.,]\d+)?) *"
-    found = re.fullmatch(
-        rf"\+?(?:{amount}d(?:ays?)?)?[ ,]*(?:{amount}h(?:(?:ou)?rs?)?)?", text, re.I
-    )
+    units = (f"(?:{amount}{unit})?" for unit in ("w(?:eeks?)?", "d(?:ays?)?", "h(?:(?:ou)?rs?)?"))
+    found = re.fullmatch(r"\+?" + "[ ,]*".join(units), text, re.I)
     if not found or not any(found.groups()):
         return None
-    days, hours = (decimal(group or "0") for group in found.groups())
-    return timedelta(days=days), timedelta(hours=hours)
+    weeks, days, hours = (decimal(group or "0") for group in found.groups())
+    return timedelta(weeks=weeks, days=days), timedelta(hours=hours)
 
 
 def moment(

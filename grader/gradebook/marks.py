@@ -210,6 +210,8 @@ class _Reader:
     def _new_due(self, text: str) -> object:
         if re.fullmatch(r"[\d.,]{1,4}", text):
             raise ValueError(f"needs a unit: write {text} days or {text} hours")
+        if not re.search(r"\d\D+\d", text):
+            raise ValueError(f"is not like 1 week, 2 days, 36 hours or {cells.EXAMPLE}")
         due = cells.moment(text, self.policy.zone, self.policy.dates, whole_day=True)
         if self.policy.due and due.replace(tzinfo=due.tzinfo or self.policy.zone) < self.policy.due:
             raise ValueError("is before the due time")

@@ -1,21 +1,23 @@
 """policy.toml: the deadline, what lateness costs, and what has been voided."""
 
 import math
-import tomllib
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from filecmp import cmp
 from pathlib import Path
 from typing import Annotated
 from zoneinfo import ZoneInfo
 
-import msgspec
 from dateutil import tz
 from msgspec import Meta, Struct
 
+from grader import settings
 from grader.errors import InputError
+from grader.files import write_atomically
 from grader.gradebook import cells
 from grader.results import Results
 
+FILE = "policy.toml"
 Share = Annotated[float, Meta(ge=0, le=1)]
 Extension = datetime | tuple[timedelta, timedelta]  # a new due time, or days and hours to add
 
@@ -94,27 +96,34 @@ class _File(Struct, forbid_unknown_fields=True):
     late: list[Tier] = []
 
 
+def adopt(assignment: Path, folder: Path) -> list[str]:
+    """Copy the assignment's policy, once. Returns a notice if it was edited instead of the copy."""
+    original, copy = assignment / FILE, folder / FILE
+    if not original.is_file():
+        return []
+    if not copy.exists():
+        write_atomically(copy, original.read_bytes())
+    if original.stat().st_mtime > copy.stat().st_mtime and not cmp(original, copy, shallow=False):
+        return [f"{original} has changed, but only {copy} counts. Make the change there."]
+    return []
+
+
 def load(folder: Path, results: Results) -> Policy:
     """Without a policy.toml, nothing is late and nothing is void."""
-    path = folder / "policy.toml"
+    path = folder / FILE
     if not path.exists():
         return Policy()
+    # The due time may be in quotes or not.
+    file = settings.read(path, _File, lambda fields: fields | {"due": str(fields.get("due", ""))})
     try:
-        fields = tomllib.loads(path.read_text("utf-8-sig"))
-        if "due" in fields:
-            fields["due"] = str(fields["due"])  # in quotes or not
-        file = msgspec.convert(fields, _File)
         zone = _zone(file.zone) if file.zone else None
         _check_void(file.void, results)
         tiers = tuple(sorted(file.late, key=lambda tier: tier.under_hours))
         if len({tier.under_hours for tier in tiers}) < len(tiers):
             raise ValueError("two [[late]] tiers have the same `under_hours`")
         return Policy(_due(file, zone), zone, tiers, frozenset(file.void), file.dates)
-    except (OSError, ValueError, RecursionError, msgspec.ValidationError) as error:
-        # In TOML, a line added at the end of the file lands in the last table.
-        below = "unknown field" in str(error) and "$.late" in str(error)
-        advice = ". Only under_hours, factor and cap may come after [[late]]" if below else ""
-        raise InputError(f"{path}: {error}{advice}.") from None
+    except ValueError as error:
+        raise InputError(f"{path}: {error}.") from None
 
 
 def _zone(name: str) -> ZoneInfo:

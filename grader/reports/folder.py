@@ -1,6 +1,6 @@
 """The results folder: everything in it that follows from results.json."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -35,7 +35,7 @@ def locked(folder: Path) -> Iterator[None]:
         lock.release()
 
 
-def write(folder: Path, results: Results) -> Assessment:
+def write(folder: Path, results: Results, notices: Iterable[str] = ()) -> Assessment:
     """Write every report.
 
     An error in the instructor's sheets or policy is raised last, once the reports show the new
@@ -49,6 +49,7 @@ def write(folder: Path, results: Results) -> Assessment:
             f"{error}\nNo score or mark is lost, but totals are withheld until you mend this "
             f"and run `grader report {folder}`."
         ) from None
+    assessment.notices += notices
     with _explaining(folder):
         if (sheet := blanks.write(folder, assessment)) and sheet.stem != "marks":
             assessment.notices.append(f"New students or questions are to be marked in {sheet}.")

@@ -1,12 +1,11 @@
 """equivalents.toml: the mutants that the author has found to be right answers, and why."""
 
 import json
-import tomllib
 from pathlib import Path
 
-import msgspec
 from msgspec import Struct
 
+from grader import settings
 from grader.errors import InputError
 from grader.verify.mutator import Change
 
@@ -28,10 +27,7 @@ def read(folder: Path) -> list[Change]:
     path = folder / FILE
     if not path.exists():
         return []
-    try:
-        entries = msgspec.convert(tomllib.loads(path.read_text("utf-8-sig")), _File).equivalent
-    except (OSError, ValueError) as error:
-        raise InputError(f"{path}: {error}") from None
+    entries = settings.read(path, _File).equivalent
     for entry in entries:
         if not entry.reason.strip():
             raise InputError(

@@ -1,5 +1,6 @@
 """Deadlines, tiers and extensions. In the test policy the clocks go forward on the next night."""
 
+import os
 from datetime import datetime
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import pytest
 from gradebook.course import POLICY, assessed, report, store, submission, totals
 
 from grader.errors import InputError
+from grader.gradebook.policy import adopt
 
 HW2_POLICY = Path(__file__).parents[2] / "reference/hw2/policy.toml"
 
@@ -54,7 +56,10 @@ def test_the_sheet_outranks_the_platform(tmp_path):
 
 @pytest.mark.parametrize(
     ("extension", "total"),
-    [("2 days", 10), ("48h", 20), ("2d 1h", 20), ("2030-03-11", 20), ("2030-03-11 17:00", 10)],
+    [
+        *[("2 days", 10), ("48h", 20), ("2d 1h", 20), ("1 week", 20)],
+        *[("2030-03-11", 20), ("2030-03-11 17:00", 10)],
+    ],
 )
 def test_an_extension_moves_the_due_time_and_its_tiers(tmp_path, extension, total):
     assert totals(graded(tmp_path, "2030-03-11 17:30", extension)) == {"ann": total}
@@ -105,6 +110,17 @@ def test_hw2_penalises_nobody_until_it_has_a_due_time(tmp_path):
     assert totals(hw) == {"ann": 10}
 
 
+def test_editing_the_assignments_policy_instead_of_the_copy_is_pointed_out(tmp_path):
+    original, copy = tmp_path / "policy.toml", tmp_path / "results/policy.toml"
+    original.write_text(POLICY)
+    assert adopt(tmp_path, copy.parent) == [] and copy.read_text() == POLICY
+    copy.write_text("void = []")
+    assert adopt(tmp_path, copy.parent) == []
+    os.utime(copy, (0, 0))
+    assert f"only {copy} counts" in adopt(tmp_path, copy.parent)[0]
+    assert copy.read_text() == "void = []"
+
+
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
@@ -113,10 +129,15 @@ def test_hw2_penalises_nobody_until_it_has_a_due_time(tmp_path):
         ("03-09 17:00", "03-10 02:30", "clock change"),
         ("03-09 17:00", "11-03 01:30", "clock change"),
         ('"2030-03-09 17:00"', "2030-03-09", "no time of day"),
-        ("cap = 0.5", "cap = 50", "<= 1"),
+        ("cap = 0.5", "cap = 50", "at `cap` in late number 1.*0.5 for 50%"),
         ("cap = 0.5", "", "either `factor` or `cap`"),
-        ("cap = 0.5", 'cap = 0.5\nvoid = ["1.1"]', "may come after"),
-        ("due", "deu", "unknown field `deu`"),
+        ("cap = 0.5", 'cap = 0.5\nvoid = ["1.1"]', "belongs at the top"),
+        ("due", "deu", "Did you mean `due`"),
+        ("due", "deadline", "The keys here are due, zone, dates, void and late"),
+        ("due", "void = [1.1]\ndue", "in quotes"),
+        ("[[late]]", "[late]", "double brackets"),
+        ('"America/New_York"', "\u201cUTC\u201d", "zone = .UTC.\nIt has curly"),
+        ("= 48", '= "48"', "without quotes"),
         ("due", 'void = ["1.3"]\ndue', "the questions are 1.1, 1.2, 2"),
         ("due", 'void = ["1.2/big"]\ndue', "the checks of 1.2 are large, small"),
         ("[[late]]", "[[late", "line 4"),

@@ -102,6 +102,7 @@ def test_a_workbook_cell_that_is_not_points_is_refused(hw, value, number_format)
         ("student,1.1 mark\n,4", "row 2: .* names no student"),
         ("student,1.1 mark\n1.23457E+11,4", "row 2: .* rounded an id"),
         ("student,1.1 mark,1.1\nann,4,5", 'row 1: two columns are headed "1.1 mark"'),
+        ("student,extension\nann,two days", "is not like 1 week, 2 days"),
         ("student,comment,extention\nann,,2 days", 'Did you mean "extension"'),
         ("student,extension\nann,2", "needs a unit"),
         ("student,submitted\nann,2030-03-10", "no time of day"),
