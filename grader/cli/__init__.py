@@ -1,5 +1,6 @@
 """The `grader` command. Each subcommand is a module here that only wires the engine together."""
 
+import io
 import sys
 import traceback
 
@@ -34,6 +35,8 @@ app.command()(bundle)
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # not every encoding can spell every name
+        sys.stdout.reconfigure(errors="backslashreplace")
     ci.guard_log()
     try:
         app()

@@ -27,8 +27,6 @@ def check(
 
     Example: grader check --question 3.3
     """
-    import sys
-
     from grader.checking.feedback import prose
     from grader.errors import GraderError, InputError
     from grader.selfcheck import advice, packing
@@ -58,9 +56,7 @@ def check(
         packed,
         *(prose(one_line(f"Warning: {w}")) for w in warnings),
     ]
-    # Redirected output on Windows cannot spell every character.
-    encoding = sys.stdout.encoding
-    print("\n\n".join(filter(None, sections)).encode(encoding, "backslashreplace").decode(encoding))
+    print("\n\n".join(filter(None, sections)))
     if found.submission.problem:
         raise GraderError(found.submission.problem)
     if fail_under is not None and not found.reaches(fail_under):

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from grader.cli import results_folder
 from grader.errors import InputError
 from grader.files import write_atomically
 from grader.text import one_line
@@ -17,7 +18,7 @@ class Format(StrEnum):
 
 
 def gradebook(
-    folders: Annotated[list[Path], typer.Argument(help="A results folder for each assignment.")],
+    folders: Annotated[list[Path], typer.Argument(help="Names under results/, or folders.")],
     roster: Annotated[
         Path | None, typer.Option(help="The class list, to show missing work and strangers.")
     ] = None,
@@ -64,6 +65,7 @@ def gradebook(
     if is_input or (marks.is_sheet(out) and (out.parent / "results.json").exists()):
         raise InputError(f"{out} is a sheet that the grader reads. Choose another --out.")
 
+    folders = [results_folder.find(folder) for folder in folders]
     assessments = [grades.assess(folder, results.load(folder)) for folder in folders]
     joined = term.join(assessments, read_roster(roster) if roster else None, drop)
     if sheet:

@@ -3,12 +3,12 @@ from typing import Annotated
 
 import typer
 
-from grader.errors import InputError
+from grader.cli import results_folder
 from grader.text import one_line
 
 
 def report(
-    folder: Annotated[Path, typer.Argument(help="A results folder that `grader grade` wrote.")],
+    folder: Annotated[Path, typer.Argument(help="A name under results/, or a results folder.")],
 ) -> None:
     """Apply the marks sheets and policy.toml, and write the reports again. No code is run.
 
@@ -18,8 +18,7 @@ def report(
     from grader.reports import terminal
     from grader.reports.folder import locked, write
 
-    if not folder.is_dir():
-        raise InputError(f"{folder} is not a folder. Give the one that holds results.json.")
+    folder = results_folder.find(folder)
     with locked(folder):
         assessment = write(folder, results.load(folder))
     terminal.print_standing(assessment)

@@ -90,6 +90,18 @@ def test_a_former_students_pages_go_and_other_files_stay(hw):
     assert (hw / "feedback/ann.txt").stat().st_ino == before
 
 
+def test_results_are_found_by_name(tmp_path):
+    store(tmp_path / "results/hw1", submission("ann"))
+    assert "1 pending" in grader("report", "hw1", cwd=tmp_path)
+    assert "The results here are hw1" in grader("gradebook", "hw2", cwd=tmp_path, status=2)
+
+
+def test_a_name_that_the_terminal_cannot_spell_stops_nothing(hw, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    (hw / "marks.csv").write_text("student,1.1 mark\nRené,1\n", "utf-8")
+    assert '"Ren\\xe9" has no hand-in' in grader("report", hw)
+
+
 def test_an_empty_class_has_a_report(tmp_path):
     report(hw := store(tmp_path / "hw1", strays=["lost.zip"]))
     assert "lost.zip" in (hw / "index.html").read_text()
