@@ -24,6 +24,7 @@ def handout(
     from grader.assignment import config
     from grader.bundles.handout import Handout, saving
     from grader.selfcheck.advice import unjudged
+    from grader.selfcheck.workspace import lacking
     from grader.text import listed
 
     folder = config.find(assignment)
@@ -32,6 +33,8 @@ def handout(
     path = saving.as_text(built, out) if text else saving.as_tar(built, out)
     suite = built.suite
     print(f"Wrote {path}" + (f", with {suite.data}." if suite.data and not text else "."))
+    if absent := [f"provided/{name}.m" for name in lacking(suite, "octave")]:
+        print(f"It is for Python only. To offer Octave too, write {listed(absent)}.")
     names = [name for question in suite.config.questions for name in unjudged(suite, question)]
     if names and not text:
         print(f"No public check judges the values of {listed(names)}. The self-check says so.")

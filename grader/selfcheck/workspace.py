@@ -22,11 +22,17 @@ _NOBODY_YET = "# Name everyone you worked with, one on each line, or write: nobo
 Files = Mapping[str, bytes]
 
 
+def lacking(frozen: Suite, language: str) -> list[str]:
+    """The provided functions that have no version in it. With any, the handout leaves it out."""
+    return [n for n, f in frozen.functions.items() if f.provided and language not in f.provided]
+
+
 def starting_files(frozen: Suite) -> dict[str, bytes]:
     """The student's folder as it is handed out. Like a hand-in's, the paths begin with its name."""
     texts = {COLLABORATORS: _NOBODY_YET}
     for language in LANGUAGES.values():
-        texts |= language.stubs(frozen.name, list(frozen.functions.values()))
+        if not lacking(frozen, language.name):
+            texts |= language.stubs(frozen.name, list(frozen.functions.values()))
     return {f"{frozen.name}/{path}": text.encode() for path, text in texts.items()}
 
 

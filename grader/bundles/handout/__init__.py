@@ -12,7 +12,7 @@ from grader.assignment.suite import Suite
 from grader.bundles.engine import engine_wheel
 from grader.bundles.handout import public
 from grader.checking import store
-from grader.selfcheck.workspace import CHECKS, starting_files
+from grader.selfcheck.workspace import CHECKS, lacking, starting_files
 
 _STATEMENT, _EXPERIMENTS, _DATA_READER = "statement.md", "experiments.py", "data.py"
 _TEMPLATES = Environment(
@@ -72,15 +72,18 @@ class Handout:
 
     def _rendered(self, template: str) -> bytes:
         config = self.suite.config
+        questions = [question for question in config.questions if question.functions]
         text = _TEMPLATES.get_template(f"{template}.jinja").render(
             name=self.suite.name,
             top=self.top,
             config=config,
             synthetic=data.chosen(self.folder, config, self._given) is None,
+            octave=not lacking(self.suite, "octave"),
             statement=bool(self._copied(_STATEMENT)),
             experiments=bool(self._copied(_EXPERIMENTS)),
             written=any(question.manual for question in config.questions),
-            questions=[question for question in config.questions if question.functions],
+            questions=questions,
+            example=next((question for question in questions if not question.provided), None),
         )
         return text.encode()
 
