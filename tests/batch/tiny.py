@@ -1,6 +1,7 @@
 """A one-question assignment whose check misbehaves on cue, and tells when it runs."""
 
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -111,6 +112,8 @@ class Course:
             stderr=subprocess.PIPE,
             text=True,
             process_group=0,
+            # A test run that was started in the background ignores Ctrl-C, and would pass that on.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
 
     def scores(self):

@@ -190,7 +190,7 @@ def test_accidents_are_named(evaluate, code, words):
 @needs_octave
 def test_a_fatal_accident_costs_one_function(sandbox):
     code = """1;
-        function y = hog(x), y = ones(1e6); end
+        function y = hog(x), y = ones(1e8); end
         function y = endless(x), while true, end, end
         function y = leaves(x), builtin('exit', 4); end
         function y = fine(x), y = x; end"""
