@@ -22,16 +22,11 @@ app = typer.Typer(
     help="Grade numerical and machine-learning homework.\n\nExample: grader grade hw2",
     no_args_is_help=True,
     add_completion=False,
+    rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-app.command()(grade)
-app.command()(report)
-app.command()(gradebook)
-app.command()(new)
-app.command()(verify)
-app.command()(handout)
-app.command()(check)
-app.command()(bundle)
+for command in (grade, report, gradebook, new, verify, handout, check, bundle):
+    app.command(short_help=(command.__doc__ or "").partition("\n")[0])(command)
 
 
 def main() -> None:

@@ -81,4 +81,6 @@ def gradebook(
     for assessment in assessments:
         terminal.print_standing(assessment)
     terminal.print_notices(joined.notices + export.notices)
+    if format is Format.CSV and any(student.dropped for student in joined.students):
+        print("\nTerm grades leave out the work in the `dropped` column. --drop 0 keeps it all.")
     print(f"\nWrote {one_line(str(out))}")

@@ -88,7 +88,8 @@ def try_variant(lab: Lab, id: str, number: int) -> Finding:
                 f"to call {name} by its name, and not through a table or a default argument."
             )
             return Finding(subject, fault, results[check.options.question].feedback)
-    return Finding(subject, remark=_UNSAVED if later else "")
+    again = listed(list(dict.fromkeys(check.options.question for check in later)))
+    return Finding(subject, remark=again and f"{_UNSAVED}: {id}, in {again}")
 
 
 def _misnamed(

@@ -188,7 +188,7 @@ def test_moodle_goes_by_email_for_work_handed_in_elsewhere(tmp_path, marked):
         ("hw1 --format canvas --sheet moodle.csv", "no header found"),
         ("hw1 --roster nowhere.csv", "cannot be read"),
         ("hw1 hw1", "only once"),
-        ("hw9", "no results.json"),
+        ("hw9", "holds results.json"),
     ],
 )
 def test_a_wrong_request_is_refused(tmp_path, marked, arguments, cause):

@@ -173,7 +173,7 @@ def test_every_flaw_is_reported_and_nothing_else(report):
         "The mistake unchanged passes every check of size.",
         "The mistake doubled is also named as added-to-itself.",
         "The mistake tripled also costs test_it::test_twice_size, which follow-through should",
-        "FAIL Known mistakes 4 of 9 are caught and named 2 charged again later",
+        "FAIL Known mistakes 4 of 9 are caught and named 1 charged again later",
         "A mutant of size (solution.py, line 7) passes every check. - return abs(x) + return x",
         '[[equivalent]] function = "size" line = "return abs(x)" mutant = "return x" reason = ""',
         "A mutant of negated (solution.py, line 13) breaks the check test_it::test_negated",

@@ -41,6 +41,8 @@ def export(term: Term, path: Path, titles: list[str], *, scale: bool) -> Export:
             # An empty cell would erase a grade, so one that we do not have keeps Canvas's own.
             rows.append(_identity(table, row) + [ours[n] or _kept(row.cells[n]) for n in ours])
     notices = unmatched(term, {position for _, position in matched}, path.name)
+    if without := len(list(roster.people(table))) - len(rows[1:]):
+        notices.append(f"{without} of {path.name}'s students have no final total, so have no row.")
     return Export(sheets.as_csv(rows, bom=False), notices)
 
 
