@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from itertools import product
 from pathlib import Path
 
 import openpyxl
@@ -42,10 +43,11 @@ def column(path, heading):
 
 
 def test_a_term_from_the_docs(tmp_path, monkeypatch):
-    for folder in ("reference", "submissions"):
-        # Waiting out the sample that hangs would add nothing here, and Octave may be absent.
-        left_out = shutil.ignore_patterns("*-loop", "sample-*-octave")
-        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=left_out)
+    shutil.copytree(ROOT / "reference", tmp_path / "reference")
+    # The two that the docs name, and one who is not on their roster. More would only take time.
+    for name, student in product(("hw1", "hw2"), (EXTENDED, LATE, "sample-07-leftover-script")):
+        handin = Path("submissions", name, student)
+        shutil.copytree(ROOT / handin, tmp_path / handin)
     monkeypatch.chdir(tmp_path)
     hw1, hw2 = Path("results/hw1"), Path("results/hw2")
 
@@ -71,6 +73,7 @@ def test_a_term_from_the_docs(tmp_path, monkeypatch):
     written = column(hw2 / "grades.csv", "written")
     checks = Path("reference/hw2/test_3_naive_bayes.py")
     checks.write_text(checks.read_text().replace('("3.2", weight=2)', '("3.2", weight=0)'))
+    shutil.rmtree("reference/hw2/mistakes")  # they name, never score, and are slow to record again
     shutil.copytree(f"submissions/hw2/{EXTENDED}", f"submissions/hw2/{NEWCOMER}")
     run(5)
     assert float(column(hw2 / "grades.csv", "automatic")[LATE]) == automatic + 2

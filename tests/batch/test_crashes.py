@@ -3,13 +3,12 @@
 import os
 import signal
 import subprocess
-import sys
 
 import psutil
 import pytest
 from batch.namespaces import namespace
 from batch.tiny import DIE, DIE_ONCE, LOOP, LOSE_SANDBOX, STUBBORN, WAIT, code, eventually, is_gone
-from classroom import needs_confinement
+from classroom import LINUX, needs_confinement
 
 from grader.errors import InputError
 
@@ -40,7 +39,7 @@ def test_a_check_that_never_ends_is_not_a_zero(course):
     assert len(list(course.out.glob(".kept/results/*"))) == 1
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a worker first ends its student")
+@pytest.mark.skipif(not LINUX, reason="elsewhere a worker first ends its student")
 @pytest.mark.parametrize(
     ("number", "flags"), [(signal.SIGINT, []), (signal.SIGKILL, ["--unconfined"])]
 )

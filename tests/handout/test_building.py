@@ -56,14 +56,11 @@ def test_an_assignment_with_no_public_check_claims_nothing(tmp_path, unpack):
 
 
 def test_octave_is_offered_only_with_every_provided_function(tmp_path):
-    folder = shutil.copytree(MOMENTS, tmp_path / "moments")
-    settings = folder / "assignment.toml"
-    settings.write_text(settings.read_text().replace("points = 4", "provided = true"))
-    done = grader("handout", folder, "--out", tmp_path / "out", "--text")
-    assert "write provided/mean.m" in done.stdout
-    files = contents(tmp_path / "out/moments")
+    done = grader("handout", MOMENTS, "--out", tmp_path, "--text")
+    assert "write provided/total.m" in done.stdout
+    files = contents(tmp_path / "moments")
     assert set(files) == {"README.md", "moments/moments.py", "moments/collaborators.txt"}
-    assert b"Octave" not in files["README.md"] and b"grader check 2`" in files["README.md"]
+    assert b"Octave" not in files["README.md"] and b"grader check 1`" in files["README.md"]
 
 
 def test_given_data_is_handed_out_and_not_called_synthetic(tmp_path):
