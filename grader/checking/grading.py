@@ -6,7 +6,7 @@ from pathlib import Path
 from grader.assignment.suite import Suite
 from grader.checking.exam import Exam
 from grader.checking.judge import judge
-from grader.checking.student import Sandboxed
+from grader.checking.student import Sandboxed, Student
 from grader.errors import GraderError, InputError
 from grader.languages.choice import choose
 from grader.languages.known import LANGUAGES
@@ -46,6 +46,7 @@ def grade(
     try:
         program = program_in(files, exam.suite)
         with running(program, exam.suite.rules, sandbox) as student:
+            _require_provided(student, exam.suite)
             questions = judge(exam, student, only)
     except InputError as error:
         return ungraded(exam.suite, origin, Status.NOT_GRADED, str(error))
@@ -64,6 +65,19 @@ def grade(
         notes=[printable(note) for note in [*program.notes, *syntax, *student.notes]],
         code={path: source.text for path, source in program.sources.items()},
     )
+
+
+def _require_provided(student: Student, suite: Suite) -> None:
+    """A provided function that the author never wrote in their language is not their fault."""
+    given = [f for f in suite.functions.values() if f.provided and not student.has(f.name)]
+    for name in student.program.homes:
+        language = student.language(name)
+        for function in (f for f in given if language.name not in f.provided):
+            if function.name in student.called_by(name):
+                raise InputError(
+                    f"{name} calls the provided {function.name}, and the assignment has no "
+                    f"provided/{function.name}{language.suffixes[0]}. Staff must add it."
+                )
 
 
 def ungraded(suite: Suite, origin: Origin, status: Status, problem: str) -> Submission:

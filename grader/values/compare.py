@@ -57,7 +57,7 @@ def conform(got: Any, like: Any, *, any_size: bool = False) -> Any:
         return _words(got, 1, "a string")[0]
     if isinstance(like, dict):
         if not isinstance(got, dict) or got.keys() != like.keys():
-            raise _instead(got, f"a dict with the keys {sorted(like)}")
+            raise _instead(got, describe(like))
         return {key: conform(got[key], like[key], any_size=any_size) for key in like}
     if isinstance(like, list) and like and all(isinstance(word, str) for word in like):
         return _words(
@@ -90,6 +90,8 @@ def describe(value: Any) -> str:
         return _many(len(value), "value")
     if isinstance(value, str):
         return "a string"
+    if isinstance(value, dict):
+        return f"a dict with the keys {[str(key)[:30] for key in value][:10]}"
     if (array := _numbers(value)) is None:
         size = f" of {_many(len(value), 'item')}" if isinstance(value, list) else ""
         return f"a {type(value).__name__}{size}"

@@ -207,3 +207,10 @@ def test_a_mistake_is_named_where_part_of_the_answer_is_free(tmp_path):
     assert graded["flipped"]["3"]["mistakes"] == ["deviation"]
     assert graded["other"]["3"]["mistakes"] == []
     assert "Both at once" in graded["other"]["3"]["feedback"]
+
+
+def test_a_provided_function_that_is_lacking_in_octave_is_not_a_zero(tmp_path):
+    student = {"s": {"mean.m": "function m = mean(x)\n  m = total(x) / numel(x);\nend\n"}}
+    result = grade(tmp_path, student)["s"]
+    assert result["score"] is None
+    assert "no provided/total.m" in result["problem"]

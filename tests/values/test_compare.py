@@ -79,6 +79,7 @@ def test_a_right_value_passes_in_any_form(got, expected):
         (2**50, 2**50 - 1, "expected"),
         (np.array([1.5, 2]), np.array([1, 2]), "expected"),
         (2, True, "expected"),
+        ({"b": 1}, {"a": 1}, r"keys \['a'\], and is a dict with the keys \['b'\]"),
         ((1.0,), (1.0, 2.0), "2 values"),
         (["b", "a"], ["a", "b"], "expected"),
         ([0, 1], ["a", "b"], "list of 2 strings"),

@@ -50,6 +50,9 @@ class Python:
         if isinstance(value, list | tuple):
             items = ", ".join(self.show(item, digits) for item in value)
             return f"[{items}]" if isinstance(value, list) else f"({items})"
+        if isinstance(value, dict):
+            items = ", ".join(f"{key!r}: {self.show(item, digits)}" for key, item in value.items())
+            return f"{{{items}}}"
         if isinstance(value, float):
             return f"{value:.{digits}g}" if digits else re.sub(r"\.0$", ".", repr(value))
         return repr(value)
