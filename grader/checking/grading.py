@@ -8,7 +8,7 @@ from grader.checking.exam import Exam
 from grader.checking.judge import judge
 from grader.checking.student import Sandboxed, Student
 from grader.errors import GraderError, InputError
-from grader.languages.choice import choose
+from grader.languages.file_selection import select_files
 from grader.languages.known import LANGUAGES
 from grader.languages.python import packages
 from grader.languages.sources import Program
@@ -31,7 +31,7 @@ def confined(allowed_packages: Sequence[str], private: Sequence[Path]) -> Sandbo
 
 def program_in(files: Mapping[str, bytes], suite: Suite) -> Program:
     """Raises InputError where the files cannot be graded."""
-    return choose(files, suite.name, list(suite.functions.values()), list(LANGUAGES.values()))
+    return select_files(files, suite.name, list(suite.functions.values()), list(LANGUAGES.values()))
 
 
 def grade(
@@ -70,7 +70,7 @@ def grade(
 def _require_provided(student: Student, suite: Suite) -> None:
     """A provided function that the author never wrote in their language is not their fault."""
     given = [f for f in suite.functions.values() if f.provided and not student.has(f.name)]
-    for name in student.program.homes:
+    for name in student.program.defined_in:
         language = student.language(name)
         for function in (f for f in given if language.name not in f.provided):
             if function.name in student.called_by(name):

@@ -132,7 +132,7 @@ class _Grading:
                 title, failure = smallest
                 statuses.append(failure.status)
                 texts.append(feedback.evidence(failure, title, language))
-            if not result.file and (path := self._student.program.homes.get(name)):
+            if not result.file and (path := self._student.program.defined_in.get(name)):
                 source = self._student.program.sources[path]
                 result.file, result.line = path, source.definitions[name].line
         result.status = statuses[0] if statuses else Status.WRONG

@@ -17,7 +17,7 @@ from grader.checking.grading import confined
 from grader.checking.student import Sandboxed, Student
 from grader.checking.trial import Functions, Trial
 from grader.languages.adapter import Reply, Rules
-from grader.languages.choice import choose
+from grader.languages.file_selection import select_files
 from grader.languages.known import LANGUAGES
 from grader.sandbox.sandboxes import Unconfined
 from grader.values import wire
@@ -66,7 +66,9 @@ class Live:
     def _open(self, submission: Path, unconfined: bool) -> Student:
         functions = self._functions
         files = intake.one(submission).read()
-        program = choose(files, self._folder.name, [*functions.values()], [*LANGUAGES.values()])
+        program = select_files(
+            files, self._folder.name, [*functions.values()], [*LANGUAGES.values()]
+        )
         packages = self._config.packages
         sandbox = Unconfined() if unconfined else confined(packages, [self._folder, store.folder()])
         self._stack.enter_context(sandbox)

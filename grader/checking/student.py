@@ -56,13 +56,13 @@ class Student(ABC):
 
     def language(self, function: str) -> Language:
         """A provided function is run in the language of the student's others."""
-        homes = self.program.homes
-        path = homes.get(function) or next(iter(homes.values()), None)
+        defined_in = self.program.defined_in
+        path = defined_in.get(function) or next(iter(defined_in.values()), None)
         return LANGUAGES[self.program.sources[path].language if path else "python"]
 
     def has(self, function: str) -> bool:
         """Whether there is a version of their own, even one that cannot run."""
-        return function in self.program.homes or function in self.program.missing
+        return function in self.program.defined_in or function in self.program.missing
 
     def called_by(self, function: str) -> set[str]:
         """The names that their code for a function mentions, however indirectly."""
@@ -70,7 +70,7 @@ class Student(ABC):
         found, waiting = set[str](), [function]
         while waiting:
             name = waiting.pop()
-            home = self.program.sources.get(self.program.homes.get(name, ""))
+            home = self.program.sources.get(self.program.defined_in.get(name, ""))
             for source in [home] if home else sources:
                 if definition := source.definitions.get(name):
                     waiting += set(definition.uses) - found
@@ -168,7 +168,7 @@ class Trusted(Student):
     """The author's own functions, such as a known mistake, called in this process."""
 
     def __init__(self, functions: Mapping[str, Callable[..., Any]]) -> None:
-        super().__init__(Program(sources={}, homes={}))
+        super().__init__(Program(sources={}, defined_in={}))
         self._functions = functions
 
     def has(self, function: str) -> bool:

@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 from msgspec import Struct
 
-from grader.languages.choice import Reader
+from grader.languages.file_selection import Reader
 from grader.languages.sources import Function, Program
 from grader.results import Status
 from grader.sandbox.launch import Limits

@@ -21,10 +21,11 @@ class Definition(Struct, frozen=True, kw_only=True):
     stub: bool = False  # does nothing, as in the untouched handout
     borrowed: bool = False  # only imported, so the file that defines it has the better claim
     problem: str = ""  # why it cannot run, such as a syntax error with its file and line
-    lender: str = ""  # the module it is imported from under this same name, as a path: src/nb
+    imported_from: str = ""  # the module that has it under this same name, as a path: src/nb
     assigned: bool = False  # given a value that may or may not be a function: f = g(x)
     local: bool = False  # meant for its own file, so it does not replace a provided function
     uses: list[str] = []  # the names that it reads from outside itself
+    mentions: list[str] = []  # other words that could name a function: attributes, strings
 
 
 class Source(Struct, frozen=True, kw_only=True):
@@ -49,11 +50,11 @@ class Source(Struct, frozen=True, kw_only=True):
 
 
 class Program(Struct, frozen=True, kw_only=True):
-    """The code to grade. Each function asked for is in `homes` or in `missing`, unless it is
+    """The code to grade. Each function asked for is in `defined_in` or in `missing`, unless it is
     provided and the student has no version of their own."""
 
     sources: dict[str, Source]  # by path: the graded files, and helpers that they may use
-    homes: dict[str, str]  # function -> the path that defines it
+    defined_in: dict[str, str]  # function -> the path that defines it
     missing: dict[str, str] = {}  # function -> why, for the student
     data: dict[str, bytes] = {}  # small files beside the code, which it may read
     notes: list[str] = []

@@ -117,7 +117,7 @@ def at(workspace: Workspace, path: Path) -> tuple[Files, set[str] | None]:
         # One of the graded files may call the others, so they all come along.
         files, name = workspace.read(), path.relative_to(workspace.top).as_posix()
         program = grading.program_in(files, workspace.suite)
-        if name in program.homes.values():
+        if name in program.defined_in.values():
             asked = program.sources[name].definitions.keys() & workspace.suite.functions.keys()
             return files, questions_named(workspace.suite, asked)
     return workspace.read(path), None

@@ -26,7 +26,7 @@ def pack(workspace: Workspace, files: Files) -> tuple[Path, list[str]]:
     # With no code at all, a write-up would be refused, where with the stubs it is marked.
     needed = {f"{name}/{COLLABORATORS}", *(program.sources or untouched)}
     kept = {p: files[p] for p in files if p in needed or p not in untouched | archived}
-    if program_in(kept, workspace.suite).homes != program.homes:
+    if program_in(kept, workspace.suite).defined_in != program.defined_in:
         kept = dict(files)  # the stubs' place decided which of two copies is graded
     path = workspace.top / _FOLDER / f"{name}.tar"
     write_atomically(path, tar_of(kept))

@@ -45,7 +45,7 @@ def fate(lab: Lab, source: str, functions: Sequence[str], seconds: float) -> Fat
     suite, broke = lab.suite, ""
     checks = {c.id: c for f in functions for c in suite.checks if f in c.functions}
     file = Source(path=SOLUTION, language="python", text=source, runnable=source, definitions={})
-    program = Program(sources={SOLUTION: file}, homes=dict.fromkeys(suite.functions, SOLUTION))
+    program = Program(sources={SOLUTION: file}, defined_in=dict.fromkeys(suite.functions, SOLUTION))
     limits = structs.replace(suite.config.limits, call_seconds=seconds)
     with Sandboxed(program, structs.replace(suite.rules, limits=limits), lab.sandbox) as student:
         for check in checks.values():

@@ -10,7 +10,7 @@ import pytest
 from grader.checking.student import Sandboxed
 from grader.errors import GraderError, InputError
 from grader.languages.adapter import Rules
-from grader.languages.choice import choose
+from grader.languages.file_selection import select_files
 from grader.languages.known import LANGUAGES
 from grader.languages.sources import Function
 from grader.results import Status
@@ -37,7 +37,7 @@ def sandbox():
 def student(sandbox, files, functions):
     """Yields a way to call the hand-in: ask("f", 1.0) gives the Reply."""
     files = {path: t if isinstance(t, bytes) else t.encode() for path, t in files.items()}
-    program = choose(files, "hw", functions, list(LANGUAGES.values()))
+    program = select_files(files, "hw", functions, list(LANGUAGES.values()))
     rules = Rules({f.name: f for f in functions}, ["numpy"], Limits(call_seconds=2))
     with Sandboxed(program, rules, sandbox) as running:
         yield lambda name, *arguments: running.ask((name, wire.encode(list(arguments))))

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.languages.adapter import Rules
-from grader.languages.choice import choose
+from grader.languages.file_selection import select_files
 from grader.languages.known import LANGUAGES
 from grader.languages.octave import messages
 from grader.languages.sources import Function
@@ -21,7 +21,7 @@ seeded = settings(derandomize=True, database=None, deadline=None, max_examples=2
 
 def program(files, *functions):
     files = {path: text.encode() for path, text in files.items()}
-    return choose(files, "hw", functions or [F], list(LANGUAGES.values()))
+    return select_files(files, "hw", functions or [F], list(LANGUAGES.values()))
 
 
 @pytest.mark.parametrize(
@@ -80,9 +80,13 @@ def test_a_stub_has_the_signature_and_the_docstring():
 def test_only_a_changed_copy_of_a_provided_function_is_the_students():
     text = "function y = f(x)\n  y = sum(x);\nend\n"
     provided = Function(name="f", parameters=["x"], provided={"octave": text})
-    assert not program({"f.m": "function y=f(x) % mine\ny=sum(x)\nendfunction"}, provided).homes
-    assert not program({"g.m": "function g\nend\n" + text.replace("sum", "max")}, provided).homes
-    assert program({"f.m": text.replace("sum", "max")}, provided).homes == {"f": "f.m"}
+    assert not program(
+        {"f.m": "function y=f(x) % mine\ny=sum(x)\nendfunction"}, provided
+    ).defined_in
+    assert not program(
+        {"g.m": "function g\nend\n" + text.replace("sum", "max")}, provided
+    ).defined_in
+    assert program({"f.m": text.replace("sum", "max")}, provided).defined_in == {"f": "f.m"}
 
 
 def test_a_file_past_the_limits_is_refused():
@@ -98,7 +102,7 @@ WORDS = "function f g end endfunction if global classdef = ( ) [ ] ' \" %{ %} ..
 def test_any_text_can_be_read_and_laid_out(words):
     text = " ".join(words)
     chosen = program({"f.m": text, "g.m": text})
-    assert "f" in chosen.homes or "f" in chosen.missing
+    assert "f" in chosen.defined_in or "f" in chosen.missing
     assert OCTAVE.runner(chosen, Rules({"f": F}, [], Limits())).request(F, [])
 
 

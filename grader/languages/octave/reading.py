@@ -34,6 +34,7 @@ def read(path: str, data: bytes) -> Source | None:
             stub=routine.stub,
             local=file.kind == "function" and name != stem,
             uses=sorted(routine.uses),
+            mentions=sorted(routine.words),
         )
         for name, routine in routines(path, file).items()
     }

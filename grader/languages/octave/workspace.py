@@ -51,8 +51,8 @@ class Piece(NamedTuple):
 class Workspace:
     def __init__(self, program: Program, functions: Mapping[str, Function]) -> None:
         sources = {path: s for path, s in program.sources.items() if s.language == "octave"}
-        homes = {name: path for name, path in program.homes.items() if path in sources}
-        folders = Counter(map(posixpath.dirname, homes.values()))
+        defined_in = {name: path for name, path in program.defined_in.items() if path in sources}
+        folders = Counter(map(posixpath.dirname, defined_in.values()))
         self._asked = set(functions)
         self._routines = {
             path: reading.routines(path, outline(s.text)) for path, s in sources.items()
@@ -68,7 +68,7 @@ class Workspace:
                     self._chosen.setdefault(name, path)
             if outline(sources[path].text).kind != "function":
                 scripts.setdefault(PurePosixPath(path).stem, sources[path])
-        self._chosen |= homes
+        self._chosen |= defined_in
 
         self.pieces = {n: [_script(s)] for n, s in scripts.items() if reading.NAME.fullmatch(n)}
         self.pieces |= {name: [Piece(None, Excerpt(1, text))] for name, text in provided.items()}

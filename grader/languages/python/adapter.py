@@ -66,17 +66,19 @@ class PythonRunner:
         self._rules = rules
         self._sources = {p: s for p, s in program.sources.items() if s.language == Python.name}
         self._files = program.data | {p: s.runnable.encode() for p, s in self._sources.items()}
-        self._homes = {f: path for f, path in program.homes.items() if path in self._sources}
+        self._defined_in = {
+            f: path for f, path in program.defined_in.items() if path in self._sources
+        }
         # A helper may be imported from beside its user, or from any folder above.
         self._folders = [
-            *(str(PurePosixPath(home).parent) for home in self._homes.values()),
+            *(str(PurePosixPath(home).parent) for home in self._defined_in.values()),
             *(str(folder) for path in self._sources for folder in PurePosixPath(path).parents),
             _PROVIDED,
         ]
         for name, function in rules.functions.items():
             if text := function.provided.get(Python.name):
                 self._files[f"{_PROVIDED}/{name}.py"] = text.encode()
-                self._homes.setdefault(name, f"{_PROVIDED}/{name}.py")
+                self._defined_in.setdefault(name, f"{_PROVIDED}/{name}.py")
         self._skipped: dict[Line, str] = {}
         self._troubles: list[Trouble] = []
 
@@ -95,7 +97,7 @@ class PythonRunner:
         folders = list(dict.fromkeys(self._folders))
         while True:
             worker = sandbox.start(self._launch(), self._files, self._rules.limits)
-            load = Load(self._homes, folders, self._rules.packages, list(self._skipped))
+            load = Load(self._defined_in, folders, self._rules.packages, list(self._skipped))
             reached = None
             try:
                 worker.send(msgpack.encode(load), "loading")

@@ -37,13 +37,15 @@ class Modules:
         self._take_over_imports()
         os.chdir(self._folders[0])  # where the student would run it, beside any data
         modules = {}
-        for number, file in enumerate(dict.fromkeys(self._load.homes.values())):
+        for number, file in enumerate(dict.fromkeys(self._load.defined_in.values())):
             modules[file] = module = ModuleType(f"submission_{number}")
             sys.modules[module.__name__] = module
             module.__file__ = str(self._root / file)
             self.execute(module, module.__file__)
         self._announce = lambda _: None
-        found = {name: vars(modules[file]).get(name) for name, file in self._load.homes.items()}
+        found = {
+            name: vars(modules[file]).get(name) for name, file in self._load.defined_in.items()
+        }
         functions = {name: value for name, value in found.items() if callable(value)}
         # As in Octave, a function may call one in another file without importing it.
         self.builtins.update(functions | self.builtins)
@@ -71,7 +73,7 @@ class Modules:
                 trouble = self.trouble(error)
                 self.troubles.append(Trouble(trouble.summary, [line, *trouble.trace[1:]]))
             self._running.pop()
-            defined |= {n: f for n in self._load.homes if callable(f := vars(module).get(n))}
+            defined |= {n: f for n in self._load.defined_in if callable(f := vars(module).get(n))}
         vars(module).update(defined)  # a script may have ended with `entropy = entropy(counts)`
         if self._running:
             self._announce(self._running[-1])

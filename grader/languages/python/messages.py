@@ -10,7 +10,7 @@ Line = tuple[str, int]  # a file, relative to the scratch folder, and a line in 
 class Load(Struct):
     """The first request. It is answered by a Reached for each step, then by Loaded."""
 
-    homes: dict[str, str]  # function -> file
+    defined_in: dict[str, str]  # function -> file
     folders: list[str]  # where imports are looked for
     packages: list[str]
     skip: list[Line]  # top-level statements that ended an earlier worker

@@ -213,7 +213,7 @@ def _bound(statements: list[ast.stmt], source: Source) -> dict[str, Definition]:
                 )
             elif old and name in new.uses and new.assigned:  # f = np.vectorize(f)
                 new = replace(old, text=f"{old.text}\n{new.text}", uses=old.uses + new.uses)
-            elif old and new.lender and f"%%writefile {new.lender}.py" in source.text:
+            elif old and new.imported_from and f"%%writefile {new.imported_from}.py" in source.text:
                 new = old  # a notebook that imports one of its own cells
             names[name] = new
     return names
@@ -237,12 +237,10 @@ def _bindings(node: ast.stmt, source: Source) -> Iterator[tuple[str, Definition]
             module = "../" * (node.level - 1) + (node.module or "").replace(".", "/")
             for alias in node.names:
                 name, text = alias.asname or alias.name, f"from {module} import {alias.name}"
-                lender = module if name == alias.name else ""
+                origin = module if name == alias.name else ""
+                imported = Definition(line=node.lineno, text=text, uses=[alias.name])
                 if name != "*":
-                    yield (
-                        name,
-                        Definition(line=node.lineno, text=text, borrowed=True, lender=lender),
-                    )
+                    yield name, replace(imported, borrowed=True, imported_from=origin)
         case ast.If(test=ast.Compare(left, [ast.Eq()], [right])) if _tests_for_main(left, right):
             _set_aside(node.body, "under `if __name__ == ...`, which an import skips", source)
             yield from _bound(node.orelse, source).items()
@@ -264,7 +262,7 @@ def _tests_for_main(*sides: ast.expr) -> bool:
 def _assigned(name: str, value: ast.expr, definition: Definition) -> Definition:
     match value:
         case ast.Attribute(ast.Name(module), attribute) if attribute == name:
-            return replace(definition, borrowed=True, lender=module)
+            return replace(definition, borrowed=True, imported_from=module)
         case ast.Lambda() | ast.Attribute() | ast.Name():
             return definition
         case ast.Constant(constant) if constant in (None, ...):
@@ -291,6 +289,7 @@ def _set_aside(body: list[ast.stmt], where: str, source: Source) -> None:
 def _definition(node: ast.stmt) -> Definition:
     """In one pass over the tree. Unlike ast.unparse, this copes with a sum of 500 terms."""
     outline, read, stored, parameters = [], set[str](), set[str](), set[str]()
+    mentions = set[str]()
     waiting: list[Any] = [node]
     while waiting:
         item = waiting.pop()
@@ -307,8 +306,12 @@ def _definition(node: ast.stmt) -> Definition:
             waiting += item
         else:
             outline.append(repr(item))
+            if isinstance(item, str) and item.isidentifier():
+                mentions.add(item)
     own = parameters | stored if isinstance(node, _Function) else parameters
-    return Definition(line=node.lineno, text=" ".join(outline), uses=sorted(read - own))
+    return Definition(
+        line=node.lineno, text=" ".join(outline), uses=sorted(read - own), mentions=sorted(mentions)
+    )
 
 
 def _does_nothing(statement: ast.stmt) -> bool:

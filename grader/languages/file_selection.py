@@ -42,7 +42,7 @@ class _Rank(NamedTuple):
     broken: bool
 
 
-def choose(
+def select_files(
     files: Mapping[str, bytes],
     assignment: str,
     functions: Sequence[Function],
@@ -51,7 +51,7 @@ def choose(
     """Raises InputError where there is no code, or no telling which copy of it was meant."""
     sources = _read(files, languages)
     depths = _depths(sources)
-    homes, absent, notes = {}, [], []
+    defined_in, absent, notes = {}, [], []
     passed_over: dict[tuple[str, str], list[str]] = defaultdict(list)
     for function in functions:
         name = function.name
@@ -60,21 +60,21 @@ def choose(
             if not function.provided:
                 absent.append(name)
             continue
-        homes[name] = home = _best(name, assignment, claims, depths)
+        defined_in[name] = chosen = _best(name, assignment, claims, depths)
         for rival in claims.values():
-            own = not any(_indirect(s.definitions[name]) for s in (rival, claims[home]))
-            if own and _meaning(name, rival) != _meaning(name, claims[home]):
-                passed_over[rival.path, home].append(name)
-    for (rival_path, home), names in passed_over.items():
-        notes.append(f"{rival_path} also defines {listed(names)}, but {home} was graded.")
+            own = not any(_indirect(s.definitions[name]) for s in (rival, claims[chosen]))
+            if own and _meaning(name, rival) != _meaning(name, claims[chosen]):
+                passed_over[rival.path, chosen].append(name)
+    for (rival_path, chosen), names in passed_over.items():
+        notes.append(f"{rival_path} also defines {listed(names)}, but {chosen} was graded.")
 
     misnamed = _misnamed(absent, {p: files[p] for p in files.keys() - sources.keys()}, languages)
     unreadable = [source.problem for source in sources.values() if source.problem]
-    if not homes and unreadable:
+    if not defined_in and unreadable:
         raise InputError(one_line(" ".join(unreadable[:3])))
     asked = {function.name for function in functions}
     # A handout has stubs in every language: point to those in the student's.
-    used = {sources[home].language for home in homes.values()} or {languages[0].name}
+    used = {sources[chosen].language for chosen in defined_in.values()} or {languages[0].name}
     theirs_first = dict(sorted(sources.items(), key=lambda item: item[1].language not in used))
     missing = {name: _why_absent(name, asked, theirs_first, misnamed) for name in absent}
     if not sources and not any(missing.values()):
@@ -83,14 +83,18 @@ def choose(
     nowhere = " ".join([f"It was looked for in {_some(sources or files)}.", *unreadable[:3]])
     missing = {name: why or f"{name} is not defined. {nowhere}" for name, why in missing.items()}
 
-    graded = _with_helpers(set(homes.values()), sources)
-    for name, home in list(homes.items()):
-        if problem := sources[home].definitions[name].problem:
+    graded = _with_helpers(set(defined_in.values()), sources)
+    for name, chosen in list(defined_in.items()):
+        if problem := sources[chosen].definitions[name].problem:
             missing[name] = problem
-            del homes[name]
+            del defined_in[name]
     notes += [s.problem for s in sources.values() if s.problem and s.path not in graded]
     return Program(
-        sources=graded, homes=homes, missing=missing, data=_data(files, graded), notes=notes
+        sources=graded,
+        defined_in=defined_in,
+        missing=missing,
+        data=_data(files, graded),
+        notes=notes,
     )
 
 
@@ -138,20 +142,20 @@ def _claims(
             seen.add(source.path)
             if definition.local and function.provided:
                 return False
-            if not definition.lender:
+            if not definition.imported_from:
                 return not definition.stub and (source.language, definition.text) not in given
-            if not (lender := _lender(name, source, sources)):
+            if not (origin := _imported_file(name, source, sources)):
                 # From a library, unless it names a file that is elsewhere or was not handed in.
-                return not function.provided and _stem(definition.lender) not in modules
-            source = lender
+                return not function.provided and _stem(definition.imported_from) not in modules
+            source = origin
         return False
 
     return {path: source for path, source in sources.items() if has_own(source)}
 
 
-def _lender(name: str, source: Source, sources: Mapping[str, Source]) -> Source | None:
+def _imported_file(name: str, source: Source, sources: Mapping[str, Source]) -> Source | None:
     """The file that `source` imports a name from."""
-    module = posixpath.join(posixpath.dirname(source.path), source.definitions[name].lender)
+    module = posixpath.join(posixpath.dirname(source.path), source.definitions[name].imported_from)
     return sources.get(posixpath.normpath(module) + PurePosixPath(source.path).suffix)
 
 
@@ -159,15 +163,17 @@ def _best(name: str, assignment: str, claims: dict[str, Source], depths: dict[st
     asked_for = {
         path for path in claims if _stem(path).lower() in (name.lower(), assignment.lower())
     }
-    imported = {lender.path for p in asked_for if (lender := _lender(name, claims[p], claims))}
+    imported = {
+        origin.path for p in asked_for if (origin := _imported_file(name, claims[p], claims))
+    }
 
     def rank(path: str) -> _Rank:
         definition = claims[path].definitions[name]
-        lent = _lender(name, claims[path], claims)
+        origin = _imported_file(name, claims[path], claims)
         # The asked-for file may be a front for code that lives deeper.
-        fronts = path in asked_for and lent and depths[lent.path] > depths[path]
+        fronts = path in asked_for and origin and depths[origin.path] > depths[path]
         return _Rank(
-            incidental=_indirect(definition) and path not in asked_for and not lent,
+            incidental=_indirect(definition) and path not in asked_for and not origin,
             depth=depths[path],
             borrowed=definition.borrowed and not fronts,
             other_name=path not in asked_for,
@@ -265,14 +271,14 @@ def _lookalikes(name: str, asked: set[str], others: Iterable[str]) -> Iterator[s
             yield spellings[close]
 
 
-def _with_helpers(homes: Collection[str], sources: Mapping[str, Source]) -> dict[str, Source]:
+def _with_helpers(defined_in: Collection[str], sources: Mapping[str, Source]) -> dict[str, Source]:
     """The graded files, and every file of their language that they mention, however indirectly."""
     by_name, by_folder = defaultdict(list), defaultdict(list)
     for path, source in sources.items():
         if not source.cells:
             by_name[source.language, _stem(path)].append(path)
             by_folder[source.language, PurePosixPath(path).parent.name].append(path)
-    kept, waiting = set(homes), list(set(homes))
+    kept, waiting = set(defined_in), list(set(defined_in))
     while waiting:
         user = sources[waiting.pop()]
         here, wanted = posixpath.dirname(user.path), set()
@@ -281,7 +287,7 @@ def _with_helpers(homes: Collection[str], sources: Mapping[str, Source]) -> dict
             namesakes = by_name.get((user.language, word), [])
             beside = [path for path in namesakes if posixpath.dirname(path) == here]
             # Where one is at hand, those further off are old copies.
-            wanted.update(beside or [path for path in namesakes if path in homes] or namesakes)
+            wanted.update(beside or [path for path in namesakes if path in defined_in] or namesakes)
             # The word may also name a package: a folder, whose own code is in a file like __init__.
             package = by_folder.get((user.language, word), [])
             wanted.update(p for p in package if _stem(p) in words or _stem(p).startswith("__"))

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from grader.errors import InputError
-from grader.languages.choice import MAX_DATA_FILE, choose
+from grader.languages.file_selection import MAX_DATA_FILE, select_files
 from grader.languages.python import reading
 from grader.languages.sources import Definition, Function, Source
 
@@ -37,7 +37,7 @@ LANGUAGES = [
 
 
 def chosen(files):
-    return choose(
+    return select_files(
         {path: text.encode() for path, text in files.items()}, "hw2", FUNCTIONS, LANGUAGES
     )
 
@@ -65,7 +65,7 @@ def chosen(files):
     ids=lambda files: " ".join(files),
 )
 def test_the_first_file_has_the_best_claim(files):
-    assert chosen(files).homes == {"fit_prior": next(iter(files))}
+    assert chosen(files).defined_in == {"fit_prior": next(iter(files))}
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_an_equal_claim_names_both(files):
 
 def test_a_broken_file_is_not_replaced_by_an_older_one():
     program = chosen({"hw2.py": "def fit_prior(y):\n    print y\n", "old/hw2.py": A})
-    assert program.homes == {}
+    assert program.defined_in == {}
     assert "hw2.py, line 2: this is Python 2" in program.missing["fit_prior"]
     assert program.notes == ["old/hw2.py also defines fit_prior, but hw2.py was graded."]
 
@@ -92,8 +92,8 @@ def test_a_broken_file_is_not_replaced_by_an_older_one():
 def test_only_a_changed_copy_of_a_provided_function_is_the_students():
     files = {"hw2.py": f"from total import total\n{A}"}
     for program in (chosen(files), chosen(files | {"total.py": f"# Given.\n{GIVEN}"})):
-        assert "total" not in program.homes | program.missing
-    assert chosen(files | {"total.py": "def total(x): return 0"}).homes["total"] == "total.py"
+        assert "total" not in program.defined_in | program.missing
+    assert chosen(files | {"total.py": "def total(x): return 0"}).defined_in["total"] == "total.py"
 
 
 @pytest.mark.parametrize(
@@ -113,7 +113,7 @@ def test_only_a_changed_copy_of_a_provided_function_is_the_students():
 )
 def test_a_near_miss_is_named_and_not_graded(files, says):
     program = chosen(files)
-    assert "fit_prior" not in program.homes
+    assert "fit_prior" not in program.defined_in
     assert says in program.missing["fit_prior"]
 
 
