@@ -13,7 +13,7 @@ from benchmarks.classes import Kind
 from benchmarks.measure import Cost, heading, machine, measure, row
 from benchmarks.tools import Floor, Ours, Tool
 from grader.assignment import suite
-from grader.checking import store
+from grader.freezing import store
 
 SMALL = 5
 HANGS = 3
@@ -58,7 +58,7 @@ def main() -> None:
 def draw_cases(scratch: Path) -> None:
     """Into a new store, which every later run then finds warm."""
     os.environ["MLGRADER_CACHE"] = str(scratch / "store")
-    draw = f"from grader.checking import store; store.graded(store.Path({str(HW2)!r}))"
+    draw = f"from grader.freezing import store; store.graded(store.Path({str(HW2)!r}))"
     cost = measure([sys.executable, "-c", draw], ROOT)
     checks = suite.load(store.graded(HW2)).checks
     print(

@@ -16,18 +16,17 @@ from types import SimpleNamespace
 from typing import Any
 
 from benchmarks import HW2
-from grader.checking import store
-from grader.checking.exam import open_exam
+from grader.assignment.loaded import load_assignment
+from grader.freezing import store
 from grader.values import wire
 
 
 def main() -> None:
-    exam = open_exam(HW2, store.graded(HW2))
-    assert exam.answers
-    right = {name: exam.answers.function(name) for name in exam.suite.config.functions}
+    assignment = load_assignment(HW2, store.graded(HW2))
+    right = {name: assignment.answers.function(name) for name in assignment.suite.config.functions}
     cases = [
-        partial(exam.bodies[check.id], **wire.decode(case.values))
-        for check in exam.suite.checks
+        partial(assignment.bodies[check.id], **wire.decode(case.values))
+        for check in assignment.suite.checks
         for case in check.cases
     ]
     answers = [_answers(case, right) for case in cases]

@@ -11,7 +11,7 @@ AnyFunction = Callable[..., Any]
 F = TypeVar("F", bound=AnyFunction)
 
 
-class Options(Struct, frozen=True):
+class CheckOptions(Struct, frozen=True):
     question: str
     weight: float
     hidden: bool
@@ -38,13 +38,15 @@ def check(
         raise ValueError("a check cannot be both hidden and public")
 
     def mark(test: F) -> F:
-        vars(test)["grader_options"] = Options(question, weight, hidden, public, ties, any_size)
+        vars(test)["grader_options"] = CheckOptions(
+            question, weight, hidden, public, ties, any_size
+        )
         return test
 
     return mark
 
 
-def options_of(test: AnyFunction) -> Options | None:
+def options_of(test: AnyFunction) -> CheckOptions | None:
     return getattr(test, "grader_options", None)
 
 

@@ -3,14 +3,19 @@
 It is loaded into every pytest run, so it imports the engine only once it meets an assignment.
 """
 
+import tempfile
 from collections.abc import Generator, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pytest
 
+from grader.errors import GraderError, InputError
+
 if TYPE_CHECKING:
-    from grader.checking.live import Live
+    from grader.assignment.answers import Answers
+    from grader.assignment.case_run import Ask
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -31,52 +36,90 @@ def pytest_make_collect_report(collector: pytest.Collector) -> Generator[None, A
     folder = collector.path.parent
     if not (isinstance(collector, pytest.Module) and (folder / "assignment.toml").is_file()):
         return (yield)
+    from grader.assignment.drawing import our_settings
     from grader.assignment.modules import importing_from
-    from grader.checking.drawing import our_settings
 
     with our_settings(), importing_from(folder):
         return (yield)
 
 
-@pytest.fixture(scope="session")
-def grader_assignments() -> Iterator[dict[Path, "Live"]]:
-    opened: dict[Path, Live] = {}
-    yield opened
-    for live in opened.values():
-        live.close()
-
-
-@pytest.fixture(scope="module")
-def grader_assignment(
-    request: pytest.FixtureRequest, grader_assignments: dict[Path, "Live"]
-) -> "Live":
-    from grader.checking.live import Live
-    from grader.errors import GraderError, InputError
-
-    folder, options = request.path.parent, request.config.option
-    if folder not in grader_assignments:
-        try:
-            grader_assignments[folder] = Live(
-                folder, options.grader_data, options.submission, options.unconfined
-            )
-        except (InputError, GraderError) as error:
-            pytest.exit(str(error), returncode=2)
-    return grader_assignments[folder]
-
-
 @pytest.fixture
-def student(request: pytest.FixtureRequest, grader_assignment: "Live") -> Any:
+def student(request: pytest.FixtureRequest, grader_answers: "Answers", grader_ask: "Ask") -> Any:
     """The functions under test."""
-    return grader_assignment.student(request.function, request.path)
+    from grader.assignment.case_run import CaseRun, Functions
+    from grader.assignment.suite import Call
+
+    options, question = grader_answers.config.place_of(request.function, request.path)
+
+    def call_student(call: Call) -> Any:
+        __tracebackhide__ = True
+        grader_answers.config.require_own(question, call[0])
+        return CaseRun(options, grader_ask, grader_answers.truth).student(call)
+
+    return Functions(call_student)
 
 
 @pytest.fixture
-def reference(grader_assignment: "Live") -> Any:
+def reference(grader_answers: "Answers") -> Any:
     """The functions of solution.py."""
-    return grader_assignment.reference()
+    from grader.assignment.case_run import Functions
+
+    return Functions(grader_answers.truth)
 
 
 @pytest.fixture(scope="module")
-def data_file(grader_assignment: "Live") -> Path:
+def data_file(request: pytest.FixtureRequest, grader_data_files: dict[Path, Path]) -> Path:
     """The path of the assignment's data."""
-    return grader_assignment.data_file
+    from grader.assignment import config, data
+
+    if (folder := request.path.parent) not in grader_data_files:
+        scratch = tempfile.TemporaryDirectory()
+        request.config.add_cleanup(scratch.cleanup)
+        given = request.config.option.grader_data
+        path = data.provide(folder, config.read(folder), given, Path(scratch.name))
+        grader_data_files[folder] = path
+    return grader_data_files[folder]
+
+
+@pytest.fixture(scope="session")
+def grader_data_files() -> dict[Path, Path]:
+    return {}
+
+
+@pytest.fixture(scope="module")
+def grader_answers(request: pytest.FixtureRequest) -> "Answers":
+    from grader.assignment import answers, config
+
+    with _exiting_on_error():
+        return answers.load(request.path.parent, config.read(request.path.parent))
+
+
+@pytest.fixture(scope="module")
+def grader_ask(request: pytest.FixtureRequest, grader_answers: "Answers") -> Iterator["Ask"]:
+    from grader.languages.adapter import Reply
+
+    options, folder = request.config.option, request.path.parent
+    if not options.submission:
+        yield lambda call: Reply(grader_answers.truth(call))
+        return
+    from grader import intake
+    from grader.assignment.loaded import load_assignment
+    from grader.freezing import store
+    from grader.scoring.grader import Grader, open_sandbox
+
+    with ExitStack() as stack:
+        with _exiting_on_error():
+            assignment = load_assignment(folder, store.graded(folder, options.grader_data))
+            private, confined = [folder, store.folder()], not options.unconfined
+            sandbox = open_sandbox(assignment.suite, private, confined=confined)
+            grader = stack.enter_context(Grader(assignment, sandbox))
+            theirs = stack.enter_context(grader.student(intake.one(options.submission).read()))
+        yield theirs.ask
+
+
+@contextmanager
+def _exiting_on_error() -> Iterator[None]:
+    try:
+        yield
+    except (InputError, GraderError) as error:
+        pytest.exit(str(error), returncode=2)

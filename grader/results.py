@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from grader.errors import InputError
+from grader.feedback import FeedbackPart, Role
 from grader.files import write_atomically
 
 FORMAT = 1
@@ -42,12 +43,18 @@ class QuestionResult(Struct, kw_only=True):
     status: Status
     mistakes: list[str] = []
     feedback: str = ""  # plain text, safe to show to this student
+    parts: list[FeedbackPart] = []  # the same, piece by piece
     manual_points: float = 0
     bonus: bool = False
     checks: list[CheckResult] = []
     pattern: str = ""  # equal for students whose unnamed wrong answers are the same
     file: str = ""  # where the function at fault is defined
     line: int = 0
+
+    @property
+    def feedback_parts(self) -> list[FeedbackPart]:
+        """Stored results may hold only the text."""
+        return self.parts or [FeedbackPart(Role.VERBATIM, self.feedback)] * bool(self.feedback)
 
 
 class Origin(Struct, kw_only=True):
@@ -72,6 +79,16 @@ class Submission(Struct, kw_only=True):
     notes: list[str] = []  # for the student: files passed over, top-level code that failed
     code: dict[str, str] = {}  # the graded files, by path
     writeups: list[str] = []  # copies, as paths relative to the results folder
+
+    def reaches(self, percent: float) -> bool:
+        """Bonus points count on neither side, and work that was not graded reaches nothing."""
+        if self.score is None:
+            return False
+        if not self.max_score:  # there is no share to take
+            fine = (Status.PASSED, Status.MANUAL)
+            return not percent or all(question.status in fine for question in self.questions)
+        counted = sum(question.score or 0 for question in self.questions if not question.bonus)
+        return round(100 * counted / self.max_score, 6) >= percent
 
 
 class Results(Struct, kw_only=True):

@@ -1,65 +1,49 @@
 """A student's own functions, in any language, for the scripts that run their experiments."""
 
 import atexit
-from collections.abc import Callable
-from functools import partial
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from msgspec import structs
-
-from grader.assignment.suite import Suite
-from grader.checking.grading import program_in
-from grader.checking.student import Sandboxed
+from grader.assignment.case_run import Functions
+from grader.assignment.suite import Call
 from grader.errors import InputError
 from grader.results import Status
 from grader.sandbox.launch import Limits
 from grader.sandbox.sandboxes import Unconfined
+from grader.scoring.grader import Grader
 from grader.selfcheck.advice import at
-from grader.selfcheck.workspace import Files, Workspace
+from grader.selfcheck.unpacked import UnpackedHandout
 from grader.values import wire
 from grader.values.compare import Mismatch, conform
 
 _UNLIMITED = Limits(call_seconds=1e9, function_seconds=1e9, memory_mb=2**20)
 
 
-class Functions:
-    """Each attribute is a function of the student's. One that fails raises InputError."""
+def load(code: Path) -> Functions:
+    """The functions in the folder `code` of an unpacked handout, with no limit of time.
 
-    def __init__(self, files: Files, frozen: Suite) -> None:
-        self._suite = frozen
-        sandbox = Unconfined()
-        atexit.register(sandbox.close)
-        program = program_in(files, frozen)
-        self._student = Sandboxed(
-            program, structs.replace(frozen.rules, limits=_UNLIMITED), sandbox
-        )
-        atexit.register(self._student.restart)
+    Each is an attribute. One that fails raises InputError.
+    """
+    handout, stack = UnpackedHandout(code), ExitStack()
+    atexit.register(stack.close)
+    grader = stack.enter_context(Grader(handout.assignment, Unconfined(), _UNLIMITED))
+    student, suite = stack.enter_context(grader.student(at(handout, code)[0])), handout.suite
 
-    def __getattr__(self, name: str) -> Callable[..., Any]:
-        if name.startswith("_") or name not in self._suite.functions:
+    def call_student(call: Call) -> Any:
+        if (name := call[0]) not in suite.functions:
             raise AttributeError(name)
-        return partial(self._call, name)
-
-    def _call(self, name: str, *arguments: Any) -> Any:
-        reply = self._student.ask((name, wire.encode(list(arguments))))
-        self._student.replies.clear()  # the full data is too large to keep for every call
+        reply = student.ask_and_forget(call)
         if reply.failure is Status.MISSING:
             raise InputError(reply.message)
         if reply.failure:
             raise InputError(f"{name} failed: {reply.message}")
-        answers = zip(self._suite.calls, self._suite.answers, strict=True)
-        like = next((answer for call, answer in answers if call[0] == name), None)
         try:
-            return conform(reply.value, wire.decode(like), any_size=True) if like else reply.value
+            for index in suite.calls_of[name]:
+                return conform(reply.value, wire.decode(suite.answers[index]), any_size=True)
         except Mismatch:
-            raise InputError(
-                f"{name} returned the wrong kind of value. Run the self-check."
-            ) from None
+            advice = "Run the self-check."
+            raise InputError(f"{name} returned the wrong kind of value. {advice}") from None
+        return reply.value
 
-
-def load(code: Path) -> Functions:
-    """The functions in the folder `code` of an unpacked handout, with no limit of time."""
-    workspace = Workspace(code)
-    files, _ = at(workspace, code)
-    return Functions(files, workspace.suite)
+    return Functions(call_student)

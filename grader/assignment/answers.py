@@ -1,10 +1,9 @@
-"""The private half of an assignment: the reference, other right solutions, known mistakes."""
+"""The private half of an assignment: the reference and the known mistakes."""
 
 import ast
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -12,10 +11,12 @@ from typing import Any
 from grader.assignment import excerpts
 from grader.assignment.config import FILE, Config
 from grader.assignment.modules import import_file, importing_from, require_distinct_names, run_file
+from grader.assignment.suite import Call
 from grader.authoring import Mistake
 from grader.errors import InputError
 from grader.languages.known import LANGUAGES
 from grader.languages.sources import Function
+from grader.values import wire
 
 SOLUTION = "solution.py"
 
@@ -23,14 +24,12 @@ SOLUTION = "solution.py"
 @dataclass
 class Answers:
     folder: Path
+    config: Config
     reference: ModuleType
-    solution: ModuleType  # the copy that the mistakes imported: follow-through swaps its functions
     mistakes: list[Mistake]
 
-    @cached_property
-    def alternatives(self) -> list[ModuleType]:
-        """The other right solutions in Python. They may be slow to import, and are seldom used."""
-        return [run_file(path) for path in _alternatives(self.folder)]
+    def truth(self, call: Call) -> Any:
+        return wire.decode(wire.encode(self.function(call[0])(*wire.decode(call[1]))))
 
     def function(self, name: str) -> Callable[..., Any]:
         function: Callable[..., Any] | None = vars(self.reference).get(name)
@@ -48,11 +47,10 @@ def load(folder: Path, config: Config) -> Answers:
         if not inspect.isfunction(vars(reference).get(name)):
             raise InputError(f"{solution} does not define {name}, which {FILE} lists.")
     with importing_from(folder):
-        shared = import_file(folder, solution)
-        return Answers(folder, reference, shared, _mistakes(folder, config, reference))
+        return Answers(folder, config, reference, _mistakes(folder, config, reference))
 
 
-def functions(answers: Answers, config: Config) -> dict[str, Function]:
+def functions(answers: Answers) -> dict[str, Function]:
     """The functions asked for, as the reference declares them."""
     return {
         name: Function(
@@ -61,24 +59,9 @@ def functions(answers: Answers, config: Config) -> dict[str, Function]:
             doc=inspect.getdoc(answers.function(name)) or "",
             provided=_provided(answers.folder, name) if question.provided else {},
         )
-        for question in config.questions
+        for question in answers.config.questions
         for name in question.functions
     }
-
-
-def builds_on(folder: Path, config: Config) -> dict[str, list[str]]:
-    """For each function, the others that some right solution calls for it, however indirectly."""
-    trees = [ast.parse(path.read_bytes()) for path in [folder / SOLUTION, *_alternatives(folder)]]
-    found = {}
-    for name in config.functions:
-        statements = [s for tree in trees for s in excerpts.needed(tree.body, [name])]
-        used = {other for statement in statements for other in excerpts.defined_by(statement)}
-        found[name] = [other for other in config.functions if other in used - {name}]
-    return found
-
-
-def _alternatives(folder: Path) -> list[Path]:
-    return sorted(folder.glob("alternatives/*.py"))
 
 
 def _provided(folder: Path, name: str) -> dict[str, str]:

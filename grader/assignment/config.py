@@ -7,6 +7,7 @@ from typing import Annotated
 from msgspec import Meta, Struct, field
 
 from grader import settings
+from grader.authoring import AnyFunction, CheckOptions, options_of
 from grader.errors import InputError
 from grader.sandbox.launch import Limits
 
@@ -51,6 +52,33 @@ class Config(Struct, forbid_unknown_fields=True):
     @property
     def max_score(self) -> float:
         return sum(question.points for question in self.questions if not question.bonus)
+
+    def question_of(self, function: str) -> Question:
+        return next(question for question in self.questions if function in question.functions)
+
+    def place_of(self, test: AnyFunction, path: Path) -> tuple[CheckOptions, Question]:
+        """A check's options and its question."""
+        where, options = f"{path}: {test.__name__}", options_of(test)
+        if options is None:
+            raise InputError(f'{where} belongs to no question. Put @check("ID") above it.')
+        questions = {question.id: question for question in self.questions}
+        if options.question not in questions:
+            raise InputError(
+                f"{where} is a check of question {options.question}, which {FILE} does not list. "
+                f"It has {', '.join(questions)}."
+            )
+        return options, questions[options.question]
+
+    def require_own(self, question: Question, function: str) -> None:
+        """`student` may be asked only for the functions of the check's own question."""
+        if function in question.functions:
+            return
+        own = ", ".join(question.functions) or f"none in {FILE}"
+        advice = " Take it from `reference`, so that one mistake costs points once."
+        raise AttributeError(
+            f"{function} is not a function of question {question.id}, which has {own}."
+            + advice * (function in self.functions)
+        )
 
 
 def find(assignment: str) -> Path:

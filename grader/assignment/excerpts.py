@@ -41,6 +41,17 @@ def used_by(statement: ast.stmt) -> set[str]:
     return {node.id for node in names if isinstance(node.ctx, ast.Load)} - local
 
 
+def imported(statements: Statements) -> set[str]:
+    """The top-level modules that they import, anywhere inside them."""
+    names: list[str] = []
+    for node in (node for statement in statements for node in ast.walk(statement)):
+        if isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            names.append(node.module)
+    return {name.partition(".")[0] for name in names}
+
+
 def without_annotations(statements: Statements) -> Statements:
     for node in (node for statement in statements for node in ast.walk(statement)):
         if isinstance(node, ast.arg):

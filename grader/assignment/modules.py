@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 
-from grader.assignment.patience import TooSlow
+from grader.assignment.time_limits import TooSlow
 from grader.errors import GraderError, InputError
 
 AUTHORS_ERRORS = (Exception, SystemExit, TooSlow)

@@ -8,13 +8,15 @@ from pathlib import Path
 from msgspec import Struct, msgpack
 
 from grader.assignment.config import Config
-from grader.authoring import Options
+from grader.authoring import CheckOptions
+from grader.errors import InputError
 from grader.files import write_atomically
 from grader.languages.adapter import Rules
 from grader.languages.sources import Function
 
 # A folder that holds this file (a handout, a platform's bundle) is graded by it as it stands.
 FILE = "cases.frozen"
+GRADED_SEED = "graded"
 
 Call = tuple[str, bytes]  # a function's name, and its arguments in wire form
 
@@ -29,7 +31,7 @@ class Check(Struct, kw_only=True):
     module: str
     name: str
     title: str
-    options: Options
+    options: CheckOptions
     functions: list[str]  # those of the student's that it calls
     cases: list[Case]  # smallest first
 
@@ -62,7 +64,6 @@ class Suite(Struct, kw_only=True, dict=True):
     config: Config
     data: str  # in words
     functions: dict[str, Function]
-    builds_on: dict[str, list[str]]
     calls: list[Call]
     answers: list[bytes]  # the reference's, one for each call
     checks: list[Check]
@@ -71,6 +72,12 @@ class Suite(Struct, kw_only=True, dict=True):
     @cached_property
     def index(self) -> dict[Call, int]:
         return {call: index for index, call in enumerate(self.calls)}
+
+    @cached_property
+    def calls_of(self) -> dict[str, list[int]]:
+        """By function, the indices of the calls that the checks make of the student's."""
+        asked = {index for check in self.checks for case in check.cases for index in case.student}
+        return {f: [i for i in sorted(asked) if self.calls[i][0] == f] for f in self.functions}
 
     @cached_property
     def rules(self) -> Rules:
@@ -98,8 +105,7 @@ def save(suite: Suite, path: Path) -> None:
 
 
 def load(path: Path) -> Suite:
-    """Raises ValueError for a damaged file."""
     try:
         return msgpack.decode(zlib.decompress(path.read_bytes()), type=Suite)
-    except zlib.error as error:
-        raise ValueError(str(error)) from None
+    except (OSError, ValueError, zlib.error) as error:
+        raise InputError(f"{path} cannot be read ({error}). Delete or replace it.") from None

@@ -2,32 +2,30 @@
 
 import ipaddress
 import logging
+import pickle
 import threading
 import time
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import CancelledError
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 import dask.config
 from distributed import Client, Future, KilledWorker
-from msgspec import msgpack
 
 from grader.assignment import config
-from grader.batch import outpost
-from grader.batch.jobs import Failed, Graded, Job, Setup
-from grader.checking import store
+from grader.batch import dask_worker
+from grader.batch.grading_process import JobFailed, Setup
 from grader.errors import GraderError, InputError
+from grader.freezing import store
 from grader.text import one_line
 
 WAIT_SECONDS = 60  # for a worker, when there is none
 _LOOK_SECONDS = 0.5  # between looks at who has come and gone
 _WIDTH = 32  # at least, since workers may still be starting
 _LARGE_TASKS_ARE_MEANT = {"distributed.admin.large-graph-warning-threshold": "1 TB"}
-_outcome: msgpack.Decoder[Graded | Failed] = msgpack.Decoder(Graded | Failed)
 
 
 class _Lost(Exception):
@@ -38,35 +36,33 @@ class Cluster:
     """Names the worker of every task, so that nothing goes to one that was not vetted."""
 
     def __init__(self, address: str, setup: Setup, jobs: int | None) -> None:
-        folder = Path(setup.assignment)
+        folder = setup.assignment
         files = {name: path.read_bytes() for name, path in store.assignment_files(folder).items()}
-        parcel = outpost.Parcel(setup, folder.name, files, Path(setup.cases).read_bytes())
-        self._parcel = msgpack.encode(parcel)
+        self._copy = dask_worker.Copy(setup, files, setup.cases.read_bytes())
         self._packages = config.read(folder).packages
         self._versions = store.versions(self._packages)
         self._client = _connect(address)
         self._changed = threading.Condition()
         self._threads: dict[str, int] = {}  # by worker
         self._busy: Counter[str] = Counter()
-        self._outposts: dict[str, Future[outpost.Outpost]] = {}
+        self._pools: dict[str, Future[dask_worker.RemotePool]] = {}
         self._looked = 0.0
         self._last_seen = time.monotonic()
         self._closed = False
         self.width = jobs or max(_WIDTH, sum(self._client.nthreads().values()))
 
-    def grade(self, job: Job) -> Graded | Failed:
+    def run(self, job: Callable[..., Any], *args: Any, **__: Any) -> Any:
         for _ in range(2):
             worker = self._take_worker()
             try:
                 with suppress(_Lost):
-                    post = self._outpost(worker)
-                    answer = self._run(worker, outpost.grade, post, msgpack.encode(job))
-                    return _outcome.decode(answer)
+                    request = pickle.dumps((job, args))
+                    return self._run(worker, dask_worker.run, self._pool(worker), request)
             finally:
                 with self._changed:
                     self._busy[worker] -= 1
                     self._changed.notify()
-        return Failed("two workers were lost while grading this")
+        raise JobFailed("two workers were lost while grading this")
 
     def close(self) -> None:
         self._closed = True
@@ -94,13 +90,13 @@ class Cluster:
                     self._last_seen = self._looked
             return self._threads
 
-    def _outpost(self, worker: str) -> Future[outpost.Outpost]:
-        if worker not in self._outposts:
+    def _pool(self, worker: str) -> Future[dask_worker.RemotePool]:
+        if worker not in self._pools:
             self._require_same_engine(worker)
         with self._changed, dask.config.set(_LARGE_TASKS_ARE_MEANT):
-            if worker not in self._outposts:
-                self._outposts[worker] = self._submit(worker, outpost.Outpost, self._parcel)
-            return self._outposts[worker]
+            if worker not in self._pools:
+                self._pools[worker] = self._submit(worker, dask_worker.RemotePool, self._copy)
+            return self._pools[worker]
 
     def _require_same_engine(self, worker: str) -> None:
         theirs = self._run(worker, store.versions, self._packages)
@@ -127,6 +123,8 @@ class Cluster:
                     return future.result(_LOOK_SECONDS)
         except (KilledWorker, CancelledError):
             pass
+        except JobFailed:
+            raise
         except (InputError, GraderError) as error:
             raise type(error)(f"on the worker {one_line(worker)}: {error}") from None
         except Exception as error:

@@ -1,22 +1,36 @@
 """This machine's grading processes. Each starts when first needed, and is replaced if it fails."""
 
 import os
+import pickle
 import signal
 import subprocess
 import sys
 import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
-from msgspec import msgpack
-
-from grader.batch.jobs import Failed, Graded, Halt, Job, Ready, Setup
-from grader.errors import GraderError, InputError
+from grader import progress
+from grader.batch.grading_process import JobFailed, Setup
+from grader.errors import GraderError
 from grader.sandbox import frames
-from grader.sandbox.launch import clean_environment, python_running
+from grader.sandbox.launch import REPEATABLE, python_running
+from grader.scoring.grader import Grader
 
-_answers = msgpack.Decoder(Ready | Graded | Failed | Halt)
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class Graders(Protocol):
+    width: int  # how many jobs it is worth having under way
+
+    def run(self, job: Callable[Concatenate[Grader, P], T], *args: P.args, **_: P.kwargs) -> T:
+        """Call `job(grader, ...)` in a grading process. Many threads may do so at once."""
+
+    def close(self) -> None:
+        """End all work, so that no call of `run` goes on waiting."""
 
 
 def cores() -> int:
@@ -24,42 +38,60 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-class Pool:
-    """Has as many processes as there are threads in `grade` at once."""
+def run_all(graders: Graders, tasks: Sequence[Callable[[], T]], verb: str) -> list[T]:
+    """Each task has a thread while it runs, and uses `graders`, which is closed afterwards."""
+    threads = ThreadPoolExecutor(graders.width)
+    try:
+        futures = [threads.submit(task) for task in tasks]
+        for future in progress.counted(as_completed(futures), len(futures), verb):
+            future.result()
+        return [future.result() for future in futures]
+    finally:
+        graders.close()
+        threads.shutdown(cancel_futures=True)
 
-    def __init__(self, setup: Setup, scratch: Path, width: int) -> None:
-        self.width = width
+
+class Pool:
+    """Has as many processes as there are threads in `run` at once."""
+
+    def __init__(self, setup: Setup, scratch: Path, width: int | None = None) -> None:
+        self.width = width or cores()
         self._setup, self._scratch = setup, scratch
         self._idle: list[_Process] = []
         self._busy: set[_Process] = set()
         self._lock = threading.Lock()
         self._closed = False
 
-    def grade(self, job: Job) -> Graded | Failed:
-        outcome, _ = self._attempt(job, fresh=False)
-        if isinstance(outcome, Failed) and outcome.retry:
-            outcome, started = self._attempt(job, fresh=True)
-            if isinstance(outcome, Failed) and not started:  # it never saw the job
-                raise GraderError(f"grading cannot start: {outcome.cause}.")
-        return outcome
-
-    def _attempt(self, job: Job, *, fresh: bool) -> tuple[Graded | Failed, bool]:
-        with self._lock:
-            if self._closed:
-                raise GraderError("the run was stopped")
-            process = self._idle.pop() if self._idle and not fresh else _Process(self._scratch)
-            self._busy.add(process)
-        outcome = None
-        try:
-            outcome = process.grade(self._setup, job)
-        finally:
+    def run(self, job: Callable[Concatenate[Grader, P], T], *args: P.args, **_: P.kwargs) -> T:
+        for is_last in (False, True):
             with self._lock:
-                self._busy.remove(process)
-                if sound := isinstance(outcome, Graded) and not self._closed:
-                    self._idle.append(process)
-            if not sound:
-                process.close()
-        return outcome, process.started
+                if self._closed:
+                    raise GraderError("the run was stopped")
+                process = (
+                    self._idle.pop() if self._idle and not is_last else _Process(self._scratch)
+                )
+                self._busy.add(process)
+            sound = False
+            try:
+                result: T = process.run(self._setup, job, args)
+                sound = True
+                break
+            except JobFailed as failure:
+                if is_last and not process.started:  # it never saw the job
+                    raise GraderError(f"grading cannot start: {failure.cause}.") from None
+                if is_last or not failure.retry:
+                    raise
+            finally:
+                self._release(process, sound=sound)
+        return result
+
+    def _release(self, process: "_Process", *, sound: bool) -> None:
+        with self._lock:
+            self._busy.remove(process)
+            if sound and not self._closed:
+                return self._idle.append(process)
+        process.close()
+        return None
 
     def close(self) -> None:
         with self._lock:
@@ -77,33 +109,30 @@ class _Process:
 
     def __init__(self, scratch: Path) -> None:
         self.started = False
-        # As when the cases were drawn: one thread for BLAS, and one order for sets.
-        same = {k: v for k, v in clean_environment().items() if k.endswith(("THREADS", "HASHSEED"))}
         self._child = subprocess.Popen(
-            python_running("grader.batch.bench"),
+            python_running("grader.batch.grading_process"),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | same | {"PYTHONUTF8": "1", "TMPDIR": str(scratch)},
+            env=os.environ | REPEATABLE | {"TMPDIR": str(scratch)},
             process_group=0,  # Ctrl-C must not reach student code, and pass for its crash
         )
         assert self._child.stdin and self._child.stdout
         self._requests, self._answers = self._child.stdin, self._child.stdout
 
-    def grade(self, setup: Setup, job: Job) -> Graded | Failed:
-        try:
-            if not self.started:
-                self._ask(setup)
-                self.started = True
-            outcome: Graded | Failed = self._ask(job)
-            return outcome
-        except (EOFError, BrokenPipeError):
-            return _death(self.close())
+    def run(self, setup: Setup, job: object, arguments: object) -> Any:
+        if not self.started:
+            self._ask(setup)
+            self.started = True
+        return self._ask((job, arguments))
 
-    def _ask(self, request: Setup | Job) -> Any:
-        frames.write(self._requests, msgpack.encode(request))
-        answer = _answers.decode(frames.read(self._answers))
-        if isinstance(answer, Halt):
-            raise (InputError if answer.bad_input else GraderError)(answer.cause)
+    def _ask(self, request: object) -> Any:
+        try:
+            frames.write(self._requests, pickle.dumps(request))
+            answer = pickle.loads(frames.read(self._answers))
+        except (EOFError, BrokenPipeError):
+            raise _death(self.close()) from None
+        if isinstance(answer, Exception):
+            raise answer
         return answer
 
     def kill(self) -> None:
@@ -126,11 +155,11 @@ class _Process:
         return self._child.wait()
 
 
-def _death(status: int) -> Failed:
+def _death(status: int) -> JobFailed:
     if status >= 0:
-        return Failed(f"a grading process ended with exit status {status}")
+        return JobFailed(f"a grading process ended with exit status {status}")
     if -status == signal.SIGVTALRM:
-        return Failed("a check ran on and on, and had to be ended", retry=False)
+        return JobFailed("a check ran on and on, and had to be ended", retry=False)
     if -status == signal.SIGKILL:
-        return Failed("a grading process was killed, perhaps for lack of memory")
-    return Failed(f"a grading process crashed ({signal.strsignal(-status)})")
+        return JobFailed("a grading process was killed, perhaps for lack of memory")
+    return JobFailed(f"a grading process crashed ({signal.strsignal(-status)})")

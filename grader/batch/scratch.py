@@ -1,5 +1,6 @@
 """A temporary folder that goes even if this process is killed."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -8,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 # Its input ends when we do, however we do. Our other processes may take a moment longer.
-_JANITOR = """
+_REMOVER = """
 import os, shutil, sys, time
 sys.stdin.read()
 if os.path.exists(sys.argv[1]):
@@ -21,14 +22,26 @@ if os.path.exists(sys.argv[1]):
 @contextmanager
 def folder() -> Iterator[Path]:
     scratch = tempfile.TemporaryDirectory(prefix="mlgrader-run-", ignore_cleanup_errors=True)
-    janitor = subprocess.Popen(
-        [sys.executable, "-I", "-S", "-c", _JANITOR, scratch.name],
+    remover = subprocess.Popen(
+        [sys.executable, "-I", "-S", "-c", _REMOVER, scratch.name],
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         start_new_session=True,
     )
-    with janitor, scratch:
+    with remover, scratch:
         path = Path(scratch.name).resolve()
         path.chmod(0o711)  # student code may run as another user, in a folder below
         yield path
+
+
+@contextmanager
+def for_everything() -> Iterator[Path]:
+    """One that takes every temporary file of this process and its children."""
+    before = tempfile.gettempdir()
+    with folder() as path:
+        tempfile.tempdir = os.environ["TMPDIR"] = str(path)
+        try:
+            yield path
+        finally:
+            tempfile.tempdir = os.environ["TMPDIR"] = before

@@ -9,9 +9,9 @@ from itertools import count
 from pathlib import Path, PurePosixPath
 
 from grader import intake
-from grader.batch import kept
-from grader.checking import store
+from grader.batch import result_cache
 from grader.files import write_atomically
+from grader.freezing import store
 
 FOLDER = "writeups"
 
@@ -21,7 +21,7 @@ class Writeups:
     until the student changes the original, and no file but a copy is ever removed."""
 
     def __init__(self, out: Path) -> None:
-        self._out, self._receipts = out, out / kept.FOLDER / "writeups"
+        self._out, self._receipts = out, out / result_cache.FOLDER / "writeups"
         self._current: set[Path] = set()
 
     def copy(self, student: str, files: Mapping[str, bytes]) -> list[str]:

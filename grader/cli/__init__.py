@@ -38,6 +38,6 @@ def main() -> None:
     except (InputError, GraderError, OSError) as error:
         print(f"grader: {printable(str(error))}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 3)
-    except Exception:  # Python's own exit status, 1, would read as a missed bar
+    except Exception:  # Python's own exit status, 1, would read as a missed threshold
         print(printable(traceback.format_exc()), file=sys.stderr)
         sys.exit(3)

@@ -39,8 +39,7 @@ def bundle(
 
     Example: grader bundle gradescope hw2 --out dist/gradescope --data HW2Data.mat
     """
-    from rich.console import Console
-
+    from grader import progress
     from grader.assignment import config
     from grader.bundles.platforms import autolab, gradescope, job
     from grader.bundles.platforms.bundle import Bundle
@@ -60,7 +59,7 @@ def bundle(
     folder = config.find(assignment)
     if out.resolve().is_relative_to(folder):
         raise InputError(f"{out} is inside the assignment, which is bundled. Choose another --out.")
-    with Console(stderr=True).status("Drawing the cases"):
+    with progress.waiting("Drawing the cases"):
         built = Bundle(folder, data, terms)
     uploads = target.uploads(built)
     if target is autolab:

@@ -27,30 +27,30 @@ def check(
 
     Example: grader check --question 3.3
     """
-    from grader.checking.feedback import prose
     from grader.errors import GraderError, InputError
+    from grader.reports.text import prose
     from grader.selfcheck import advice, packing
-    from grader.selfcheck.workspace import Workspace
+    from grader.selfcheck.unpacked import UnpackedHandout
     from grader.text import one_line
 
     names = question or []
     if path and not path.exists():
         path, names = None, [*names, str(path)]
-    workspace = Workspace(path or Path(), Path())
-    files, only = advice.at(workspace, path or workspace.top)
-    whole = not path or path.resolve() in (workspace.top, workspace.folder)
-    warnings = workspace.back_up(files) if whole or only else []  # never of a copy from elsewhere
+    handout = UnpackedHandout(path or Path(), Path())
+    files, only = advice.at(handout, path or handout.top)
+    whole = not path or path.resolve() in (handout.top, handout.folder)
+    warnings = handout.back_up(files) if whole or only else []  # never of a copy from elsewhere
     if names:
-        only = advice.questions_named(workspace.suite, names)
+        only = advice.questions_named(handout.suite, names)
     packed = ""
     if pack:
         if only or not whole:
-            raise InputError(f"--pack packs all of {workspace.folder}. Name no file or question.")
-        archive, contents = packing.pack(workspace, files)
+            raise InputError(f"--pack packs all of {handout.folder}. Name no file or question.")
+        archive, contents = packing.pack(handout, files)
         packed = "\n  ".join(map(one_line, [f"Hand in {archive}. It holds:", *contents]))
-        warnings += packing.omissions(workspace, files)
-        files = workspace.read(archive)
-    found = advice.advise(workspace, files, only)
+        warnings += packing.omissions(handout, files)
+        files = handout.read(archive)
+    found = advice.advise(handout, files, only)
     sections = [
         found.report().rstrip(),
         packed,

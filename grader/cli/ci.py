@@ -54,13 +54,12 @@ def report(record: "Results", folder: Path | None, xml: Path | None, summary: Pa
     sys.stdout.buffer.flush()
 
 
-def require_bar(record: "Results", percent: float | None) -> None:
-    from grader.reports import bar
+def require_threshold(record: "Results", percent: float | None) -> None:
     from grader.text import listed, one_line
 
     if percent is None:
         return
-    if under := [one_line(s.student) for s in record.submissions if not bar.reaches(s, percent)]:
+    if under := [one_line(s.student) for s in record.submissions if not s.reaches(percent)]:
         print(f"grader: under {percent:g}%, or not graded: {listed(under)}", file=sys.stderr)
         raise typer.Exit(1)
 

@@ -66,4 +66,4 @@ def grade(
     failed = results.Status.GRADER_ERROR
     if any(q.status is failed for submission in record.submissions for q in submission.questions):
         raise GraderError("some submissions have no score because the grader failed on them.")
-    ci.require_bar(record, fail_under)
+    ci.require_threshold(record, fail_under)

@@ -19,16 +19,15 @@ def handout(
 
     Example: grader handout hw2 --out dist --data HW2Data.mat
     """
-    from rich.console import Console
-
+    from grader import progress
     from grader.assignment import config
     from grader.bundles.handout import Handout, saving
     from grader.selfcheck.advice import unjudged
-    from grader.selfcheck.workspace import lacking
+    from grader.selfcheck.unpacked import lacking
     from grader.text import listed
 
     folder = config.find(assignment)
-    with Console(stderr=True).status("Drawing the cases"):
+    with progress.waiting("Drawing the cases"):
         built = Handout(folder, data)
     path = saving.as_text(built, out) if text else saving.as_tar(built, out)
     suite = built.suite

@@ -14,28 +14,22 @@ def verify(
         bool, typer.Option("--unconfined", help="No sandbox, for systems that have none.")
     ] = False,
 ) -> None:
-    """Test the checks on right solutions, stubs, known mistakes and mutants. Exits 1 on a fault.
+    """Test the checks on right solutions, junk, known mistakes and mutants. Exits 1 on a fault.
 
     Example: grader verify hw1
     """
-    from functools import partial
-
-    from rich.console import Console
-    from rich.progress import track
-
+    from grader import progress
     from grader.assignment import config
-    from grader.batch.pool import cores
-    from grader.checking import store
-    from grader.verify import report, run
-    from grader.verify.lab import Setup
+    from grader.batch.grading_process import Setup
+    from grader.freezing import store
+    from grader.verify import findings, run
 
     folder = config.find(assignment)
-    console = Console(stderr=True)
-    with console.status("Drawing the cases"):
-        setup = Setup(folder, store.graded(folder, data), confined=not unconfined)
-    quiet = not console.is_terminal
-    bar = partial(track, description="Verifying", console=console, transient=True, disable=quiet)
-    sections = run.verify(setup, jobs or cores(), bar)
-    print(report.text(folder.name, sections))
+    with progress.waiting("Drawing the cases"):
+        cases = store.graded(folder, data)
+    private = [folder, store.folder()]
+    setup = Setup(assignment=folder, cases=cases, private=private, confined=not unconfined)
+    sections = run.verify(setup, jobs)
+    print(findings.report(folder.name, sections))
     if any(section.faults for section in sections):
         raise typer.Exit(1)

@@ -1,6 +1,6 @@
 """What the engine needs of a language."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, Protocol
 
 from msgspec import Struct
@@ -29,6 +29,14 @@ class Reply(Struct, frozen=True):
     message: str = ""  # of a failure: what happened, with the student's own lines
     printed: str = ""
     encoded: bytes = b""  # the value in `wire` form, where it came that way
+    changed: list[int] = []  # the positions of the arguments that the call changed
+
+
+class Request(Struct, frozen=True):
+    """A call that the student's code makes of a substitute, in the middle of one of ours."""
+
+    function: str
+    arguments: list[Any]
 
 
 class Runner(Protocol):
@@ -38,9 +46,10 @@ class Runner(Protocol):
     def notes(self) -> list[str]:
         """For the student: what went wrong while loading."""
 
-    def start(self, sandbox: Sandbox) -> Worker:
-        """A worker that is ready for requests. Its first answer must come before any of the
-        student's code runs, since the clock starts then.
+    def start(self, sandbox: Sandbox, limits: Limits, substituted: Collection[str]) -> Worker:
+        """A worker that is ready for requests, and leaves it to us to answer the student's calls
+        of the `substituted` functions. Its first message must come before any of their code
+        runs, since the clock starts then.
 
         Raises Stopped where the student's code prevents that, and GraderError where it is not
         their fault, as when the language is not installed.
@@ -49,8 +58,11 @@ class Runner(Protocol):
     def request(self, function: Function, calls: Sequence[bytes]) -> bytes:
         """One request for many calls, each a list of arguments in `wire` form."""
 
-    def reply(self, function: Function, answer: bytes) -> Reply:
-        """The worker sends one answer for each call. Raises ValueError for a garbled one."""
+    def reply(self, function: Function, message: bytes) -> Reply | Request:
+        """Each call ends with one Reply. Raises ValueError for a garbled message."""
+
+    def response(self, value: Any) -> bytes:
+        """To a Request. With None, the student's own version is called after all."""
 
 
 class Language(Reader, Protocol):
@@ -61,6 +73,12 @@ class Language(Reader, Protocol):
 
     def show(self, value: Any, digits: int | None = None) -> str:
         """A small value as code that gives it exactly or, with `digits`, rounded for reading."""
+
+    def show_call(self, name: str, arguments: Sequence[str], outputs: int) -> str:
+        """The line to paste."""
+
+    def show_outputs(self, outputs: Sequence[str | None]) -> str:
+        """Several outputs of one call, less those that are None."""
 
     def stubs(self, assignment: str, functions: Sequence[Function]) -> dict[str, str]:
         """What students start from, provided functions included, by path inside their folder."""

@@ -1,5 +1,7 @@
 """What a hand-in's files hold, and which of them are graded."""
 
+from collections.abc import Callable, Collection
+
 from msgspec import Struct
 
 
@@ -26,6 +28,10 @@ class Definition(Struct, frozen=True, kw_only=True):
     local: bool = False  # meant for its own file, so it does not replace a provided function
     uses: list[str] = []  # the names that it reads from outside itself
     mentions: list[str] = []  # other words that could name a function: attributes, strings
+
+    @property
+    def words(self) -> list[str]:
+        return self.uses + self.mentions
 
 
 class Source(Struct, frozen=True, kw_only=True):
@@ -58,3 +64,26 @@ class Program(Struct, frozen=True, kw_only=True):
     missing: dict[str, str] = {}  # function -> why, for the student
     data: dict[str, bytes] = {}  # small files beside the code, which it may read
     notes: list[str] = []
+
+    def calls(self, function: str) -> set[str]:
+        """The names that the code of a function plainly uses, however indirectly."""
+        reached = self._reached(function, lambda definition: definition.uses)
+        return {name for definition in reached for name in definition.uses} - {function}
+
+    def may_call(self, function: str, names: Collection[str]) -> set[str]:
+        """Those of `names` that it might reach, if only through a module, a string or a table."""
+        reached = self._reached(function, lambda definition: definition.words)
+        if any(definition.assigned for definition in reached):  # any statement may fill a table
+            return {*names} - {function}
+        return {word for d in reached for word in d.words if word in names} - {function}
+
+    def _reached(self, start: str, links: Callable[[Definition], list[str]]) -> list[Definition]:
+        found, seen, waiting = [], {start}, [start]
+        while waiting:
+            name = waiting.pop()
+            for source in self.sources.values():
+                if definition := source.definitions.get(name):
+                    found.append(definition)
+                    waiting += set(links(definition)) - seen
+                    seen.update(links(definition))
+        return found

@@ -46,7 +46,7 @@ def _student(submission: Submission) -> Iterator[str]:
         yield f"| {_escaped(text.heading(q))} | {result} | {text.verdict(q)} |\n"
     for q in submission.questions:
         if q.feedback:
-            yield f"\n### {_escaped(text.heading(q))}\n\n{_fenced(q.feedback)}"
+            yield f"\n### {_escaped(text.heading(q))}\n\n{_fenced(text.explanation(q))}"
 
 
 def _class(submissions: list[Submission]) -> Iterator[str]:

@@ -32,7 +32,7 @@ def _suite(submission: Submission) -> Element:
             kind = "error" if question.score is None else "failure"
             detail = SubElement(case, kind, type=question.status, message=verdict)
         problem = submission.problem if question.score is None else ""
-        detail.text = _plain(text.paragraphs([verdict, problem, question.feedback]))
+        detail.text = _plain(text.paragraphs([verdict, problem, text.explanation(question)]))
     return _counted(suite)
 
 

@@ -56,7 +56,7 @@ def outcome(part: Part) -> str:
 
 def details(part: Part) -> list[str]:
     comment = part.comment and f"Comment: {part.comment}"
-    return [detail for detail in (part.adjusted, part.result.feedback, comment) if detail]
+    return [*filter(None, [part.adjusted, text.explanation(part.result), comment])]
 
 
 def summary(grade: Grade) -> list[tuple[str, str]]:

@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Iterable
 
+from grader.feedback import as_text, wrapped
 from grader.results import QuestionResult, Status, Submission
 from grader.text import listed, one_line, points, printable
 
@@ -20,7 +21,15 @@ def feedback(submission: Submission) -> str:
 
 
 def question(result: QuestionResult) -> str:
-    return block(heading(result), verdict(result), [result.feedback])
+    return block(heading(result), verdict(result), [explanation(result)])
+
+
+def explanation(result: QuestionResult) -> str:
+    return as_text(result.feedback_parts, WIDTH - len(INDENT))
+
+
+def prose(words: str) -> str:
+    return wrapped(words, WIDTH - len(INDENT))
 
 
 def verdict(result: QuestionResult) -> str:

@@ -10,12 +10,13 @@ from pathlib import Path
 
 import msgspec
 
-from grader.sandbox.launch import MB, SCRATCH_MB, Launch, Limits
+from grader.sandbox.launch import MB, SCRATCH_MB, THREADS, Launch, Limits
 
 if sys.platform == "linux":
     import resource
 
 _PR_SET_PDEATHSIG = 1
+_THREAD_MB = 80  # its stack, and a buffer each for the BLAS of NumPy and of SciPy
 
 
 def address_space() -> int:
@@ -26,15 +27,23 @@ def address_space() -> int:
 def limit_resources(launch: Launch, limits: Limits, in_use: int) -> None:
     """On Linux the kernel enforces these. Elsewhere only the watchdog does."""
     memory = (launch.footprint_mb * MB or in_use) + limits.memory_mb * MB
-    for kind, wanted in [
-        (resource.RLIMIT_AS, memory),
-        (resource.RLIMIT_FSIZE, SCRATCH_MB * MB),
-        (resource.RLIMIT_NOFILE, 64),
-        (resource.RLIMIT_CORE, 0),
+    for kind, soft, hard in [
+        (resource.RLIMIT_AS, memory, memory + THREADS * _THREAD_MB * MB),
+        (resource.RLIMIT_FSIZE, SCRATCH_MB * MB, SCRATCH_MB * MB),
+        (resource.RLIMIT_NOFILE, 64, 64),
+        (resource.RLIMIT_CORE, 0, 0),
     ]:
-        ceiling = resource.getrlimit(kind)[1]
-        value = wanted if ceiling == resource.RLIM_INFINITY else min(wanted, ceiling)
-        resource.setrlimit(kind, (value, value))
+        if (ceiling := resource.getrlimit(kind)[1]) != resource.RLIM_INFINITY:
+            soft, hard = min(soft, ceiling), min(hard, ceiling)
+        resource.setrlimit(kind, (soft, hard))
+
+
+def make_room_for(threads: int) -> None:
+    """A thread maps far more than it uses. What it does use, the watchdog still counts."""
+    if sys.platform == "linux":
+        soft, hard = resource.getrlimit(resource.RLIMIT_AS)
+        wanted = hard - max(0, THREADS - threads) * _THREAD_MB * MB
+        resource.setrlimit(resource.RLIMIT_AS, (max(soft, wanted), hard))
 
 
 def die_with_parent() -> None:

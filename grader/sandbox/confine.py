@@ -1,4 +1,4 @@
-"""The walls that a process puts round itself before it runs untrusted code. Linux only.
+"""What a process does to confine itself before it runs untrusted code. Linux only.
 
 Landlock decides which files it may open, and seccomp which system calls it may make. Neither is
 enough alone: Landlock leaves chmod, UDP and children, and seccomp cannot see paths.
@@ -9,6 +9,7 @@ import ctypes
 import errno
 import fcntl
 import os
+import resource
 import sys
 import termios
 from pathlib import Path
@@ -67,8 +68,8 @@ class _Program(ctypes.Structure):
     _fields_ = (("instructions", ctypes.c_ushort), ("code", ctypes.c_char_p))
 
 
-class Walls:
-    """Built once in the server, and raised in each of its children."""
+class Confinement:
+    """Built once in the server, and applied in each of its children."""
 
     def __init__(self) -> None:
         self._filter = _compiled(_system_call_filter())
@@ -98,11 +99,11 @@ class Walls:
     def close_files(self, openings: list[PathBeneathAttr], scratch: Path) -> None:
         _checked(_libc.prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
         if self._abi is None:
-            _become_a_stranger(scratch)
+            _become_own_user(scratch)
             return
         known = get_supported_fs(self._abi)
-        walls = RulesetAttr(known, get_supported_net(self._abi), get_supported_scope(self._abi))
-        ruleset = create_ruleset(walls)
+        handled = RulesetAttr(known, get_supported_net(self._abi), get_supported_scope(self._abi))
+        ruleset = create_ruleset(handled)
         for rule in [*openings, _rule(scratch, _SCRATCH & known)]:
             add_rule(ruleset, rule)
         restrict_self(ruleset, None)
@@ -123,8 +124,8 @@ def _rule(path: str | Path, access: AccessFs) -> PathBeneathAttr:
     return PathBeneathAttr(allowed_access=access, parent_fd=os.open(path, os.O_PATH))
 
 
-def _become_a_stranger(scratch: Path) -> None:
-    """Without Landlock, file modes are the wall. Each process gets a user of its own."""
+def _become_own_user(scratch: Path) -> None:
+    """Without Landlock, only file modes protect. Each process gets a user of its own."""
     user = 20_000 + os.getpid() % 40_000
     for path in [scratch, *scratch.rglob("*")]:
         os.chown(path, user, user)
@@ -155,7 +156,9 @@ def _system_call_filter() -> seccomp.SyscallFilter:
         allow(name)
     allow("clone", masked(0, _CLONE_THREAD, _CLONE_THREAD))
     rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")  # so that libc falls back to clone
+    # It may read its own limits, and move its address space within the hard limit, for threads.
     allow("prlimit64", seccomp.Arg(0, seccomp.EQ, 0), seccomp.Arg(2, seccomp.EQ, 0))
+    allow("prlimit64", seccomp.Arg(0, seccomp.EQ, 0), masked(1, 2**32 - 1, resource.RLIMIT_AS))
     # Before its third version, Landlock lets a read-only open truncate a file.
     for name, flags in (("open", 1), ("openat", 2)):
         allow(name, masked(flags, os.O_TRUNC, 0))

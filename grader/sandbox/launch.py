@@ -10,6 +10,13 @@ MB = 2**20
 SCRATCH_MB = 64
 SCRATCH_FILES = 2000
 THREADS = 64
+# For every process that draws cases, runs checks or runs student code: one order for sets, and
+# one order in which BLAS adds.
+REPEATABLE = {
+    **{f"{name}_THREADS": "1" for name in ("OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "VECLIB_MAXIMUM")},
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+}
 
 
 class Limits(Struct, frozen=True, forbid_unknown_fields=True):
@@ -42,16 +49,14 @@ def python_running(module: str) -> list[str]:
 def clean_environment() -> dict[str, str]:
     """Enough to start an interpreter, and none of the grader's secrets."""
     kept = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "SYSTEMROOT")
-    single_threaded = ("OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "VECLIB_MAXIMUM")
     return {
         **{name: os.environ[name] for name in kept if name in os.environ},
-        **{f"{name}_THREADS": "1" for name in single_threaded},
+        **REPEATABLE,
         # glibc would hand memory back after each large array, and fault it in again for the next.
         **dict.fromkeys(("MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"), str(16 * MB)),
+        "MALLOC_ARENA_MAX": "1",  # or it would reserve 64 MB for each thread
         "PATH": os.defpath,
         "LANG": "C.UTF-8",
-        "PYTHONUTF8": "1",
-        "PYTHONHASHSEED": "0",
         "PYTHONBREAKPOINT": "0",
     }
 

@@ -16,7 +16,7 @@ from msgspec import json
 
 from grader.errors import GraderError
 from grader.sandbox.launch import Launch, Limits, clean_environment, home_in, python_running
-from grader.sandbox.server import MESSAGE_BYTES, Answer, Start, Stop
+from grader.sandbox.server import MESSAGE_BYTES, Response, Start, Stop
 from grader.sandbox.worker import Process, Worker
 
 
@@ -91,7 +91,7 @@ class Unconfined(Sandbox):
 
 
 class Confined(Sandbox):
-    """Forks each worker from a server. Use `canary.prove` before trusting it."""
+    """Forks each worker from a server. Use `probe.prove` before trusting it."""
 
     def __init__(self, private: Sequence[Path]) -> None:
         if sys.platform != "linux":
@@ -110,7 +110,7 @@ class Confined(Sandbox):
                 env=clean_environment(),
                 start_new_session=True,  # so that it outlives Ctrl-C, and cleans up
             )
-        greeting = self._answer()
+        greeting = self._response()
         if greeting.failed:
             self.close()
             raise Unconfinable(greeting.text)
@@ -137,12 +137,12 @@ class Confined(Sandbox):
             socket.send_fds(self._control, [json.encode(request)], pipes)
         except OSError as error:
             raise GraderError(f"the sandbox's server is gone: {error}") from None
-        return self._answer().number
+        return self._response().number
 
-    def _answer(self) -> Answer:
+    def _response(self) -> Response:
         if not (message := self._control.recv(MESSAGE_BYTES)):
             raise GraderError("the sandbox's server is gone")
-        return json.decode(message, type=Answer)
+        return json.decode(message, type=Response)
 
     def close(self) -> None:
         self._control.close()

@@ -23,7 +23,7 @@ from grader.sandbox.launch import Launch, Limits, home_in
 if TYPE_CHECKING:
     from py_landlock import PathBeneathAttr
 
-    from grader.sandbox.confine import Walls
+    from grader.sandbox.confine import Confinement
 
 MESSAGE_BYTES = 2**17
 
@@ -41,7 +41,7 @@ class Stop(Struct, tag=True):
     grace: float  # seconds in which it may end by itself
 
 
-class Answer(Struct):
+class Response(Struct):
     number: int | None = None  # a process id, or an exit status
     text: str = ""
     failed: bool = False
@@ -60,13 +60,13 @@ def main() -> None:
 
 def _serve(control: socket.socket, children: set[int]) -> None:
     try:
-        from grader.sandbox.confine import Walls
+        from grader.sandbox.confine import Confinement
 
-        walls = Walls()
+        confinement = Confinement()
     except (ImportError, OSError, RuntimeError) as error:
-        control.send(json.encode(Answer(text=str(error), failed=True)))
+        control.send(json.encode(Response(text=str(error), failed=True)))
         return
-    control.send(json.encode(Answer(text=str(walls))))
+    control.send(json.encode(Response(text=str(confinement))))
     decoder = json.Decoder(Start | Stop)
     while True:
         message, pipes, _, _ = socket.recv_fds(control, MESSAGE_BYTES, 2)
@@ -74,30 +74,34 @@ def _serve(control: socket.socket, children: set[int]) -> None:
             return
         request = decoder.decode(message)
         if isinstance(request, Start):
-            pid = _start(request, pipes, walls)
+            pid = _start(request, pipes, confinement)
             children.add(pid)
-            answer = Answer(pid)
+            answer = Response(pid)
         else:
-            answer = Answer(_stop(request.pid, request.grace))
+            answer = Response(_stop(request.pid, request.grace))
             children.remove(request.pid)
         control.send(json.encode(answer))
 
 
-def _start(request: Start, pipes: list[int], walls: "Walls") -> int:
+def _start(request: Start, pipes: list[int], confinement: "Confinement") -> int:
     for name in filter(None, [request.launch.module, *request.launch.preload]):
         with contextlib.suppress(ImportError):  # the child meets it again, and reports it
             importlib.import_module(name)
-    openings, in_use = walls.openings(request.launch), child.address_space()
+    openings, in_use = confinement.openings(request.launch), child.address_space()
     gc.freeze()  # or a collection in the child would copy every page
     if (pid := os.fork()) == 0:
-        _become_child(request, pipes, walls, openings, in_use)
+        _become_child(request, pipes, confinement, openings, in_use)
     for pipe in pipes:
         os.close(pipe)
     return pid
 
 
 def _become_child(
-    request: Start, pipes: list[int], walls: "Walls", openings: "list[PathBeneathAttr]", in_use: int
+    request: Start,
+    pipes: list[int],
+    confinement: "Confinement",
+    openings: "list[PathBeneathAttr]",
+    in_use: int,
 ) -> NoReturn:
     try:
         os.dup2(pipes[0], 0)
@@ -105,11 +109,11 @@ def _become_child(
         os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
         os.chdir(request.scratch)
         os.environ.update(home_in(request.scratch))
-        walls.close_files(openings, Path(request.scratch))
+        confinement.close_files(openings, Path(request.scratch))
         os.closerange(3, 2**16)
         child.limit_resources(request.launch, request.limits, in_use)
         child.die_with_parent()  # after any change of user, which would clear it
-        walls.close_system_calls()
+        confinement.close_system_calls()
         child.run(request.launch)
     finally:
         os._exit(1)

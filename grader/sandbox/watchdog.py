@@ -16,6 +16,7 @@ TICK = 0.1
 _STARVED = 100 / TICK
 _START_SECONDS = 120
 _INTERPRETER_MB = 256
+_ENDING_THREADS = 64  # the kernel still counts one for a moment after Python has let it go
 
 
 class Cause(Enum):
@@ -34,12 +35,13 @@ class Stopped(Exception):
 
 
 class Watchdog:
-    """Charges time to the account named in `account`, and none while that is None."""
+    """Charges time to `account` while the grader waits for the process or talks to it."""
 
     def __init__(self, pid: int, scratch: Path, limits: Limits, kill: Callable[[], None]) -> None:
-        self.account: str | None = None
-        self.answers = 0  # each one starts the clock of the next call
-        self.started = False  # until its first answer, only the interpreter is at work
+        self.account = ""
+        self.waiting = False
+        self.calls = 0  # each one starts the clock of a call again
+        self.received = 0  # messages. Until the first, only the interpreter is at work
         self.verdict: Stopped | None = None
         self._pid, self._scratch, self._limits, self._kill = pid, scratch, limits, kill
         self._done = threading.Event()
@@ -52,7 +54,7 @@ class Watchdog:
 
     def _watch(self) -> None:
         try:
-            self._patrol()
+            self._enforce()
         except Stopped as verdict:
             self.verdict = verdict
             self._kill()
@@ -62,31 +64,28 @@ class Watchdog:
             self.verdict = Stopped(Cause.MACHINE, f"could not be watched: {error!r}")
             self._kill()
 
-    def _patrol(self) -> None:
+    def _enforce(self) -> None:
         limits = self._limits
         accounts: dict[str, float] = {}
         cpu = this_call = 0.0
-        answers = ticks = 0
-        started = False
+        calls = received = ticks = 0
         while not self._done.wait(TICK):
             process = psutil.Process(self._pid)
             with process.oneshot():
                 before, cpu = cpu, sum(process.cpu_times()[:2])
                 self._check_space(process)
-                # Only Linux tells a sleeping process from one that waits for a core.
-                if sys.platform == "linux":
-                    asleep = process.status() not in ("running", "disk-sleep")
-                else:
-                    asleep = cpu - before < TICK / 100
-            if (account := self.account) is None:
+            account, earlier, received = self.account, received, self.received
+            silent = received == earlier
+            if silent and not self.waiting:
                 continue
-            if not started:
-                started = self.started  # this tick may still hold the interpreter's work
+            if not earlier:  # this tick may still hold the interpreter's work
                 if (ticks := ticks + 1) > _START_SECONDS / TICK:
                     raise Stopped(Cause.MACHINE, f"did not start within {_START_SECONDS} s")
                 continue
-            if answers != self.answers:
-                answers, this_call, ticks = self.answers, 0, 0
+            if calls != self.calls:
+                calls, this_call, ticks = self.calls, 0, 0
+            # One that has just spoken may only be waiting for a grader that waits for a core.
+            asleep = silent and _is_asleep(self._pid, cpu - before)
             spent = max(cpu - before, TICK * asleep)
             this_call, ticks = this_call + spent, ticks + 1
             accounts[account] = accounts.get(account, 0) + spent
@@ -104,10 +103,21 @@ class Watchdog:
         memory = self._limits.memory_mb
         if process.memory_info().rss > (memory + _INTERPRETER_MB) * MB:
             raise Stopped(Cause.MEMORY, f"ran out of memory (the limit is {memory} MB)")
-        if process.num_threads() > THREADS:
+        if process.num_threads() > THREADS + _ENDING_THREADS:
             raise Stopped(Cause.CRASH, f"started more than {THREADS} threads")
         if _overfull(self._scratch):
             raise Stopped(Cause.CRASH, f"wrote more than {SCRATCH_MB} MB or {SCRATCH_FILES} files")
+
+
+def _is_asleep(pid: int, cpu_seconds: float) -> bool:
+    """Whether none of its threads wants a core. Only Linux can tell that from not getting one."""
+    if sys.platform != "linux":
+        return cpu_seconds < TICK / 100
+    try:
+        lines = [path.read_bytes() for path in Path(f"/proc/{pid}/task").glob("*/stat")]
+    except OSError:  # a thread has just ended
+        return False
+    return not any(line.rpartition(b") ")[2].startswith((b"R", b"D")) for line in lines)
 
 
 def _overfull(scratch: Path) -> bool:

@@ -17,7 +17,7 @@ from grader.sandbox import frames
 from grader.sandbox.launch import MB, Limits
 from grader.sandbox.watchdog import Cause, Stopped, Watchdog
 
-ANSWERS_MB = 64  # for all the answers to one account
+ANSWERS_MB = 64
 _PIPE_BYTES = 2**16
 _NAP = 0.001
 _FROM_OUTSIDE = (1, 2, 9, 15)  # SIGHUP, SIGINT, SIGKILL, SIGTERM: confined code cannot send them
@@ -32,7 +32,7 @@ class Process:
     stop: Callable[[float], int | None]
 
 
-class _Unhurried(io.RawIOBase):
+class _BatchingPipe(io.RawIOBase):
     """Lets answers pile up for a moment. Being woken for each costs more than most calls do."""
 
     def __init__(self, pipe: io.RawIOBase) -> None:
@@ -53,40 +53,28 @@ class _Unhurried(io.RawIOBase):
 class Worker:
     def __init__(self, process: Process, scratch: TemporaryDirectory[str], limits: Limits) -> None:
         self._process, self._scratch = process, scratch
-        self._pipe = _Unhurried(process.answers)
+        self._pipe = _BatchingPipe(process.answers)
         self._answers = io.BufferedReader(self._pipe, _PIPE_BYTES)
-        self._received: dict[str, int] = {}
-        self._account = ""
         self._closed = False
         self._watchdog = Watchdog(process.pid, Path(scratch.name), limits, self._kill)
 
     def send(self, request: bytes, account: str) -> None:
-        """Time and answers are charged to `account` until the next request."""
-        self._account = self._watchdog.account = account
-        self._watchdog.answers += 1
-        try:
-            frames.write(self._process.requests, request)
-        except OSError:
-            self._fail()
-        finally:
-            self._watchdog.account = None
+        """Time is charged to `account` until the next request."""
+        self._watchdog.account = account
+        self._watchdog.calls += 1
+        self._write(request)
 
     def receive(self, *, more_to_come: bool = False) -> bytes:
-        """The next answer. Raises Stopped, and closes, if the process ends instead."""
-        account, watchdog = self._account, self._watchdog
-        received = self._received.get(account, 0)
-        watchdog.account, self._pipe.more_to_come = account, more_to_come
-        try:
-            answer = frames.read(self._answers, ANSWERS_MB * MB - received)
-        except EOFError:
-            self._fail()
-        except frames.TooLong:
-            self.close()
-            raise Stopped(Cause.CRASH, f"returned more than {ANSWERS_MB} MB") from None
-        watchdog.account, watchdog.started = None, True
-        watchdog.answers += 1
-        self._received[account] = received + len(answer) + 64
-        return answer
+        """The answer to the next call. Raises Stopped, and closes, if the process ends instead."""
+        self._watchdog.calls += 1
+        self._pipe.more_to_come = more_to_come
+        return self._read()
+
+    def respond(self, response: bytes) -> bytes:
+        """Answer something that the process has asked. Gives the next message of the same call."""
+        self._pipe.more_to_come = False
+        self._write(response)
+        return self._read()
 
     def close(self, grace: float = 0) -> int | None:
         if self._closed:
@@ -101,6 +89,27 @@ class Worker:
                     stream.close()
             with contextlib.suppress(OSError, RecursionError):
                 self._scratch.cleanup()
+
+    def _write(self, message: bytes) -> None:
+        self._watchdog.waiting = True
+        try:
+            frames.write(self._process.requests, message)
+        except OSError:
+            self._fail()
+        self._watchdog.waiting = False
+
+    def _read(self) -> bytes:
+        self._watchdog.waiting = True
+        try:
+            message = frames.read(self._answers, ANSWERS_MB * MB)
+        except EOFError:
+            self._fail()
+        except frames.TooLong:
+            self.close()
+            raise Stopped(Cause.CRASH, f"returned more than {ANSWERS_MB} MB") from None
+        self._watchdog.waiting = False
+        self._watchdog.received += 1
+        return message
 
     def _kill(self) -> None:
         with contextlib.suppress(psutil.NoSuchProcess):

@@ -8,13 +8,12 @@ from msgspec import structs
 
 from grader.assignment.config import Question
 from grader.assignment.suite import Suite
-from grader.checking import grading
-from grader.checking.feedback import prose
 from grader.errors import GraderError, InputError
-from grader.reports import bar, text
-from grader.results import Origin, QuestionResult, Status, Submission
+from grader.reports import text
+from grader.results import QuestionResult, Status, Submission
 from grader.sandbox.sandboxes import Unconfined
-from grader.selfcheck.workspace import Files, Workspace
+from grader.scoring.grader import Files, Grader, program_in
+from grader.selfcheck.unpacked import UnpackedHandout
 from grader.text import listed, points
 
 _ADVICE = "This is advice, not a grade. Grading uses other inputs, and more checks."
@@ -42,9 +41,7 @@ class Advice:
     def reaches(self, percent: float) -> bool:
         settled = [result for result in self.results.values() if not self.is_open(result)]
         most = self._total(bonus=False)[1]
-        return bar.reaches(
-            structs.replace(self.submission, questions=settled, max_score=most), percent
-        )
+        return structs.replace(self.submission, questions=settled, max_score=most).reaches(percent)
 
     def question(self, result: QuestionResult) -> str:
         if not self.is_open(result):
@@ -58,7 +55,7 @@ class Advice:
         later = (
             f"Whether it is right, for {points(result.max_score)} points, shows only when graded."
         )
-        return text.block(text.heading(result), verdict, [prose(f"{found} {later}")])
+        return text.block(text.heading(result), verdict, [text.prose(f"{found} {later}")])
 
     def report(self) -> str:
         totals = [
@@ -80,16 +77,16 @@ class Advice:
         return sum(r.score or 0 for r in counted), sum(r.max_score for r in counted)
 
 
-def advise(workspace: Workspace, files: Files, only: Collection[str] | None = None) -> Advice:
+def advise(handout: UnpackedHandout, files: Files, only: Collection[str] | None = None) -> Advice:
     """`only` holds ids of questions. Raises InputError where the files cannot be graded."""
-    with Unconfined() as sandbox:
-        submission = grading.grade(workspace.exam, sandbox, Origin(student=""), files, only)
+    with Grader(handout.assignment, Unconfined()) as grader:
+        submission = grader.grade(files, only)
     statuses = {result.status for result in submission.questions}
     if Status.NOT_GRADED in statuses:
         raise InputError(submission.problem)
     if Status.GRADER_ERROR in statuses and not submission.code:
         raise GraderError(submission.problem)
-    return Advice(workspace.suite, submission)
+    return Advice(handout.suite, submission)
 
 
 def questions_named(suite: Suite, names: Iterable[str]) -> set[str]:
@@ -108,16 +105,16 @@ def questions_named(suite: Suite, names: Iterable[str]) -> set[str]:
     return ids
 
 
-def at(workspace: Workspace, path: Path) -> tuple[Files, set[str] | None]:
+def at(handout: UnpackedHandout, path: Path) -> tuple[Files, set[str] | None]:
     """The files to check for a path, and the questions, where it is only some of them."""
     path = path.resolve()
-    if path in (workspace.top, workspace.folder):
-        return workspace.read(), None
-    if path.is_file() and path.is_relative_to(workspace.folder):
+    if path in (handout.top, handout.folder):
+        return handout.read(), None
+    if path.is_file() and path.is_relative_to(handout.folder):
         # One of the graded files may call the others, so they all come along.
-        files, name = workspace.read(), path.relative_to(workspace.top).as_posix()
-        program = grading.program_in(files, workspace.suite)
+        files, name = handout.read(), path.relative_to(handout.top).as_posix()
+        program = program_in(files, handout.suite)
         if name in program.defined_in.values():
-            asked = program.sources[name].definitions.keys() & workspace.suite.functions.keys()
-            return files, questions_named(workspace.suite, asked)
-    return workspace.read(path), None
+            asked = program.sources[name].definitions.keys() & handout.suite.functions.keys()
+            return files, questions_named(handout.suite, asked)
+    return handout.read(path), None

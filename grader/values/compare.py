@@ -1,7 +1,9 @@
 """Judging by value: first the type, then the shape, then the numbers. Nothing is broadcast."""
 
 import math
-from typing import Any, NoReturn
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,20 +11,38 @@ from numpy.typing import NDArray
 from grader.values.wire import Opaque
 
 Array = NDArray[Any]
-_FEW = 6  # so few entries that a difference is seen at a glance
-_UNRETURNED = " Is the result returned, and not only printed?"
+
+
+class Comparison(NamedTuple):
+    """What `expect` was given."""
+
+    got: Any
+    expected: Any
+    rtol: float
+    atol: float
+
+    def accepts(self, other: Any) -> bool:
+        return _equal(other, self.expected, self.rtol, self.atol)
 
 
 class Mismatch(AssertionError):
-    """Why a value is not the one expected, in words for the student."""
+    """How a value differs from the one expected. Only the check's run knows what to call it."""
 
-    def __init__(self, reason: str, shown: tuple[Any, Any] | None = None) -> None:
-        self.reason = reason
-        self.shown = shown  # (expected, got)
+    def __init__(self, predicate: str) -> None:
+        self.predicate = predicate  # "should be 3, and is 4."
+        self.places: list[str] = []  # where in the value, innermost first: "2nd entry"
+        self.index = 0  # of the first difference, in the flattened array or the list that holds it
+        self.why = ""  # the author's words
+        self.comparison: Comparison | None = None
+
+    def sentence(self, value: str = "result") -> str:
+        return f"The {' of the '.join([*self.places, value])} {self.predicate}"
 
     def __str__(self) -> str:
-        pair = "\nexpected  {!r}\ngot       {!r}".format(*self.shown) if self.shown else ""
-        return self.reason + pair
+        lines = [f"{self.why} {self.sentence()}".strip()]
+        if compared := self.comparison:
+            lines += [f"expected  {compared.expected!r}", f"got       {compared.got!r}"]
+        return "\n".join(lines)
 
 
 def expect(got: Any, expected: Any, *, rtol: float = 1e-7, atol: float = 0, why: str = "") -> None:
@@ -32,52 +52,74 @@ def expect(got: Any, expected: Any, *, rtol: float = 1e-7, atol: float = 0, why:
     """
     __tracebackhide__ = True
     try:
-        got = conform(got, expected)
-        _compare(got, expected, rtol, atol)
+        _compare(conform(got, expected), expected, rtol, atol)
     except Mismatch as mismatch:
-        if isinstance(expected, float) and abs(expected) <= atol:  # zero, but for rounding
-            expected = 0.0
-        raise Mismatch(f"{why} {mismatch.reason}".strip(), (expected, got)) from None
+        mismatch.why, mismatch.comparison = why, Comparison(got, expected, rtol, atol)
+        raise mismatch from None
 
 
-def same(got: Any, other: Any, *, rtol: float, atol: float, equal_nan: bool = False) -> bool:
-    """Whether two answers agree by value, where `other` may be a wrong answer too."""
-    try:
-        _compare(conform(got, other), other, rtol, atol, equal_nan)
-    except Mismatch:
-        return False
-    return True
+def same(got: Any, other: Any) -> bool:
+    """Whether two answers, right or wrong, are the same but for their form and for rounding."""
+    return _equal(got, other, rtol=1e-5, atol=1e-9, equal_nan=True)
 
 
-def conform(got: Any, like: Any, *, any_size: bool = False) -> Any:
-    """A copy of `got` in the form of `like`. Raises Mismatch where it cannot take that form."""
+def conform(
+    got: Any, like: Any, *, any_size: bool = False, misfit: Callable[[Mismatch], Any] | None = None
+) -> Any:
+    """A copy of `got` in the form of `like`. Raises Mismatch where it cannot take that form.
+
+    With `misfit`, a part of a tuple or a dict that cannot is replaced by what that gives.
+    """
     if type(like) is float and type(got) is float and math.isfinite(got):
         return got
     if isinstance(like, str):
         return _words(got, 1, "a string")[0]
-    if isinstance(like, dict):
-        if not isinstance(got, dict) or got.keys() != like.keys():
-            raise _instead(got, describe(like))
-        return {key: conform(got[key], like[key], any_size=any_size) for key in like}
     if isinstance(like, list) and like and all(isinstance(word, str) for word in like):
-        return _words(
-            got, None if any_size else len(like), f"a list of {_many(len(like), 'string')}"
-        )
+        return _words(got, None if any_size else len(like), describe(like))
     if (model := None if isinstance(like, tuple) else _numbers(like)) is not None:
         return _conform_numbers(got, model, any_size)
-    if isinstance(like, tuple | list):
-        parts: list[Any] = []
-        for part, other in zip(_parts(got, len(like)), like, strict=True):
-            try:
-                parts.append(conform(part, other, any_size=any_size))
-            except Mismatch as mismatch:
-                which = f"Value {len(parts) + 1} of the {len(like)}"
-                reason = mismatch.reason.replace("The result", which).removesuffix(_UNRETURNED)
-                raise Mismatch(reason) from None
-        return tuple(parts)
-    if type(got) is not type(like) or got != like:
-        raise _instead(got, describe(like))
-    return got
+    if not isinstance(like, tuple | list | dict):
+        if type(got) is not type(like) or got != like:
+            raise _instead(got, describe(like))
+        return got
+    parts = []
+    for key, part in _parts(got, like):
+        try:
+            with _inside(like, key):
+                parts.append(conform(part, like[key], any_size=any_size))
+        except Mismatch as mismatch:
+            if misfit is None or isinstance(like, list):
+                raise
+            parts.append(misfit(mismatch))
+    if isinstance(like, dict):
+        return dict(zip(like, parts, strict=True))
+    return parts if isinstance(like, list) else tuple(parts)
+
+
+def place(container: Any, key: Any) -> str:
+    """A part of a value, in words that hold whether indices start at 0 or at 1."""
+    if isinstance(container, dict):
+        return f"value for {key!r}"
+    return f"{_ordinal(key)} {'value' if isinstance(container, tuple) else 'entry'}"
+
+
+def without_rounding(expected: Any, atol: float) -> Any:
+    """For showing: 0 in place of the 1e-16 that is left where an answer cancels."""
+    if isinstance(expected, tuple):
+        return tuple(without_rounding(part, atol) for part in expected)
+    if isinstance(expected, np.ndarray) and expected.dtype.kind == "f":
+        return np.where(abs(expected) <= atol, 0.0, expected)
+    return 0.0 if isinstance(expected, float) and abs(expected) <= atol else expected
+
+
+def sole_value(value: Any) -> Any:
+    """The number that fills an array, so that arrays of it compare equal whatever their size."""
+    if isinstance(value, tuple):
+        return tuple(map(sole_value, value))
+    array = _numbers(value)
+    if array is not None and array.size and np.unique(array).size == 1:
+        return array.item(0) + 0.0  # and the same for 0, -0.0 and False
+    return value
 
 
 def describe(value: Any) -> str:
@@ -93,8 +135,10 @@ def describe(value: Any) -> str:
     if isinstance(value, dict):
         return f"a dict with the keys {[str(key)[:30] for key in value][:10]}"
     if (array := _numbers(value)) is None:
-        size = f" of {_many(len(value), 'item')}" if isinstance(value, list) else ""
-        return f"a {type(value).__name__}{size}"
+        if not isinstance(value, list):
+            return f"a {type(value).__name__}"
+        noun = "string" if all(isinstance(item, str) for item in value) else "item"
+        return f"a list of {_many(len(value), noun)}"
     if array.ndim == 0:
         return "true or false" if array.dtype == bool else "a single number"
     if array.ndim == 1:
@@ -106,9 +150,36 @@ def _many(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}"
 
 
+def _ordinal(index: int) -> str:
+    number = index + 1
+    ending = {1: "st", 2: "nd", 3: "rd"}.get(number % 10 * (number % 100 // 10 != 1), "th")
+    return f"{number}{ending}"
+
+
 def _instead(got: Any, wanted: str) -> Mismatch:
-    advice = _UNRETURNED if got is None else ""
-    return Mismatch(f"The result should be {wanted}, and is {describe(got)}.{advice}")
+    return Mismatch(f"should be {wanted}, and is {describe(got)}.")
+
+
+def _should_be(expected: Any, got: Any) -> str:
+    for digits in (6, 10, 17):  # as many as it takes to see the difference
+        first, second = (
+            f"{value:.{digits}g}" if isinstance(value, float | complex) else f"{value!r:.60}"
+            for value in (expected, got)
+        )
+        if first != second:
+            break
+    return f"should be {first}, and is {second}."
+
+
+@contextmanager
+def _inside(container: Any, key: Any) -> Iterator[None]:
+    try:
+        yield
+    except Mismatch as mismatch:
+        mismatch.places.append(place(container, key))
+        if isinstance(container, list):
+            mismatch.index = key
+        raise
 
 
 def _numbers(value: Any) -> Array | None:
@@ -141,11 +212,14 @@ def _conform_numbers(got: Any, like: Array, any_size: bool) -> Any:
         array = _reshaped(array, like, any_size)
     if array.dtype.kind == "c" and like.dtype.kind != "c":
         if array.imag.any():
-            raise Mismatch("The result has an imaginary part.")
+            raise Mismatch("has an imaginary part.")
         array = array.real
     finite = array.dtype.kind != "f" or np.isfinite(array).all()
     if not finite and np.isfinite(like).all():
-        raise Mismatch(f"The result holds {'NaN' if np.isnan(array).any() else 'an infinity'}.")
+        mismatch = _first_of(~np.isfinite(array))
+        which = "NaN" if np.isnan(array.item(mismatch.index)) else "infinite"
+        mismatch.predicate = f"is {which}.{mismatch.predicate}"
+        raise mismatch
     # Take the reference's number type where that loses nothing, so that labels can be indices.
     dtype = like.dtype if finite or like.dtype.kind == "c" else array.dtype
     cast = array.astype(dtype)
@@ -164,7 +238,7 @@ def _reshaped(array: Array, like: Array, any_size: bool) -> Array:
         return array
     mismatch = _instead(array, describe(like))
     if like.ndim == 2 and array.shape == like.shape[::-1]:
-        mismatch.reason += " It is transposed."
+        mismatch.predicate += " It is transposed."
     raise mismatch
 
 
@@ -178,34 +252,44 @@ def _words(got: Any, count: int | None, wanted: str) -> list[str]:
     return words
 
 
-def _parts(got: Any, count: int) -> list[Any]:
-    if isinstance(got, np.ndarray) and got.ndim:
-        got = got.ravel() if got.size == count else got
-        if len(got) == count:
-            return list(got)
-    elif isinstance(got, list | tuple) and len(got) == count:
-        return list(got)
-    raise _instead(got, _many(count, "value"))
+def _parts(got: Any, like: Any) -> Iterator[tuple[Any, Any]]:
+    """Each key or position of `like`, with the part of `got` that belongs there."""
+    if isinstance(like, dict):
+        if isinstance(got, dict) and got.keys() == like.keys():
+            return ((key, got[key]) for key in like)
+    elif isinstance(got, np.ndarray) and got.ndim:
+        if len(flat := got.ravel() if got.size == len(like) else got) == len(like):
+            return enumerate(flat)
+    elif isinstance(got, list | tuple) and len(got) == len(like):
+        return enumerate(got)
+    raise _instead(got, describe(like))
+
+
+def _equal(got: Any, other: Any, rtol: float, atol: float, equal_nan: bool = False) -> bool:
+    try:
+        _compare(conform(got, other), other, rtol, atol, equal_nan)
+    except Mismatch:
+        return False
+    return True
 
 
 def _compare(got: Any, expected: Any, rtol: float, atol: float, equal_nan: bool = False) -> None:
     """Compare two values of one form."""
-    if isinstance(got, dict):
-        for key in got:
-            _compare(got[key], expected[key], rtol, atol, equal_nan)
-    elif isinstance(got, tuple):
-        for part, other in zip(got, expected, strict=True):
-            _compare(part, other, rtol, atol, equal_nan)
-    elif type(got) is float and isinstance(expected, float) and math.isfinite(expected):
+    if type(got) is float and isinstance(expected, float) and math.isfinite(expected):
         if not abs(got - expected) <= atol + rtol * abs(expected):
-            raise Mismatch("")
+            raise Mismatch(_should_be(without_rounding(expected, atol), got))
     elif isinstance(got, np.ndarray | float | int | complex):
         _compare_numbers(np.asarray(got), np.asarray(_numbers(expected)), rtol, atol, equal_nan)
-    elif isinstance(got, list) and len(got) > _FEW and got != expected:
-        words, others = np.array(got, object), np.array(expected, object)
-        _count_differences(words == others, words, others, ".60")
+    elif isinstance(got, list) and all(isinstance(word, str) for word in got):
+        if got != expected:
+            words, others = np.array(got, object), np.array(expected, object)
+            raise _differing(words != others, words, others)
+    elif isinstance(got, dict | tuple | list):
+        for key, part in _parts(got, expected):
+            with _inside(expected, key):
+                _compare(part, expected[key], rtol, atol, equal_nan)
     elif got != expected:
-        raise Mismatch("")
+        raise Mismatch(_should_be(expected, got))
 
 
 def _compare_numbers(got: Array, expected: Array, rtol: float, atol: float, nan: bool) -> None:
@@ -221,15 +305,25 @@ def _compare_numbers(got: Array, expected: Array, rtol: float, atol: float, nan:
         if equal.all():
             return
     if got.ndim == 2 and got.shape == got.T.shape and np.allclose(got.T, expected, rtol, atol):
-        raise Mismatch("The result is transposed.")
-    if got.size <= _FEW:
-        raise Mismatch("")
-    _count_differences(equal, got, expected, ".9g")
+        raise Mismatch("is transposed.")
+    raise _differing(~equal, got, without_rounding(expected, atol))
 
 
-def _count_differences(equal: Array, got: Array, expected: Array, form: str) -> NoReturn:
-    first = np.flatnonzero(~equal)[0]
-    raise Mismatch(
-        f"{(~equal).sum()} of {got.size} entries differ. The first of them should be "
-        f"{expected.item(first):{form}}, and is {got.item(first):{form}}."
-    )
+def _differing(differs: Array, got: Array, expected: Array) -> Mismatch:
+    mismatch = _first_of(differs)
+    first = _should_be(expected.item(mismatch.index), got.item(mismatch.index))
+    mismatch.predicate = first + mismatch.predicate
+    return mismatch
+
+
+def _first_of(wrong: Array) -> Mismatch:
+    """At the first wrong entry. Its predicate only counts the others."""
+    count = int(np.count_nonzero(wrong))
+    mismatch = Mismatch(f" In all, {count} of the {wrong.size} entries are wrong." * (count > 1))
+    mismatch.index = int(np.flatnonzero(wrong)[0])
+    if wrong.size > 1:
+        position = np.unravel_index(mismatch.index, wrong.shape)
+        nouns = ["entry"] if wrong.ndim == 1 else [*["block"] * (wrong.ndim - 2), "row", "entry"]
+        places = [f"{_ordinal(int(n))} {noun}" for n, noun in zip(position, nouns, strict=True)]
+        mismatch.places = places[::-1]
+    return mismatch

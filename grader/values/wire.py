@@ -3,7 +3,7 @@
 import math
 import numbers
 import struct
-from collections.abc import Iterator, KeysView, Mapping, ValuesView
+from collections.abc import Iterator, KeysView, Mapping, Sequence, ValuesView
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -47,7 +47,9 @@ def _packed(value: Any, lossy: bool, depth: int) -> Any:
         return value
     if kind is int:
         return value if abs(value) < 2**63 else _rounded(value)
-    if depth and isinstance(value, list | tuple | range):
+    if isinstance(value, str):
+        return "".join(value)  # of a subclass, such as NumPy's
+    if depth and isinstance(value, Sequence) and not isinstance(value, bytes | bytearray):
         items = [v if type(v) is str else _packed(v, lossy, depth - 1) for v in value]
         return msgpack.Ext(_TUPLE, _encoder.encode(items)) if isinstance(value, tuple) else items
     if depth and lossy and isinstance(value, Iterator | KeysView | ValuesView):  # as zip gives
@@ -63,7 +65,7 @@ def _packed(value: Any, lossy: bool, depth: int) -> Any:
             f"a {kind.__name__} is not plain data: use numbers, strings, arrays, lists, tuples "
             "and dicts"
         )
-    return msgpack.Ext(_OPAQUE, kind.__name__.encode())
+    return msgpack.Ext(_OPAQUE, (value.type_name if kind is Opaque else kind.__name__).encode())
 
 
 def _simplified(value: Any) -> Any:

@@ -1,84 +1,86 @@
-"""Every mutant of the reference must fail a check, or be marked as equivalent.
+"""Every mutant of the reference must fail a check, or be listed in equivalents.toml."""
 
-A mutant may hang, or take all the memory there is, so it runs in the sandbox as a submission does.
-"""
-
+import json
 from collections.abc import Collection, Iterator, Sequence
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
-from msgspec import structs
+from msgspec import Struct, structs
 
+from grader import settings
 from grader.assignment.answers import SOLUTION
-from grader.checking.student import Sandboxed
-from grader.errors import GraderError
-from grader.languages.sources import Program, Source
+from grader.errors import GraderError, InputError
 from grader.results import Status
-from grader.verify import equivalents
+from grader.scoring.grader import Grader
 from grader.verify.findings import Finding
-from grader.verify.lab import Lab
 from grader.verify.mutator import Change, Mutant
 
+FILE = "equivalents.toml"
 _BRIEF_SECONDS = 1.0
 
 
-class Fate(NamedTuple):
+class MutantResult(NamedTuple):
     caught_by: str = ""  # a check's id
     out_of_time: bool = False
     broke: str = ""  # a check that raised an error of its own, while none failed
 
 
-def call_seconds(lab: Lab) -> float | None:
-    """How long to wait for a mutant's call: less than for a student's, if the reference is quick.
-
-    None where the reference itself fails, since every mutant would then seem to be caught.
-    """
-    source, limit = (lab.folder / SOLUTION).read_text("utf-8-sig"), lab.suite.config.limits
-    brief = min(_BRIEF_SECONDS, limit.call_seconds)
-    for trial, seconds in [(brief / 4, brief), (limit.call_seconds, limit.call_seconds)]:
-        if fate(lab, source, list(lab.suite.functions), trial) == Fate():
-            return seconds
-    return None
+class _Equivalent(Struct, forbid_unknown_fields=True):
+    function: str
+    line: str
+    mutant: str
+    reason: str
 
 
-def fate(lab: Lab, source: str, functions: Sequence[str], seconds: float) -> Fate:
-    """Run the checks that count for `functions`, as far as the first case that fails."""
-    suite, broke = lab.suite, ""
-    checks = {c.id: c for f in functions for c in suite.checks if f in c.functions}
-    file = Source(path=SOLUTION, language="python", text=source, runnable=source, definitions={})
-    program = Program(sources={SOLUTION: file}, defined_in=dict.fromkeys(suite.functions, SOLUTION))
-    limits = structs.replace(suite.config.limits, call_seconds=seconds)
-    with Sandboxed(program, structs.replace(suite.rules, limits=limits), lab.sandbox) as student:
-        for check in checks.values():
-            for case in check.cases if check.options.weight else []:
-                try:
-                    if failure := lab.exam.run(check, case, student.ask):
-                        return Fate(check.id, failure.status is Status.OUT_OF_TIME)
-                except GraderError:
-                    raise
-                except Exception as error:
-                    broke = broke or f"{check.id} ({type(error).__name__}: {error})"
-    return Fate(broke=broke)
+class _File(Struct, forbid_unknown_fields=True):
+    equivalent: list[_Equivalent] = []
 
 
-def finding(mutant: Mutant, fate: Fate, marked: Collection[Change]) -> Finding:
-    change = mutant.change
-    subject = f"A mutant of {change.function} ({SOLUTION}, line {mutant.line_number})"
-    if fate.broke:
-        fault = f"breaks the check {fate.broke}. A student with this answer would get no score."
-        return Finding(subject, fault, _diff(change))
-    if change not in marked and not fate.caught_by:
-        advice = f"Strengthen a check. Or, if this is right too, add to {equivalents.FILE}:"
-        detail = "\n\n".join([_diff(change), advice, equivalents.entry(change)])
-        return Finding(subject, "passes every check.", detail)
-    if change in marked and fate.caught_by:
+def equivalents(folder: Path) -> list[Change]:
+    """The mutants that the author has found to be right answers."""
+    path = folder / FILE
+    entries = settings.read(path, _File).equivalent if path.exists() else []
+    for entry in entries:
+        if not entry.reason.strip():
+            raise InputError(
+                f"{path}: give the reason why `{entry.mutant}` in {entry.function} is right too."
+            )
+    return [Change(entry.function, entry.line, entry.mutant) for entry in entries]
+
+
+def entry(change: Change) -> str:
+    """The text to paste. A JSON string is a TOML string too."""
+    values = change._asdict() | {"reason": ""}
+    lines = [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in values.items()]
+    return "\n".join(["[[equivalent]]", *lines])
+
+
+def try_mutant(grader: Grader, mutant: Mutant, is_marked: bool) -> list[Finding]:
+    """Nothing where the reference itself fails, since every mutant would seem to be caught."""
+    if (seconds := _call_seconds(grader)) is None:
+        return []
+    seconds = grader.rules.limits.call_seconds if is_marked else seconds
+    result, diff = (
+        _run(grader, mutant.source.encode(), mutant.reaches, seconds),
+        _diff(mutant.change),
+    )
+    subject = f"A mutant of {mutant.change.function} ({SOLUTION}, line {mutant.line_number})"
+    if result.broke:
+        fault = f"breaks the check {result.broke}. A student with this answer would get no score."
+        return [Finding(subject, fault, diff)]
+    if not (is_marked or result.caught_by):
+        advice = f"Strengthen a check. Or, if this is right too, add to {FILE}:"
+        detail = "\n\n".join([diff, advice, entry(mutant.change)])
+        return [Finding(subject, "passes every check.", detail)]
+    if is_marked and result.caught_by:
         fault = (
-            f"is listed in {equivalents.FILE}, but fails {fate.caught_by}. Delete the entry or, "
+            f"is listed in {FILE}, but fails {result.caught_by}. Delete the entry or, "
             "if the mutant is right, make the check accept it."
         )
-        return Finding(subject, fault, _diff(change))
-    if change in marked:
-        return Finding(subject, remark="marked as equivalent")
-    return Finding(subject, remark="out of time" if fate.out_of_time else "caught by a case")
+        return [Finding(subject, fault, diff)]
+    caught = "out of time" if result.out_of_time else "caught by a case"
+    return [Finding(subject, remark="marked as equivalent" if is_marked else caught)]
 
 
 def stale(marked: Collection[Change], mutants: Collection[Mutant]) -> Iterator[Finding]:
@@ -86,7 +88,38 @@ def stale(marked: Collection[Change], mutants: Collection[Mutant]) -> Iterator[F
     for change in marked:
         if change not in made:
             fault = f"is stale: {change.function} no longer has this mutant. Delete the entry."
-            yield Finding(f"An entry of {equivalents.FILE}", fault, _diff(change))
+            yield Finding(f"An entry of {FILE}", fault, _diff(change))
+
+
+@cache
+def _call_seconds(grader: Grader) -> float | None:
+    """How long to wait for a mutant: less than for a student, if the reference is quick."""
+    source, full = (
+        (grader.assignment.folder / SOLUTION).read_bytes(),
+        grader.rules.limits.call_seconds,
+    )
+    brief = min(_BRIEF_SECONDS, full)
+    for tried, seconds in [(brief / 4, brief), (full, full)]:
+        if _run(grader, source, list(grader.suite.functions), tried) == MutantResult():
+            return seconds
+    return None
+
+
+def _run(grader: Grader, source: bytes, functions: Sequence[str], seconds: float) -> MutantResult:
+    """Run the checks that count for `functions`, as far as the first case that fails."""
+    checks = {c.id: c for f in functions for c in grader.suite.checks if f in c.functions}
+    limits, broke = structs.replace(grader.rules.limits, call_seconds=seconds), ""
+    with Grader(grader.assignment, grader.sandbox, limits).student({SOLUTION: source}) as student:
+        for check in checks.values():
+            for case in check.cases if check.options.weight else []:
+                try:
+                    if failure := grader.assignment.run(check, case, student.ask):
+                        return MutantResult(check.id, failure.status is Status.OUT_OF_TIME)
+                except GraderError:
+                    raise
+                except Exception as error:
+                    broke = broke or f"{check.id} ({type(error).__name__}: {error})"
+    return MutantResult(broke=broke)
 
 
 def _diff(change: Change) -> str:

@@ -7,8 +7,8 @@ from concurrent.futures import ProcessPoolExecutor
 import pytest
 from classroom import TRUST, grader
 
-from grader.checking.freezing import Order, freeze
 from grader.errors import InputError
+from grader.freezing.process import Order, freeze
 
 QUESTIONS = """
 [[question]]
@@ -166,7 +166,7 @@ def write(folder, changes):
 def frozen(folder):
     """In a new process, as the command does it, but with the imports paid for once."""
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["grader.checking.freezing"])
+    context.set_forkserver_preload(["grader.freezing.process"])
     with ProcessPoolExecutor(1, context) as pool:
         return pool.submit(freeze, Order(str(folder), None, "seed", "")).result()
 

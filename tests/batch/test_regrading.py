@@ -7,13 +7,13 @@ import time
 import pytest
 from batch.tiny import BREAK, CHECKS, CONFIG, code
 from classroom import LINUX
+from grader.batch.kept import Kept
 
 from grader.assignment import suite
 from grader.batch import jobs
-from grader.batch.kept import Kept
 from grader.batch.writeups import Writeups
-from grader.checking import store
 from grader.errors import InputError
+from grader.freezing import store
 from grader.languages.octave import installation
 
 

@@ -35,7 +35,7 @@ SIGNS = Path(os.environ["SIGNS"])
 
 
 def tell(what):
-    if "grader.batch.bench" in sys.modules:
+    if "grader.batch.grading_process" in sys.modules:
         with (SIGNS / what).open("a") as file:
             print(os.getpid(), os.environ["OPENBLAS_NUM_THREADS"], file=file)
 

@@ -8,25 +8,25 @@ import numpy as np
 import pytest
 
 from grader.assignment import answers, suite
-from grader.checking import store
-from grader.checking.exam import open_exam
+from grader.freezing import store
+from grader.assignment.loaded import load_assignment
 from grader.checking.judge import judge
-from grader.checking.student import Trusted
+from grader.scoring.student import Trusted
 from grader.selfcheck.advice import unjudged
-from grader.selfcheck.workspace import Workspace
+from grader.selfcheck.unpacked import UnpackedHandout
 from grader.values import wire
 
 REFERENCE = Path(__file__).parents[2] / "reference"
 
 
 @pytest.fixture(params=["hw1", "hw2"])
-def workspace(request, handout_of, unpack):
-    return Workspace(unpack(handout_of(request.param)))
+def handout(request, handout_of, unpack):
+    return UnpackedHandout(unpack(handout_of(request.param)))
 
 
 @pytest.fixture
-def folder(workspace):
-    return REFERENCE / workspace.suite.name
+def folder(handout):
+    return REFERENCE / handout.suite.name
 
 
 def logic(code):
@@ -38,17 +38,17 @@ def logic(code):
     }
 
 
-def test_it_holds_these_files_and_no_others(workspace, folder):
-    name, frozen = folder.name, workspace.suite
+def test_it_holds_these_files_and_no_others(handout, folder):
+    name, frozen = folder.name, handout.suite
     expected = {"README.md", "statement.md", "install.py", "experiments.py", f"test_{name}.py"}
     expected |= {"data.py", frozen.config.data} if frozen.config.data else set()
     expected |= {f"{name}/{name}.py", f"{name}/collaborators.txt"}
     expected |= {f"{name}/{function}.m" for function in frozen.functions}
     expected |= {".grader/cases.frozen", ".grader/requirements.txt"}
     expected |= {f".grader/{check.module}.py" for check in frozen.checks}
-    (wheel,) = workspace.top.glob(".grader/*.whl")
-    files = {path for path in workspace.top.rglob("*") if path.is_file()} - {wheel}
-    assert {path.relative_to(workspace.top).as_posix() for path in files} == expected
+    (wheel,) = handout.top.glob(".grader/*.whl")
+    files = {path for path in handout.top.rglob("*") if path.is_file()} - {wheel}
+    assert {path.relative_to(handout.top).as_posix() for path in files} == expected
     with zipfile.ZipFile(wheel) as engine:
         members = engine.namelist()
     tops = {member.partition("/")[0] for member in members}
@@ -56,9 +56,9 @@ def test_it_holds_these_files_and_no_others(workspace, folder):
     assert not any(member.endswith("/solution.py") for member in members)
 
 
-def test_it_holds_no_private_code(workspace, folder):
-    frozen = workspace.suite
-    scripts = [path.read_bytes() for path in workspace.top.rglob("*.py")]
+def test_it_holds_no_private_code(handout, folder):
+    frozen = handout.suite
+    scripts = [path.read_bytes() for path in handout.top.rglob("*.py")]
     shipped = [item for script in scripts for item in logic(script).items()]
     provided = {name for name, function in frozen.functions.items() if function.provided}
     sources = [folder / "solution.py", *folder.glob("*/*.py"), *folder.glob("*strategies.py")]
@@ -75,18 +75,18 @@ def test_it_holds_no_private_code(workspace, folder):
     public = {check.name for check in graded.checks if check.options.public}
     assert {name for name, _ in shipped if name.startswith("test_")} <= {*public, "test_question"}
     assert {check.name for check in frozen.checks} <= public
-    for path in workspace.top.glob(".grader/*.py"):
+    for path in handout.top.glob(".grader/*.py"):
         assert not any(word in path.read_text() for word in ("@", "hypothesis", "solution"))
     for name in frozen.functions:
-        assert name in provided or "error(" in (workspace.folder / f"{name}.m").read_text()
-    (wheel,) = workspace.top.glob(".grader/*.whl")
+        assert name in provided or "error(" in (handout.folder / f"{name}.m").read_text()
+    (wheel,) = handout.top.glob(".grader/*.whl")
     with zipfile.ZipFile(wheel) as engine:
         code = b"".join(map(engine.read, engine.namelist())).decode(errors="replace")
     assert not [name for name in frozen.functions if f"def {name}(" in code]
 
 
-def test_it_holds_no_graded_answer_and_none_behind_a_check_of_form(workspace, folder):
-    frozen, graded = workspace.suite, suite.load(store.graded(folder))
+def test_it_holds_no_graded_answer_and_none_behind_a_check_of_form(handout, folder):
+    frozen, graded = handout.suite, suite.load(store.graded(folder))
     cases = [(check, case) for check in frozen.checks for case in check.cases]
     of_form = {i for check, case in cases if not check.options.weight for i in case.student}
     assert of_form
@@ -97,24 +97,24 @@ def test_it_holds_no_graded_answer_and_none_behind_a_check_of_form(workspace, fo
         assert not any(index in v.answers for m in frozen.mistakes for v in m.variants)
 
 
-def test_memorising_the_public_cases_earns_nothing(workspace, folder):
-    frozen = workspace.suite
+def test_memorising_the_public_cases_earns_nothing(handout, folder):
+    frozen = handout.suite
     learnt = dict(zip(frozen.calls, frozen.answers, strict=True))
 
     def recall(name):
         return lambda *arguments: wire.decode(learnt[name, wire.encode(list(arguments))])
 
     functions = {name: recall(name) for name in frozen.functions}
-    assert {result.status for result in judge(workspace.exam, Trusted(functions))} <= {
+    assert {result.status for result in judge(handout.exam, Trusted(functions))} <= {
         "passed",
         "manual",
     }
-    exam = open_exam(folder, store.graded(folder))
+    exam = load_assignment(folder, store.graded(folder))
     assert not any(result.score for result in judge(exam, Trusted(functions), shrink=False))
 
 
-def test_every_mistake_is_named_unless_its_question_is_kept_secret(workspace, folder):
-    frozen = workspace.suite
+def test_every_mistake_is_named_unless_its_question_is_kept_secret(handout, folder):
+    frozen = handout.suite
     private = answers.load(folder, frozen.config)
     questions = {name: q for q in frozen.config.questions for name in q.functions}
     for mistake in private.mistakes:
@@ -123,5 +123,5 @@ def test_every_mistake_is_named_unless_its_question_is_kept_secret(workspace, fo
             assert mistake.hint not in [shipped.hint for shipped in frozen.mistakes]
             continue
         student = Trusted(vars(private.reference) | {mistake.function: mistake.variants[0]})
-        (result,) = judge(workspace.exam, student, [question.id])
+        (result,) = judge(handout.exam, student, [question.id])
         assert result.mistakes == [mistake.id]

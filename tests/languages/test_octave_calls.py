@@ -7,7 +7,6 @@ from contextlib import contextmanager
 import numpy as np
 import pytest
 
-from grader.checking.student import Sandboxed
 from grader.errors import GraderError, InputError
 from grader.languages.adapter import Rules
 from grader.languages.file_selection import select_files
@@ -16,6 +15,7 @@ from grader.languages.sources import Function
 from grader.results import Status
 from grader.sandbox.launch import Limits
 from grader.sandbox.sandboxes import Confined, Unconfined
+from grader.scoring.student import Sandboxed
 from grader.values import wire
 
 needs_octave = pytest.mark.skipif(not shutil.which("octave-cli"), reason="Octave is not installed")

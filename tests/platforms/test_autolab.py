@@ -10,12 +10,12 @@ from importlib.metadata import version
 import pytest
 import yaml
 from classroom import MOMENTS, RIGHT, grader
+from grader.checking.deadline import grade_before
 from imitation import WITHOUT_LANDLOCK, Container, guards, needs_octave
 
-from grader.checking import store
-from grader.checking.deadline import grade_before
-from grader.checking.exam import open_exam
+from grader.assignment.loaded import load_assignment
 from grader.files import tar_of
+from grader.freezing import store
 from grader.reports import autolab
 from grader.results import Origin
 from grader.sandbox.sandboxes import Unconfined
@@ -154,7 +154,7 @@ def test_when_time_runs_out_finished_questions_keep_their_points(tmp_path):
         def __gt__(self, now):
             return not alarm.exists()
 
-    exam = open_exam(MOMENTS, store.graded(MOMENTS))
+    exam = load_assignment(MOMENTS, store.graded(MOMENTS))
     with Unconfined() as sandbox:
         files = {"moments.py": code.encode()}
         text = autolab.log(grade_before(Deadline(), exam, sandbox, Origin(student=""), files))

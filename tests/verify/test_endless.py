@@ -1,10 +1,11 @@
 """Right logic that never ends on top of a wrong function."""
 
-from grader.checking import store
 from grader.checking.judge import judge
-from grader.checking.student import Trusted
 from grader.verify.lab import Lab, Setup
 from grader.verify.mistakes import try_variant
+
+from grader.freezing import store
+from grader.scoring.student import Trusted
 
 FILES = {
     "assignment.toml": """

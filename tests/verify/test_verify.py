@@ -5,7 +5,7 @@ import os
 import pytest
 from classroom import TRUST, grader
 
-from grader.checking import store
+from grader.freezing import store
 
 FILES = {
     "assignment.toml": """

@@ -11,8 +11,8 @@ from grader.assignment import data, suite
 from grader.assignment.suite import Suite
 from grader.bundles.engine import engine_wheel
 from grader.bundles.handout import public
-from grader.checking import store
-from grader.selfcheck.workspace import CHECKS, lacking, starting_files
+from grader.freezing import store
+from grader.selfcheck.unpacked import CHECKS, lacking, starting_files
 
 _STATEMENT, _EXPERIMENTS, _DATA_READER = "statement.md", "experiments.py", "data.py"
 _TEMPLATES = Environment(

@@ -2,14 +2,14 @@
 
 import ast
 import tempfile
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from pathlib import Path
 
 from grader.assignment import answers, excerpts, suite
 from grader.assignment.modules import run_file
 from grader.assignment.suite import Suite
-from grader.checking.exam import open_exam
-from grader.checking.student import Trusted
+from grader.assignment.case_run import reply_of
+from grader.assignment.loaded import load_assignment
 from grader.errors import InputError
 
 # Without that word, a student's pytest would add each failing assert's source to its message.
@@ -24,7 +24,7 @@ def checks(folder: Path, frozen: Suite) -> dict[str, bytes]:
         for module in {check.module for check in frozen.checks}:
             titles = {check.name: check.title for check in frozen.checks if check.module == module}
             (copy / f"{module}.py").write_bytes(_cut(folder / f"{module}.py", titles).encode())
-        _rehearse(folder, copy)
+        _require_passing(folder, copy)
         return {path.name: path.read_bytes() for path in copy.iterdir()}
 
 
@@ -60,26 +60,19 @@ def _cut(path: Path, titles: dict[str, str]) -> str:
     return _HEAD + excerpts.text_of(excerpts.needed(statements, titles))
 
 
-def _own_imports(folder: Path, statements: list[ast.stmt]) -> Iterator[str]:
+def _own_imports(folder: Path, statements: list[ast.stmt]) -> list[str]:
     """The modules of the assignment that these statements import."""
     own = {p.stem for p in folder.iterdir() if p.suffix == ".py" or any(p.glob("*.py"))}
-    for node in (node for statement in statements for node in ast.walk(statement)):
-        if isinstance(node, ast.Import):
-            yield from own.intersection(alias.name.partition(".")[0] for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            yield from own & {(node.module or "").partition(".")[0]}
+    return sorted(own & excerpts.imported(statements))
 
 
-def _rehearse(folder: Path, copy: Path) -> None:
+def _require_passing(folder: Path, copy: Path) -> None:
     """The reference must pass the checks as they are handed out."""
-    exam = open_exam(copy, copy / suite.FILE)
-    student = Trusted(vars(run_file(folder / answers.SOLUTION)))
-    for check in exam.suite.checks:
+    cut, right = load_assignment(copy, copy / suite.FILE), vars(run_file(folder / answers.SOLUTION))
+    for check in cut.suite.checks:
+        runs = (cut.run(check, c, lambda f: reply_of(right[f[0]], f[1])) for c in check.cases)
         try:
-            failure = next(
-                filter(None, (exam.run(check, c, student.ask) for c in check.cases)), None
-            )
-            cause = failure and (failure.reason or "the reference fails it")
+            cause = "the reference fails it" * any(runs)
         except Exception as error:
             cause = f"{type(error).__name__}: {error}"
         if cause:

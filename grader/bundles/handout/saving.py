@@ -7,7 +7,7 @@ from grader.bundles.handout import Handout
 from grader.errors import InputError
 from grader.files import tar_of, write_atomically
 from grader.languages.known import LANGUAGES
-from grader.selfcheck.workspace import CHECKS
+from grader.selfcheck.unpacked import CHECKS
 
 
 def as_tar(handout: Handout, out: Path) -> Path:

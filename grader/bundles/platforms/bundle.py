@@ -1,23 +1,25 @@
 """What every platform gets: the assignment, its frozen cases, the engine and a job's terms."""
 
+import ast
 import io
 import json
 import sys
 import zipfile
+from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 
 import msgspec
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from grader.assignment import suite
+from grader.assignment import excerpts, suite
 from grader.bundles.engine import engine_wheel
 from grader.bundles.platforms import job, pins
-from grader.checking import store
 from grader.errors import InputError
+from grader.freezing import store
+from grader.sandbox.launch import REPEATABLE
 from grader.text import points
 
-_UNUSED = {"alternatives", "experiments.py"}  # by grading
 _TEMPLATES = Environment(
     loader=PackageLoader("grader.bundles.platforms"),
     undefined=StrictUndefined,
@@ -55,6 +57,7 @@ class Bundle:
             terms=self.terms,
             python=f"{sys.version_info.major}.{sys.version_info.minor}",
             requirements=self._requirements,
+            environment=REPEATABLE,
             **values,
         )
         return text.encode()
@@ -79,18 +82,15 @@ class Bundle:
 
     @cached_property
     def _assignment(self) -> dict[str, bytes]:
-        paths = {path.relative_to(self._folder): path for path in self._folder.rglob("*")}
-        return {
-            name.as_posix(): path.read_bytes()
-            for name, path in paths.items()
-            if path.is_file()
-            and name.parts[0] not in _UNUSED
-            and not any(part.startswith(".") or part == "__pycache__" for part in name.parts)
-        }
+        files = store.assignment_files(self._folder)
+        return {name: path.read_bytes() for name, path in files.items()}
 
     @cached_property
     def _requirements(self) -> list[str]:
-        sources = [content for name, content in self._assignment.items() if name.endswith(".py")]
-        modules = {module for source in sources for module in pins.imported(source)}
+        modules = set[str]()
+        for name, content in self._assignment.items():
+            if name.endswith(".py") and not name.startswith(("alternatives/", "experiments.py")):
+                with suppress(SyntaxError):  # then no check imports it
+                    modules |= excerpts.imported(ast.parse(content).body)
         own = {Path(name).parts[0].removesuffix(".py") for name in self._assignment}
         return pins.requirements(modules - own | {*self.suite.config.packages})

@@ -6,14 +6,13 @@ from pathlib import Path
 from msgspec import Struct, json, structs
 
 from grader import intake
-from grader.assignment.suite import FILE, Suite
-from grader.checking import grading
-from grader.checking.deadline import grade_before
-from grader.checking.exam import open_exam
+from grader.assignment.loaded import load_assignment
+from grader.assignment.suite import FILE
 from grader.errors import GraderError, InputError
 from grader.reports.gradescope import Visibility
-from grader.results import Origin, Status, Submission
+from grader.results import Status, Submission
 from grader.sandbox.launch import Limits
+from grader.scoring.grader import Grader, open_sandbox, ungraded
 
 ASSIGNMENT, TERMS = "assignment", "job.json"
 # For the grader with its cases, the sandbox's server, and the interpreter that runs student code.
@@ -52,30 +51,24 @@ def grade(bundle: Path, handin: Path, private: list[Path]) -> Submission:
     """`private` is what the platform keeps beside the bundle, which students must not read."""
     started = time.monotonic()
     terms, folder = terms_of(bundle), (bundle / ASSIGNMENT).resolve()
-    exam = open_exam(folder, folder / FILE)
-    suite, origin = exam.suite, Origin(student="")
-    wanted = suite.config.limits
-    suite.config.limits = terms.fitted(wanted)
+    assignment = load_assignment(folder, folder / FILE)
+    suite, wanted = assignment.suite, assignment.suite.config.limits
     try:
         files = intake.one(handin).read()
     except InputError as error:
-        return grading.ungraded(suite, origin, Status.NOT_GRADED, str(error))
+        return ungraded(suite, Status.NOT_GRADED, str(error))
     try:
-        sandbox = grading.confined(suite.config.packages, [folder, *private])
+        sandbox = open_sandbox(suite, [folder, *private])
     except (GraderError, InputError) as error:
-        return _failed(suite, origin, error)
-    with sandbox:
-        submission = grade_before(started + terms.last_call(wanted), exam, sandbox, origin, files)
-    starved = any(question.status is Status.OUT_OF_MEMORY for question in submission.questions)
-    if starved and suite.config.limits != wanted:
+        cause = str(error).partition("\n")[0]  # the rest is advice for someone at a terminal
+        problem = f"The grader failed: {cause} Tell the course staff."
+        return ungraded(suite, Status.GRADER_ERROR, problem)
+    limits = terms.fitted(wanted)
+    with Grader(assignment, sandbox, limits, started + terms.last_call(wanted)) as grader:
+        submission = grader.grade(files)
+    if limits != wanted and any(q.status is Status.OUT_OF_MEMORY for q in submission.questions):
         submission.notes.append(
             f"This platform has less memory than the {wanted.memory_mb} MB that the assignment "
             "allows. If your code needs no more than that, ask the course staff to grade it again."
         )
     return submission
-
-
-def _failed(suite: Suite, origin: Origin, error: Exception) -> Submission:
-    cause = str(error).partition("\n")[0]  # the rest is advice for someone at a terminal
-    problem = f"The grader failed: {cause} Tell the course staff."
-    return grading.ungraded(suite, origin, Status.GRADER_ERROR, problem)

@@ -1,7 +1,6 @@
 """The packages that a bundle needs, at the versions that drew its cases."""
 
-import ast
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from importlib import metadata
 
 from packaging.requirements import Requirement
@@ -30,16 +29,3 @@ def requirements(modules: Iterable[str]) -> list[str]:
         needs = map(Requirement, distribution.requires or [])
         waiting += [n for n in needs if not n.marker or n.marker.evaluate(_THERE)]
     return [pin for name, pin in sorted(pins.items()) if name != _ENGINE]
-
-
-def imported(source: bytes) -> Iterator[str]:
-    """The top-level modules that a Python file names."""
-    try:
-        tree = ast.parse(source)
-    except SyntaxError:  # then no check imports it, or the cases could not have been drawn
-        return
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            yield from (alias.name.partition(".")[0] for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-            yield node.module.partition(".")[0]

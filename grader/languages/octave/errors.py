@@ -5,7 +5,7 @@ import re
 from grader.languages.adapter import Reply
 from grader.languages.octave.messages import Trouble
 from grader.languages.octave.outline import Routine
-from grader.languages.octave.workspace import Workspace
+from grader.languages.octave.scratch_folder import ScratchFolder
 from grader.languages.sources import Function
 from grader.results import Status
 from grader.sandbox.launch import Limits
@@ -22,17 +22,17 @@ _OUR_PLACES = re.compile(
 _UNDEFINED = re.compile(r"'(\w+)' undefined")
 
 
-def explained(trouble: Trouble, function: Function, workspace: Workspace, limits: Limits) -> Reply:
+def explained(trouble: Trouble, function: Function, folder: ScratchFolder, limits: Limits) -> Reply:
     name, message = function.name, trouble.message[:2000]
     if message.startswith("out of memory"):
         why = f"{name} ran out of memory (the limit is {limits.memory_mb} MB)."
         return Reply(None, Status.OUT_OF_MEMORY, why)
     frames = reversed(_FRAME.findall(trouble.stack[:20_000]))
-    places = (_place(workspace, file, int(line)) for line, file in frames)
+    places = (_place(folder, file, int(line)) for line, file in frames)
     trace = [*dict.fromkeys(filter(None, places))][-_TRACE_LINES:]
-    if syntax := _syntax_error(message, workspace):
+    if syntax := _syntax_error(message, folder):
         return Reply(None, Status.RAISED if trace else Status.MISSING, "\n".join([*trace, syntax]))
-    routine = workspace.routine(name)
+    routine = folder.routine(name)
     if routine and len(trace) <= 1 and (fault := _signature_fault(message, function, routine)):
         return Reply(None, Status.RAISED, fault)
     if routine and not trace and "undefined" in message:  # newer Octaves notice only on return
@@ -43,12 +43,12 @@ def explained(trouble: Trouble, function: Function, workspace: Workspace, limits
     return Reply(None, Status.RAISED, "\n".join(filter(None, lines)))
 
 
-def _place(workspace: Workspace, file: str, line: int) -> str:
+def _place(folder: ScratchFolder, file: str, line: int) -> str:
     """Nothing, where the line is not the student's."""
     written = _WRITTEN.search(file)
-    if not written or written[1] not in workspace.pieces or line < 1:
+    if not written or written[1] not in folder.pieces or line < 1:
         return ""
-    piece, line = workspace.origin(written[1], line)
+    piece, line = folder.origin(written[1], line)
     if piece.source is None:
         return f"the provided {written[1]}"
     lines = piece.source.text.rstrip().split("\n")
@@ -56,13 +56,13 @@ def _place(workspace: Workspace, file: str, line: int) -> str:
     return f"{piece.source.place(line)}\n    {shortened(lines[line - 1].strip(), 200)}"
 
 
-def _syntax_error(message: str, workspace: Workspace) -> str:
+def _syntax_error(message: str, folder: ScratchFolder) -> str:
     near = _SYNTAX.search(message)
-    if not near or not (place := _place(workspace, near[2], int(near[1]))):
+    if not near or not (place := _place(folder, near[2], int(near[1]))):
         return ""
     cause = message[near.end() :].partition(">>>")[0].strip() or "syntax error"
     written = _WRITTEN.findall(near[2])[0]
-    routine = workspace.origin(written, int(near[1]))[0].routine
+    routine = folder.origin(written, int(near[1]))[0].routine
     advice = "\nA block above this line has no `end`." if routine and routine.unclosed else ""
     return f"{place}\nparse error: {shortened(cause, 300)}{advice}"
 

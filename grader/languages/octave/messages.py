@@ -15,6 +15,7 @@ import msgspec
 import numpy as np
 from msgspec import Struct
 
+from grader.languages.adapter import Request
 from grader.languages.octave.syntax import Array, expression
 from grader.values import wire
 
@@ -53,6 +54,14 @@ def request(name: str, outputs: int, calls: Sequence[bytes]) -> bytes:
     return b"".join([header, name.encode(), *(c for c, _ in encoded), *(p for _, p in encoded)])
 
 
+def response(outputs: list[Any]) -> bytes:
+    """For a substitute, in the form of a request for one call."""
+    code, pool = _encoded(
+        wire.encode(outputs),
+    )
+    return struct.pack("<5I", 0, 0, 1, len(code), len(pool) // 8) + code + pool
+
+
 def _encoded(call: bytes) -> tuple[bytes, bytearray]:
     pool = bytearray()
 
@@ -72,13 +81,15 @@ def _encoded(call: bytes) -> tuple[bytes, bytearray]:
 _cached = lru_cache(maxsize=8192)(_encoded)  # a whole class is asked the same calls
 
 
-def called(answer: bytes) -> Called:
+def called(answer: bytes) -> Called | Request:
     """Raises ValueError for anything that the driver would not have sent."""
     reader = _Reader(np.frombuffer(answer, "<f8"))
     printed = _text(reader.take(reader.count()))
     outputs = reader.take(1).item()
     if outputs == -1:
         return Called(printed, trouble=msgspec.convert(reader.value(), Trouble))
+    if outputs == -2:
+        return Request(*msgspec.convert(reader.value(), tuple[str, list[Any]]))
     if outputs == 0:
         return Called(printed)
     value = reader.value()

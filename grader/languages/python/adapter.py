@@ -2,21 +2,21 @@
 
 import platform
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import PurePosixPath
 from typing import Any
 
 import numpy as np
-from msgspec import msgpack, structs
+from msgspec import convert, msgpack, structs
 
 from grader.errors import GraderError
-from grader.languages.adapter import Reply, Rules
+from grader.languages.adapter import Reply, Request, Rules
 from grader.languages.python import packages, reading, stubs
-from grader.languages.python.loading import PATIENCE
+from grader.languages.python.loading import FATAL_STATEMENTS
 from grader.languages.python.messages import Called, Calls, Line, Load, Loaded, Reached, Trouble
 from grader.languages.sources import Function, Program, Source
 from grader.results import Status
-from grader.sandbox.launch import Launch
+from grader.sandbox.launch import Launch, Limits
 from grader.sandbox.sandboxes import Sandbox
 from grader.sandbox.watchdog import Cause, Stopped
 from grader.sandbox.worker import Worker
@@ -46,16 +46,27 @@ class Python:
     def show(self, value: Any, digits: int | None = None) -> str:
         if isinstance(value, np.ndarray):
             items = self.show(value.tolist(), digits)
+            if not value.size:  # its items would tell neither its shape nor its type
+                return items if digits else f"np.zeros({value.shape}, {value.dtype.name!r})"
             return items if digits else f"np.array({items})"
-        if isinstance(value, list | tuple):
-            items = ", ".join(self.show(item, digits) for item in value)
-            return f"[{items}]" if isinstance(value, list) else f"({items})"
+        if isinstance(value, list):
+            return f"[{', '.join(self.show(item, digits) for item in value)}]"
+        if isinstance(value, tuple):
+            return self.show_outputs([self.show(item, digits) for item in value])
         if isinstance(value, dict):
             items = ", ".join(f"{key!r}: {self.show(item, digits)}" for key, item in value.items())
             return f"{{{items}}}"
-        if isinstance(value, float):
-            return f"{value:.{digits}g}" if digits else re.sub(r"\.0$", ".", repr(value))
-        return repr(value)
+        if isinstance(value, complex):
+            return f"complex({self.show(value.real, digits)}, {self.show(value.imag, digits)})"
+        if isinstance(value, float) and not digits:
+            return re.sub("inf|nan", r"np.\g<0>", re.sub(r"\.0$", ".", repr(value)))
+        return f"{value:.{digits}g}" if isinstance(value, float) else repr(value)
+
+    def show_call(self, name: str, arguments: Sequence[str], outputs: int) -> str:
+        return f"{name}({', '.join(arguments)})"
+
+    def show_outputs(self, outputs: Sequence[str | None]) -> str:
+        return f"({', '.join(output or '...' for output in outputs)}{',' * (len(outputs) == 1)})"
 
     def stubs(self, assignment: str, functions: Sequence[Function]) -> dict[str, str]:
         return {f"{assignment}.py": stubs.module(assignment, functions)}
@@ -80,12 +91,12 @@ class PythonRunner:
                 self._files[f"{_PROVIDED}/{name}.py"] = text.encode()
                 self._defined_in.setdefault(name, f"{_PROVIDED}/{name}.py")
         self._skipped: dict[Line, str] = {}
-        self._troubles: list[Trouble] = []
+        self._troubles: list[Trouble] | None = None  # those of the first worker
 
     @property
     def notes(self) -> list[str]:
         failed = [f"{self._place(line)}\nIt {why}." for line, why in self._skipped.items()]
-        failed += dict.fromkeys(self._traceback(trouble) for trouble in self._troubles)
+        failed += dict.fromkeys(self._traceback(trouble) for trouble in self._troubles or [])
         notes = [
             f"A statement outside your functions failed, and was skipped:\n{f}" for f in failed
         ]
@@ -93,17 +104,25 @@ class PythonRunner:
             notes[_NOTES:] = ["More statements outside your functions failed after these."]
         return notes
 
-    def start(self, sandbox: Sandbox) -> Worker:
-        folders = list(dict.fromkeys(self._folders))
+    def start(self, sandbox: Sandbox, limits: Limits, substituted: Collection[str]) -> Worker:
+        launch = self._launch()
         while True:
-            worker = sandbox.start(self._launch(), self._files, self._rules.limits)
-            load = Load(self._defined_in, folders, self._rules.packages, list(self._skipped))
+            worker = sandbox.start(launch, self._files, limits)
+            load = Load(
+                defined_in=self._defined_in,
+                folders=list(dict.fromkeys(self._folders)),
+                packages=self._rules.packages,
+                readable=launch.readable + launch.listable,
+                skip=list(self._skipped),
+                substituted={name: self._rules.functions[name].parameters for name in substituted},
+            )
             reached = None
             try:
                 worker.send(msgpack.encode(load), "loading")
                 while isinstance(step := _progress.decode(worker.receive()), Reached):
                     reached = step
-                self._troubles = step.troubles[:_TROUBLES]
+                if self._troubles is None:
+                    self._troubles = step.troubles[:_TROUBLES]
                 return worker
             except Stopped as stopped:
                 cause, why = stopped.cause, str(stopped)
@@ -112,20 +131,26 @@ class PythonRunner:
                 cause, why = Cause.CRASH, "wrote over its connection to the grader"
             if reached is None:
                 raise GraderError(f"Python did not start in the sandbox: it {why}")
-            if reached.line is None or len(self._skipped) > 2 * PATIENCE:
+            if reached.line is None or len(self._skipped) > 2 * FATAL_STATEMENTS:
                 raise Stopped(cause, f"{why} while its file was being loaded")
             self._skipped[reached.line] = why
 
     def request(self, function: Function, calls: Sequence[bytes]) -> bytes:
         return msgpack.encode(Calls(function.name, list(calls)))
 
-    def reply(self, function: Function, answer: bytes) -> Reply:
-        called = _called.decode(answer)
+    def response(self, value: Any) -> bytes:
+        return b"" if value is None else wire.encode(value)
+
+    def reply(self, function: Function, message: bytes) -> Reply | Request:
+        called = _called.decode(message)
         if called.outcome == "returned":
-            return Reply(wire.decode(called.value), printed=called.printed, encoded=called.value)
+            value = wire.decode(called.value)
+            return Reply(value, None, "", called.printed, called.value, called.changed)
+        if called.outcome == "asks":
+            return Request(*convert(wire.decode(called.value), tuple[str, list[Any]]))
         name, parameters = function.name, function.parameters
         trouble = called.trouble or Trouble("")
-        failure, message = {
+        failure, text = {
             "raised": (Status.RAISED, self._traceback(trouble)),
             "memory": (
                 Status.OUT_OF_MEMORY,
@@ -142,7 +167,7 @@ class PythonRunner:
                 "notes say why.",
             ),
         }[called.outcome]
-        return Reply(None, failure, message, called.printed)
+        return Reply(None, failure, text, called.printed)
 
     def _launch(self) -> Launch:
         launch = packages.launch(tuple(self._rules.packages))

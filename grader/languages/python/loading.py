@@ -13,19 +13,22 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from grader.languages.python.harmless import PLOTTING
 from grader.languages.python.messages import Line, Load, Trouble
+from grader.languages.python.stand_ins import PLOTTING
+from grader.languages.python.substitutes import Substitutes
 
 # After this many statements have ended a worker, the rest of the script is not worth the wait.
-PATIENCE = 2
+FATAL_STATEMENTS = 2
 _TRACE_LINES = 8
 
 
 class Modules:
-    def __init__(self, load: Load, announce: Callable[[Line | None], None]) -> None:
+    def __init__(
+        self, load: Load, announce: Callable[[Line | None], None], substitutes: Substitutes
+    ) -> None:
         self.troubles: list[Trouble] = []
         self.builtins: dict[str, Any] = vars(builtins) | {"__import__": self._import}
-        self._load = load
+        self._load, self._substitutes = load, substitutes
         self._announce: Callable[[Line | None], None] = announce
         self._root = Path.cwd()
         self._folders = [str(self._root / folder) for folder in load.folders]
@@ -55,12 +58,15 @@ class Modules:
         path = Path(filename)
         file = path.relative_to(self._root).as_posix()
         vars(module)["__builtins__"] = self.builtins
+        for name in self._load.substituted.keys() - self._load.defined_in.keys():
+            vars(module)[name] = self._substitutes.of(name, None)
         defined: dict[str, Any] = {}
         for statement in _statements(ast.parse(path.read_text("utf-8"), filename)):
             line = file, statement.lineno
             if self._skipped(statement, line):
                 continue
             self._running.append(line)
+            before = {name: vars(module).get(name) for name in self._load.substituted}
             if _runs_code(statement):
                 self._announce(line)
             try:
@@ -73,6 +79,12 @@ class Modules:
                 trouble = self.trouble(error)
                 self.troubles.append(Trouble(trouble.summary, [line, *trouble.trace[1:]]))
             self._running.pop()
+            # At once, before an import, a default argument or a table can take hold of their own.
+            for name, earlier in before.items():
+                own, borrowed = vars(module).get(name), isinstance(statement, ast.ImportFrom)
+                is_theirs = not borrowed or file == self._load.defined_in.get(name)
+                if own is not earlier and callable(own) and is_theirs:
+                    vars(module)[name] = self._substitutes.of(name, own)
             defined |= {n: f for n in self._load.defined_in if callable(f := vars(module).get(n))}
         vars(module).update(defined)  # a script may have ended with `entropy = entropy(counts)`
         if self._running:
@@ -93,7 +105,9 @@ class Modules:
 
     def _skipped(self, statement: ast.stmt, line: Line) -> bool:
         skip = self._load.skip
-        if len(skip) >= PATIENCE and any(f == line[0] and n < line[1] for f, n in skip[-1:]):
+        if len(skip) >= FATAL_STATEMENTS and any(
+            f == line[0] and n < line[1] for f, n in skip[-1:]
+        ):
             defines = ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom
             constant = isinstance(statement, ast.Assign | ast.AnnAssign) and _is_cheap(statement)
             if not (isinstance(statement, defines) or constant):

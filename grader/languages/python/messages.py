@@ -13,7 +13,9 @@ class Load(Struct):
     defined_in: dict[str, str]  # function -> file
     folders: list[str]  # where imports are looked for
     packages: list[str]
+    readable: list[str]  # what the sandbox lets it read, whether or not there is one
     skip: list[Line]  # top-level statements that ended an earlier worker
+    substituted: dict[str, list[str]]  # function -> its parameters in the assignment
 
 
 class Reached(Struct, tag=True):
@@ -35,7 +37,10 @@ class Calls(Struct, array_like=True):
 
 
 class Called(Struct, array_like=True):
-    outcome: Literal["returned", "raised", "missing", "memory", "arguments"]
+    """The end of a call or, as "asks", a call of a substitute, which waits for a value."""
+
+    outcome: Literal["returned", "raised", "missing", "memory", "arguments", "asks"]
     value: bytes = b""
     printed: str = ""
     trouble: Trouble | None = None
+    changed: list[int] = []

@@ -1,4 +1,4 @@
-"""Which files a Python worker may read: the allowed packages, and nothing else on the path.
+"""The allowed packages: their versions, and their files, which alone a worker may read.
 
 An editable install puts a whole checkout on `sys.path`, with its reference solutions.
 """
@@ -29,20 +29,45 @@ def launch(packages: tuple[str, ...]) -> Launch:
     )
 
 
-def _files_of(package: str) -> Iterator[Path]:
+def version(package: str) -> str | None:
+    """None where no number says what its code is: it has none, or is installed from a folder."""
+    found = _distributions(package)
+    if not found or any(map(_is_from_a_folder, found)):
+        return None
+    return ", ".join(distribution.version for distribution in found)
+
+
+def locations(package: str) -> list[Path]:
+    """Its own folders, or its one file."""
     spec = util.find_spec(package)
     if spec is None:
         raise InputError(
             f"assignment.toml allows the package {package}, which is not installed. Install it, "
             "and list it by the name that is imported."
         )
-    locations = spec.submodule_search_locations or [spec.origin or ""]
-    yield from (Path(location) for location in locations if Path(location).exists())
+    return [*filter(Path.exists, map(Path, spec.submodule_search_locations or [spec.origin or ""]))]
+
+
+def _is_from_a_folder(distribution: metadata.Distribution) -> bool:
+    # Conda builds every package from a folder, and its versions can be trusted.
+    by_conda = "conda" in (distribution.read_text("INSTALLER") or "")
+    in_place = distribution.read_text("RECORD") is None  # an .egg-info beside its source
+    return not by_conda and (
+        in_place or "dir_info" in (distribution.read_text("direct_url.json") or "")
+    )
+
+
+def _files_of(package: str) -> Iterator[Path]:
+    yield from locations(package)
+    yield from _with_requirements([distribution.name for distribution in _distributions(package)])
+
+
+def _distributions(package: str) -> list[metadata.Distribution]:
     try:
-        names = [metadata.distribution(package).name]
+        return [metadata.distribution(package)]
     except metadata.PackageNotFoundError:  # imported by another name, as sklearn is
-        names = list(metadata.packages_distributions().get(package, []))
-    yield from _with_requirements(names)
+        names = sorted(metadata.packages_distributions().get(package, []))
+        return [metadata.distribution(name) for name in names]
 
 
 def _with_requirements(names: list[str]) -> Iterator[Path]:

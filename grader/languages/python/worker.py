@@ -1,19 +1,19 @@
 """The sandboxed side: loads a student's Python, then calls it for as long as it is asked."""
 
 import inspect
-import random
 import signal
 import sys
 import warnings
 from collections.abc import Callable
 from typing import Any
 
-import numpy.random
 from msgspec import msgpack
 
-from grader.languages.python.harmless import Inert, NoPlots, Printed, no_input
+from grader.languages.python import conditions
 from grader.languages.python.loading import Modules
 from grader.languages.python.messages import Called, Calls, Load, Loaded, Reached, Trouble
+from grader.languages.python.stand_ins import Inert, NoPlots, Printed, no_input
+from grader.languages.python.substitutes import Substitutes
 from grader.sandbox import frames
 from grader.values import wire
 
@@ -25,39 +25,40 @@ def main() -> None:
     def answer(message: Reached | Loaded | Called) -> None:
         frames.write(answers, encode(message))
 
+    def ask(call: bytes) -> bytes:
+        answer(Called("asks", call))
+        return frames.read(requests)
+
     load = msgpack.decode(frames.read(requests), type=Load)
-    printed = _prepare()
-    modules = Modules(load, lambda line: answer(Reached(line)))
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    warnings.simplefilter("ignore")
+    conditions.establish(load.readable)
+    sys.argv[:] = ["submission"]
+    sys.meta_path.insert(0, NoPlots())
+    sys.stdout = sys.stderr = printed = Printed()
+    substitutes = Substitutes(load.substituted, ask)
+    modules = Modules(load, lambda line: answer(Reached(line)), substitutes)
     modules.builtins.update(print=printed.print, input=no_input, display=Inert())
     answer(Reached(None))
     functions = modules.functions()
     answer(Loaded(modules.troubles))
     printed.take()
+    substitutes.active = True
     while True:
         calls = msgpack.decode(frames.read(requests), type=Calls)
         for arguments in calls.arguments:
-            called = _call(functions.get(calls.function), wire.decode(arguments), modules)
+            called = _call(functions.get(calls.function), arguments, modules)
             called.printed = printed.take()
             answer(called)
 
 
-def _prepare() -> Printed:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    warnings.simplefilter("ignore")
-    # Code that draws random numbers gets the same score every time.
-    random.seed(0)
-    numpy.random.seed(0)
-    sys.argv[:] = ["submission"]
-    sys.meta_path.insert(0, NoPlots())
-    sys.stdout = sys.stderr = printed = Printed()
-    return printed
-
-
-def _call(function: Callable[..., Any] | None, arguments: list[Any], modules: Modules) -> Called:
+def _call(function: Callable[..., Any] | None, encoded: bytes, modules: Modules) -> Called:
     if function is None:
         return Called("missing")
+    arguments = wire.decode(encoded)
     try:
-        return Called("returned", wire.encode(function(*arguments), lossy=True))
+        value = wire.encode(function(*arguments), lossy=True)
+        return Called("returned", value, changed=_changed(arguments, encoded))
     except MemoryError:
         return Called("memory")
     except BaseException as error:
@@ -69,3 +70,10 @@ def _call(function: Callable[..., Any] | None, arguments: list[Any], modules: Mo
             except TypeError:
                 return Called("arguments", trouble=Trouble(", ".join(signature.parameters)))
         return Called("raised", trouble=trouble)
+
+
+def _changed(arguments: list[Any], encoded: bytes) -> list[int]:
+    if wire.encode(arguments, lossy=True) == encoded:
+        return []
+    pairs = enumerate(zip(arguments, wire.decode(encoded), strict=True))
+    return [n for n, (now, was) in pairs if wire.encode(now, lossy=True) != wire.encode(was)]

@@ -12,7 +12,7 @@ function mlgrader_serve()
 
   fresh = true;
   while true
-    [name, outputs, codes, pools] = next_request(requests);
+    [name, outputs, codes, pools] = mlgrader_request(requests);
     if fresh
       evalin("base", "try, mlgrader_globals; end");
       fresh = false;
@@ -97,18 +97,6 @@ function copy(from, to)
   fwrite(target, fread(source));
   fclose(source);
   fclose(target);
-end
-
-function [name, outputs, codes, pools] = next_request(requests)
-  header = fread(requests, 4, "uint32");  % after the frame's own length
-  if numel(header) < 4
-    exit(0);
-  end
-  sizes = fread(requests, [2, header(4)], "uint32");
-  name = fread(requests, [1, header(2)], "char=>char");
-  outputs = header(3);
-  codes = mat2cell(fread(requests, [1, sum(sizes(1, :))], "char=>char"), 1, sizes(1, :));
-  pools = mat2cell(fread(requests, sum(sizes(2, :)), "double")(:), sizes(2, :), 1);
 end
 
 function parts = described(failure)

@@ -1,0 +1,138 @@
+"""A grading process: one Grader, used for one job after another.
+
+Jobs and their results are pickled. Both ends are ours, and no student's code runs at either.
+"""
+
+import os
+import pickle
+import shutil
+import tempfile
+import traceback
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from msgspec import Struct
+
+from grader.assignment.loaded import load_assignment
+from grader.assignment.time_limits import ending_process_after
+from grader.errors import GraderError, InputError
+from grader.freezing import store
+from grader.languages.known import LANGUAGES
+from grader.results import Status, Submission
+from grader.sandbox import frames
+from grader.sandbox.child import die_with_parent
+from grader.sandbox.launch import MB, SCRATCH_MB
+from grader.scoring.grader import Grader, open_sandbox, program_in
+
+_MAY_BE_A_FULL_DISK = {Status.RAISED, Status.CRASHED, Status.GRADER_ERROR}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setup:
+    assignment: Path
+    cases: Path
+    private: list[Path]  # what student code must be shown unable to read
+    confined: bool
+    check_seconds: float | None = None  # in place of the assignment's
+
+
+class Job(Struct):
+    """One hand-in. It does not say whose, so its result can depend on its content alone."""
+
+    files: dict[str, bytes]
+    interpreters: dict[str, str]  # the version of each that these files may need
+    edition: str  # of the assignment and the engine, when the run began
+
+
+class Graded(Struct):
+    submission: Submission
+    confinement: str
+    lasting: bool  # nothing in it is the machine's doing, so it may be kept
+
+
+class JobFailed(Exception):
+    """The grader failed on one job. InputError and GraderError mean that it would on any."""
+
+    def __init__(self, cause: str, retry: bool = True) -> None:
+        super().__init__(cause, retry)
+        self.cause, self.retry = cause, retry  # a new process may do better
+
+
+def interpreters(paths: Collection[str]) -> dict[str, str]:
+    return {
+        name: language.version()
+        for name, language in LANGUAGES.items()
+        if any(path.lower().endswith(language.suffixes) for path in paths)
+    }
+
+
+def grade(grader: Grader, job: Job) -> Graded:
+    for name, here in interpreters(job.files).items():
+        if here != (wanted := job.interpreters[name]):
+            cause = f"{name} is {here} on the worker, and {wanted} where the run began"
+            raise JobFailed(cause, retry=False)
+    # Someone may have edited a check, or upgraded a package, since the run began.
+    unchanged = _edition(grader.assignment.folder) == job.edition
+    submission = grader.grade(job.files)
+    statuses = {question.status for question in submission.questions}
+    if statuses & _MAY_BE_A_FULL_DISK and _is_short_of_room():
+        raise GraderError(
+            f"the disk for temporary files has less than {SCRATCH_MB} MB free. Make room, or "
+            "set TMPDIR, and the same command carries on."
+        )
+    if Status.GRADER_ERROR in statuses and not submission.code:  # not just one broken check
+        raise JobFailed(submission.problem.removeprefix("The grader failed: "))
+    lasting = submission.score is not None or _is_refused(grader, job)
+    return Graded(submission, grader.sandbox.description, unchanged and lasting)
+
+
+_edition = cache(store.edition)
+
+
+def _is_short_of_room() -> bool:
+    return shutil.disk_usage(tempfile.gettempdir()).free < SCRATCH_MB * MB
+
+
+def _is_refused(grader: Grader, job: Job) -> bool:
+    """For the files themselves, and not for want of Octave."""
+    try:
+        program_in(job.files, grader.suite)
+    except InputError:
+        return True
+    return False
+
+
+def main() -> None:
+    """Answers a Setup, and then each `(job, arguments)` with what it returns or raises."""
+    die_with_parent()
+    requests, answers = frames.claim_pipes()
+    with suppress(EOFError, BrokenPipeError):  # the run is over
+        setup: Setup = pickle.loads(frames.read(requests))
+        try:
+            assignment = load_assignment(setup.assignment, setup.cases)
+            assignment.check_seconds = setup.check_seconds or assignment.check_seconds
+            sandbox = open_sandbox(assignment.suite, setup.private, confined=setup.confined)
+        except Exception as error:
+            return frames.write(answers, pickle.dumps(_plain(error)))
+        with Grader(assignment, sandbox) as grader:
+            os.dup2(1, 2)  # to nowhere: a check may print what a student returned
+            result: object = None
+            while True:
+                frames.write(answers, pickle.dumps(result))
+                job, arguments = pickle.loads(frames.read(requests))
+                try:
+                    with ending_process_after(3 * assignment.check_seconds):
+                        result = job(grader, *arguments)
+                except Exception as error:
+                    result = _plain(error)
+
+
+def _plain(error: Exception) -> Exception:
+    """As one of the three that a pool knows."""
+    if isinstance(error, JobFailed | InputError):
+        return error
+    is_foreseen = isinstance(error, GraderError | OSError)
+    return GraderError(str(error) if is_foreseen else "".join(traceback.format_exception(error)))

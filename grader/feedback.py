@@ -1,0 +1,51 @@
+"""Feedback as parts, which each report lays out for itself."""
+
+import textwrap
+from collections.abc import Iterable
+from enum import StrEnum
+
+from msgspec import Struct
+
+
+class Role(StrEnum):
+    HINT = "hint"  # of a known mistake
+    TEXT = "text"
+    HEADING = "heading"  # of the parts below it, up to the next hint, text or heading
+    CALL = "call"
+    EXPECTED = "expected"
+    GOT = "got"  # what the call above it returned, whole
+    COMPARED = "compared"  # a value that the check made from what was returned,
+    WITH = "with"  # and the one that it needed
+    TRACEBACK = "traceback"
+    PRINTED = "printed"
+    CHECK = "check"  # the title of one that failed
+    VERBATIM = "verbatim"  # lines to show as they are
+
+
+LABELLED = (Role.EXPECTED, Role.GOT, Role.COMPARED, Role.WITH)
+
+
+class FeedbackPart(Struct, frozen=True):
+    role: Role
+    text: str
+
+
+def as_text(parts: Iterable[FeedbackPart], width: int | None = None) -> str:
+    """Without a `width`, a paragraph is one line. Code is never wrapped."""
+    lines = []
+    for part in parts:
+        role, text = part.role, part.text
+        if role in (Role.HINT, Role.TEXT, Role.HEADING):
+            lines += ["", wrapped(text, width) if width else text]
+        elif role is Role.VERBATIM:
+            lines += ["", text]
+        elif role in LABELLED:
+            lines.append(f"  {role:<10}{text}")
+        else:
+            before = {Role.CHECK: "- ", Role.TRACEBACK: "\n"}.get(role, "")
+            lines.append(textwrap.indent(before + text, "  "))
+    return "\n".join(lines).strip("\n")
+
+
+def wrapped(text: str, width: int) -> str:
+    return textwrap.fill(text, width, break_long_words=False, break_on_hyphens=False)

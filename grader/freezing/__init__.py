@@ -1,0 +1,1 @@
+"""Drawing an assignment's cases once, with the answers of its reference and known mistakes."""

@@ -1,0 +1,160 @@
+"""The pytest session that finds an assignment's checks, and gives their cases to a Recorder."""
+
+import inspect
+import os
+from collections.abc import Generator
+from contextlib import ExitStack, redirect_stderr
+from io import StringIO
+from pathlib import Path
+from typing import Any, NoReturn
+
+import pytest
+from hypothesis.errors import Unsatisfiable, UnsatisfiedAssumption
+
+from grader.assignment.case_run import body_of
+from grader.assignment.config import FILE, Config
+from grader.assignment.drawing import draw
+from grader.assignment.modules import blame, require_distinct_names
+from grader.assignment.suite import Check
+from grader.assignment.time_limits import TooSlow, cpu_limit, wall_limit
+from grader.authoring import CheckOptions, options_of
+from grader.errors import InputError
+from grader.freezing.recording import Recorder
+from grader.text import shortened
+from grader.values import wire
+
+CHECK_SECONDS = 120  # to draw one check's cases, unless it has a @pytest.mark.timeout
+
+
+class Collector:
+    """A pytest plugin that records each check's cases where pytest would just run them."""
+
+    def __init__(
+        self, folder: Path, config: Config, recorder: Recorder, seed: str, public: bool
+    ) -> None:
+        self._folder, self._config, self._recorder = folder, config, recorder
+        self._seed, self._public = seed, public
+        self._data: Path | None = None
+        self._timer = ExitStack()
+        self._error = ""  # the first one
+        self._failure: tuple[BaseException, bytes] | None = None  # Hypothesis's last is its least
+
+    def run(self, data: Path | None) -> None:
+        """Raises InputError at the first error of the author's."""
+        os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+        os.environ.pop("PYTEST_ADDOPTS", None)
+        folder, self._data = str(self._folder), data
+        options = [folder, "-c", os.devnull, "--rootdir", folder, "--confcutdir", folder]
+        options += ["--assert=plain", "--tb=no", "--exitfirst", "--runxfail"]
+        options += ["-p", "no:cacheprovider", "-p", "grader.pytest_plugin", "-p", "pytest_timeout"]
+        options += [f"--timeout={CHECK_SECONDS}", *([f"--data={data}"] if data else [])]
+        with redirect_stderr(StringIO()) as complaint:  # of a conftest.py, which no hook hears of
+            status = pytest.main(options, plugins=[self])
+        if self._error or status not in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED):
+            raise InputError(self._error or f"{folder}: pytest stopped. {complaint.getvalue()}")
+        for path in sorted(self._folder.glob("test_*.py")):
+            require_distinct_names(path)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_make_collect_report(self) -> Generator[None, Any, Any]:
+        with cpu_limit(CHECK_SECONDS):
+            return (yield)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_pycollect_makeitem(self, collector: pytest.Collector, name: str, obj: Any) -> None:
+        """pytest would pass over a check with another name, and say nothing."""
+        if isinstance(options_of(obj), CheckOptions) and not name.startswith("test"):
+            raise InputError(f"{collector.path}: the check {name} must be named test_{name}.")
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_timeout_set_timer(self, settings: Any) -> bool:
+        """Hypothesis would take pytest-timeout's own error for a failure, and try again."""
+        self._timer.enter_context(wall_limit(settings.timeout))
+        return True
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_timeout_cancel_timer(self) -> bool:
+        self._timer.close()
+        return True
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_setup(self, item: pytest.Item) -> None:
+        if any("empty parameter set" in m.kwargs.get("reason", "") for m in item.own_markers):
+            raise Unsatisfiable
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_pyfunc_call(self, pyfuncitem: pytest.Function) -> bool:
+        item, test = pyfuncitem, pyfuncitem.function
+        options, question = self._config.place_of(test, item.path)
+        if item.cls or item.path.parent != self._folder:
+            _refuse(item, f"must be a plain function, in a file beside {FILE}")
+        if "student" not in item.fixturenames:
+            if hasattr(test, "hypothesis") and "kwargs" in inspect.signature(test).parameters:
+                test()  # @given was misused, and left a stand-in that says how
+            _refuse(item, "must take the argument `student`")
+        if "data_file" in inspect.signature(test).parameters:
+            _refuse(item, "takes `data_file`. Read it in a fixture, and take what that returns")
+        if self._public and not options.public:
+            return True
+        title = (inspect.getdoc(test) or item.originalname).partition("\n\n")[0]
+        check = Check(
+            module=item.path.stem,
+            name=item.originalname,
+            title=" ".join(title.split()).removesuffix("."),
+            options=options,
+            functions=[],
+            cases=[],
+        )
+        check = self._recorder.add(check, body_of(test))
+        seen = {case.values for case in check.cases}
+
+        def take(values: bytes) -> None:
+            if values in seen:
+                return
+            try:
+                self._recorder.record(check, question, values)
+            except UnsatisfiedAssumption:
+                raise
+            except BaseException as error:
+                self._failure = error, values
+                raise
+            seen.add(values)
+
+        names = inspect.signature(test).parameters.keys() - {"student", "reference"}
+        draw(test, self._seed, {name: item.funcargs[name] for name in sorted(names)}, take)
+        if not (check.functions or self._public):
+            _refuse(item, "calls none of the student's functions")
+        return True
+
+    def pytest_exception_interact(self, node: pytest.Item, call: pytest.CallInfo[Any]) -> None:
+        assert call.excinfo
+        error, values = self._failure or (call.excinfo.value, b"")
+        lines = [self._explained(error, node)]
+        if values and not isinstance(error, InputError) and (case := wire.decode(values)):
+            shown = ", ".join(f"{name}={value!r}" for name, value in case.items())
+            lines.append(f"The case: {shortened(' '.join(shown.split()), 300)}")
+        if self._data and "data_file" in getattr(node, "fixturenames", ()):
+            lines.append(f"The data file: {self._data}")
+        self._error = self._error or "\n".join(lines)
+
+    def _explained(self, error: BaseException, node: pytest.Item) -> str:
+        if isinstance(error, pytest.Collector.CollectError):
+            error = error.__cause__ or error
+        name = getattr(node, "originalname", "")
+        where, place = f"{node.path}: {name}", blame(error, self._folder, node.path)
+        match error:
+            case InputError():
+                return str(error)
+            case Unsatisfiable():
+                return f"{where} gets no case: its strategy yields none, or `assume` rejects all."
+            case pytest.FixtureLookupError():
+                return f"{where} takes `{error.argname}`, which no strategy or fixture gives."
+            case AssertionError() | pytest.fail.Exception() if self._failure:
+                return f"{where} fails on the reference itself.\n{place}"
+            case TooSlow() if name:
+                return f"{where} does not end.\n{place}"
+        return f"{place}\nThe check: {name}" if name else place
+
+
+def _refuse(item: pytest.Function, why: str) -> NoReturn:
+    raise InputError(f"{item.path}: {item.originalname} {why}.")

@@ -1,0 +1,137 @@
+"""Where frozen cases are kept, so that they are drawn once for each version of an assignment."""
+
+import contextlib
+import hashlib
+import os
+import platform
+import subprocess
+import time
+from pathlib import Path
+
+import platformdirs
+from filelock import FileLock
+from msgspec import json, msgpack
+
+from grader.assignment import config, data, suite
+from grader.assignment.suite import GRADED_SEED
+from grader.errors import GraderError, InputError
+from grader.languages.python import packages
+from grader.sandbox.launch import REPEATABLE, python_running
+
+ALWAYS_KEPT = 10  # the files of cases that were used last
+OTHERS_KEPT_SECONDS = 24 * 3600
+_NOT_FOR_GRADING = {"README.md", "statement.md", "policy.toml", "equivalents.toml"}
+
+
+def folder() -> Path:
+    """As private as the reference: it holds the answers."""
+    path = Path(os.environ.get("MLGRADER_CACHE") or platformdirs.user_cache_path("mlgrader"))
+    return path.resolve()
+
+
+def graded(assignment: Path, given: Path | None = None) -> Path:
+    """The file of the graded cases, drawn now if need be."""
+    if (carried := assignment / suite.FILE).is_file() and given is None:
+        return carried
+    return _frozen(assignment, given, GRADED_SEED, None)
+
+
+def public(assignment: Path, given: Path | None = None) -> Path:
+    """The file of the public checks' cases: another seed, and none of the graded calls."""
+    return _frozen(assignment, given, "public", graded(assignment, given))
+
+
+def edition(assignment: Path) -> str:
+    """Changes with everything in an assignment, or in the engine, that could change a score."""
+    files = _digests(assignment_files(assignment))
+    return digest(assignment.name, files, versions(config.read(assignment).packages))
+
+
+def versions(allowed: list[str]) -> dict[str, str]:
+    """Of the grader's own code, and of all that computes or draws."""
+    return {
+        "mlgrader": _code_version([Path(__file__).parents[1]]),
+        "Python": platform.python_version(),
+    } | {
+        name: packages.version(name) or _code_version(packages.locations(name))
+        for name in sorted({"numpy", "scipy", "hypothesis", *allowed})
+    }
+
+
+def assignment_files(assignment: Path) -> dict[str, Path]:
+    """Those that grading may depend on, by relative path. They go wherever it is graded."""
+    return {n: path for n, path in _files(assignment).items() if n not in _NOT_FOR_GRADING}
+
+
+def digest(*values: object) -> str:
+    return hashlib.sha256(msgpack.encode(values, order="deterministic")).hexdigest()
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _files(root: Path) -> dict[str, Path]:
+    paths: list[Path] = []
+    for parent, folders, names in os.walk(root, followlinks=True):
+        folders[:] = [name for name in folders if name[0] != "." and name != "__pycache__"]
+        paths += [Path(parent, name) for name in names if name[0] != "."]
+    return {path.relative_to(root).as_posix(): path for path in paths if path.is_file()}
+
+
+def _digests(files: dict[str, Path]) -> dict[str, str]:
+    return {name: file_digest(path) for name, path in files.items()}
+
+
+def _code_version(roots: list[Path]) -> str:
+    trees = [_files(root) if root.is_dir() else {root.name: root} for root in roots]
+    return digest(*map(_digests, trees))[:16]
+
+
+def _frozen(assignment: Path, given: Path | None, seed: str, avoid: Path | None) -> Path:
+    file = data.chosen(assignment, config.read(assignment), given)
+    key = digest(edition(assignment), seed, file and (file.name, file_digest(file)))
+    cases = folder() / "cases"
+    try:
+        cases.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{error}. Set MLGRADER_CACHE to a folder that you can write.") from None
+    path = cases / f"{assignment.name}-{key[:32]}.frozen"
+    with FileLock(path.with_suffix(".lock")):
+        if not path.exists():
+            _forget_old(cases)
+            order = {"folder": assignment, "data": file, "seed": seed, "out": path, "graded": avoid}
+            _freeze(json.encode(order, enc_hook=str).decode())
+        os.utime(path)
+    return path
+
+
+def _forget_old(cases: Path) -> None:
+    """Also the locks and half-written files that go with nothing that is kept."""
+    used = {}
+    for path in cases.iterdir():
+        with contextlib.suppress(FileNotFoundError):  # another run is tidying too
+            used[path] = path.stat().st_mtime
+    frozen = sorted((path for path in used if path.suffix == ".frozen"), key=used.__getitem__)
+    kept = {path.stem for path in frozen[-ALWAYS_KEPT:]}
+    kept |= {path.stem for path in used if used[path] > time.time() - OTHERS_KEPT_SECONDS}
+    for path in used:
+        if path.stem not in kept:
+            path.unlink(missing_ok=True)
+
+
+def _freeze(order: str) -> None:
+    """In a process of its own, since pytest, and the author's code, may change anything."""
+    done = subprocess.run(
+        [*python_running("grader.freezing.process"), order],
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        env=os.environ | REPEATABLE,
+    )
+    if done.returncode == 2:
+        raise InputError(done.stdout.strip())
+    if done.returncode:
+        raise GraderError(f"the cases could not be drawn:\n{done.stderr[-2000:]}")

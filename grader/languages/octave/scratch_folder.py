@@ -1,0 +1,167 @@
+"""The scratch folder of an Octave worker.
+
+Octave finds a function by its file's name. So whatever shape the hand-in has, each chosen function
+is written to a file of its own name, and nothing that was passed over is written at all.
+"""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Collection, Mapping
+from functools import cache
+from importlib import resources
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from grader.languages.octave import reading
+from grader.languages.octave.outline import Excerpt, Routine, outline
+from grader.languages.sources import Function, Program, Source
+
+START = "addpath('driver'); mlgrader_serve()"
+
+# A file in stand_ins/ -> the functions that it replaces, for the student's code alone.
+_STAND_INS = {
+    "nothing": """
+        addpath annotation area axes bar barh beep box caxis cla clabel clc clf close colorbar
+        colormap contour contour3 contourf dbclear dbstop diary drawnow errorbar ezplot figure fill
+        fplot gca gcf get graphics_toolkit grid histogram hold image imagesc imshow legend line
+        loglog mesh meshc more patch pause pcolor pie pkg plot plot3 plotyy print quiver rectangle
+        refresh rmpath saveas savefig scatter scatter3 semilogx semilogy set sgtitle shading shg spy
+        stairs stem subplot surf surfc text title view waitbar waitforbuttonpress xlabel xline
+        xticklabels xticks ylabel yline yticklabels yticks zlabel
+    """,
+    "limits": "axis xlim ylim zlim",
+    "hist": "hist",
+    "printing": "disp display fdisp fprintf fputs printf puts",
+    "asking": "input kbhit keyboard menu yes_or_no",
+    "leaving": "exit quit",
+    "forbidden": "dos exec fork perl popen popen2 python system unix urlread urlwrite webread",
+    "clear": "clear",
+    "fclose": "fclose",
+}
+
+
+class Piece(NamedTuple):
+    """Lines of a written file, and where they came from."""
+
+    source: Source | None  # None for a provided function
+    excerpt: Excerpt
+    routine: Routine | None = None
+
+
+class ScratchFolder:
+    def __init__(
+        self, program: Program, functions: Mapping[str, Function], substituted: Collection[str] = ()
+    ) -> None:
+        sources = {path: s for path, s in program.sources.items() if s.language == "octave"}
+        defined_in = {name: path for name, path in program.defined_in.items() if path in sources}
+        folders = Counter(map(posixpath.dirname, defined_in.values()))
+        self._asked, self._substituted = set(functions), substituted
+        self._routines = {
+            path: reading.routines(path, outline(s.text)) for path, s in sources.items()
+        }
+        self._sources = sources
+        provided = {n: f.provided["octave"] for n, f in functions.items() if "octave" in f.provided}
+
+        self._chosen: dict[str, str] = {}  # function -> the path that it is taken from
+        scripts: dict[str, Source] = {}
+        for path in sorted(sources, key=lambda p: (-folders[posixpath.dirname(p)], p.count("/"))):
+            for name, definition in sources[path].definitions.items():
+                if not (definition.local or name in provided):
+                    self._chosen.setdefault(name, path)
+            if outline(sources[path].text).kind != "function":
+                scripts.setdefault(PurePosixPath(path).stem, sources[path])
+        self._chosen |= defined_in
+
+        self.pieces = {n: [_script(s)] for n, s in scripts.items() if reading.NAME.fullmatch(n)}
+        self.pieces |= {name: [Piece(None, Excerpt(1, text))] for name, text in provided.items()}
+        self.pieces |= {name: self._function(name, path) for name, path in self._chosen.items()}
+        # At home, only a function beside the student's own could have replaced one of Octave's.
+        near = {n for n, path in self._chosen.items() if posixpath.dirname(path) in folders}
+        codes = {n: "\n".join(p.excerpt.code for p in ps) + "\n" for n, ps in self.pieces.items()}
+        for name in substituted:
+            codes[f"mlgrader_own_{name}"] = codes.pop(name, "")
+        codes["mlgrader_globals"] = "\n".join(map(_globals, scripts.values())) + "\n"
+
+        self.files = {f"driver/{name}.m": code for name, code in _shipped("driver").items()}
+        self.files |= _data(program.data, min(folders, key=lambda f: -folders[f], default=""))
+        self.files["code/mlgrader_handle.m"] = self.files.pop("driver/mlgrader_handle.m")
+        words = set(re.findall(r"\w+", "\n".join(codes.values())))
+        for kind, names in _STAND_INS.items():
+            for name in words.intersection(names.split()):
+                self.files[f"own/{name}.m"] = _shipped("stand_ins")[kind]
+        self.files |= {f"own/{n}.m": _shipped("stand_ins")["substitute"] for n in substituted}
+        for name, code in codes.items():
+            folder = "own" if name in near or name in provided else "spare"
+            self.files[f"{folder}/{name}.m"] = code.encode()
+
+    def routine(self, name: str) -> Routine | None:
+        return self.pieces[name][0].routine if name in self.pieces else None
+
+    def origin(self, name: str, line: int) -> tuple[Piece, int]:
+        """A line of a written file, as its piece and the line that the student would see."""
+        for piece in self.pieces[name]:
+            length = piece.excerpt.code.count("\n") + 1
+            if line <= length:
+                break
+            line -= length
+        else:
+            line = length
+        return piece, piece.excerpt.line + line - 1
+
+    def _function(self, name: str, path: str) -> list[Piece]:
+        """A function, followed by the helpers that it would not otherwise find."""
+        pieces, waiting, seen = [], [(name, path)], {name}
+        while waiting:
+            name, path = waiting.pop()
+            routine = self._routines[path][name]
+            written = f"mlgrader_own_{name}" if name in self._substituted else name
+            pieces.append(Piece(self._sources[path], routine.called(written), routine))
+            for word in sorted(routine.words - seen - {*self._substituted}):
+                if (owner := self._owner(word, path)) not in (None, self._chosen.get(word)):
+                    assert owner is not None
+                    seen.add(word)
+                    waiting.append((word, owner))
+        return pieces
+
+    def _owner(self, name: str, user: str) -> str | None:
+        """The file in or beside which the code in `user` finds a function."""
+        own = self._routines[user]
+        if name in own and not own[name].stub:
+            # The name on a function file's first line means nothing where the file has another.
+            stem = PurePosixPath(user).stem
+            if name == stem or own[name] is not own.get(stem):
+                return user
+        beside = posixpath.join(posixpath.dirname(user), f"{name}.m")
+        return (
+            beside if name not in self._asked and name in self._routines.get(beside, ()) else None
+        )
+
+
+def _script(source: Source) -> Piece:
+    """A script's statements, each on the line where it was."""
+    code, line = list[str](), 1
+    for statement in outline(source.text).loose:
+        code += ["\n" * (statement.line - line) or ";" * bool(code), statement.code]
+        line = statement.line + statement.code.count("\n")
+    return Piece(source, Excerpt(1, "".join(code)))
+
+
+def _globals(source: Source) -> str:
+    """The only statements of a script that its functions can feel: those that set a global."""
+    loose = [statement.code for statement in outline(source.text).loose]
+    declared = " ".join(code for code in loose if re.match(r"global\s", code))
+    names = set(re.findall(r"\w+", declared))
+    kept = (code for code in loose if re.split(r"\W", code, maxsplit=1)[0] in names)
+    return "\n".join(f"try\n{code};\nend" for code in kept)
+
+
+def _data(data: Mapping[str, bytes], folder: str) -> dict[str, bytes]:
+    paths = (path for path in map(PurePosixPath, data) if path.is_relative_to(folder))
+    return {f"code/{path.relative_to(folder)}": data[str(path)] for path in paths}
+
+
+@cache
+def _shipped(folder: str) -> dict[str, bytes]:
+    files = (resources.files("grader.languages.octave") / folder).iterdir()
+    return {f.name.removesuffix(".m"): f.read_bytes() for f in files if f.name.endswith(".m")}

@@ -1,0 +1,110 @@
+"""Gives student code the same conditions on every machine, with or without a sandbox.
+
+None of this confines anything: code can undo it all, and then meets the kernel's refusal instead.
+"""
+
+import multiprocessing.process
+import os
+import random
+import sys
+import threading
+import time
+from pathlib import Path
+from typing import Any, NoReturn
+
+import numpy.random
+
+from grader.sandbox import child
+from grader.sandbox.launch import MB, THREADS
+
+_PROCESS = "start another process"
+# By audit event.
+FORBIDDEN = {
+    event: what
+    for what, events in {
+        _PROCESS: "os.exec os.fork os.forkpty os.posix_spawn os.spawn os.startfile os.system "
+        "subprocess.Popen",
+        "use the network": "socket.__new__ socket.getaddrinfo socket.gethostbyname",
+        "send a signal": "os.kill os.killpg",
+        "link a file, or set its mode or times": "os.chmod os.link os.symlink os.utime",
+        "use a file outside its own folder": "open os.listdir os.mkdir os.remove os.rename "
+        "os.rmdir os.scandir",
+    }.items()
+    for event in events.split()
+}
+_SYSTEM = ["/usr", "/lib", "/lib64", "/dev/urandom", "/dev/zero", sys.prefix, sys.base_prefix]
+
+
+class Forbidden(PermissionError, FileNotFoundError):
+    """Both, since a file that is at home is not where it is graded. Either may be caught."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__(f"Graded code may not {what}.")
+
+
+Forbidden.__module__ = "builtins"  # so that a traceback names nothing of ours
+
+
+def establish(readable: list[str]) -> None:
+    _seed()
+    _allow_threads()
+    _forbid([*_SYSTEM, *readable])
+
+
+def _seed() -> None:
+    """Also the generators that would seed themselves from the system, as `default_rng()` does."""
+    source, seed = random.Random(0), random.Random.seed
+
+    def seeded(self: random.Random, a: Any = None, version: int = 2) -> None:
+        seed(self, source.getrandbits(64) if a is None else a, version)
+
+    vars(os)["urandom"] = vars(random)["_urandom"] = source.randbytes
+    random.Random.seed = seeded  # type: ignore[method-assign]
+    random.seed = vars(random)["_inst"].seed
+    random.seed(0)
+    numpy.random.seed(0)
+
+
+def _allow_threads() -> None:
+    start = threading.Thread.start
+
+    def start_within_limit(self: threading.Thread) -> None:
+        for _ in range(100):  # a pool that was dropped takes a moment to wind up
+            if (count := threading.active_count()) <= THREADS:
+                child.make_room_for(count)
+                return start(self)
+            time.sleep(0.02)
+        raise RuntimeError(f"Graded code may not run more than {THREADS} threads at once.")
+
+    threading.stack_size(8 * MB)  # whatever `ulimit -s` says
+    threading.Thread.start = start_within_limit  # type: ignore[method-assign]
+    # ThreadPool takes locks that are made for processes, in shared memory. There are no others.
+    for name in ("Lock", "RLock", "Semaphore", "BoundedSemaphore"):
+        for owner in (multiprocessing, multiprocessing.context.BaseContext):
+            setattr(owner, name, staticmethod(getattr(threading, name)))
+
+
+def _forbid(readable: list[str]) -> None:
+    writable = [Path.cwd(), Path(os.devnull).absolute()]
+    anything = [*writable, *map(Path, readable)]
+
+    def is_allowed(event: str, arguments: tuple[Any, ...]) -> bool:
+        if "outside" not in FORBIDDEN[event]:
+            return False
+        if isinstance(arguments[0], int | None):  # a file that is open, or the current folder
+            return True
+        reads = event in ("os.listdir", "os.scandir") or (
+            event == "open" and not arguments[2] & (os.O_WRONLY | os.O_RDWR)
+        )
+        path = Path(os.path.abspath(os.fsdecode(arguments[0])))  # noqa: PTH100
+        return any(map(path.is_relative_to, anything if reads else writable))
+
+    def audit(event: str, arguments: tuple[Any, ...]) -> None:
+        if event in FORBIDDEN and not is_allowed(event, arguments):
+            raise Forbidden(FORBIDDEN[event])
+
+    def start_process(_: object) -> NoReturn:  # spawning raises no audit event
+        raise Forbidden(_PROCESS)
+
+    multiprocessing.process.BaseProcess.start = start_process  # type: ignore[method-assign,assignment]
+    sys.addaudithook(audit)

@@ -1,0 +1,1 @@
+"""From a hand-in and an assignment's frozen cases to scores and feedback."""

@@ -1,0 +1,208 @@
+"""Telling a student why a question lost points. Nothing here can change a score."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from grader.assignment.case_run import Failure
+from grader.assignment.loaded import LoadedAssignment
+from grader.assignment.suite import Case, Check
+from grader.assignment.time_limits import TooSlow, cpu_limit
+from grader.feedback import FeedbackPart as Part
+from grader.feedback import Role
+from grader.results import QuestionResult, Status
+from grader.scoring import examples, naming
+from grader.scoring.follow_through import FollowThrough, Outcome
+from grader.scoring.student import FATAL, Student, Substitute
+from grader.scoring.substitutes import accepted_answers
+from grader.text import listed
+from grader.values import wire
+from grader.values.compare import Mismatch, conform, same
+
+_WORTH_SHRINKING = range(300, 20_000)  # bytes of arguments: neither easy to read, nor hopeless
+
+
+class Explainer:
+    """`fresh` is the student's code in workers that have seen no hidden case."""
+
+    def __init__(
+        self,
+        assignment: LoadedAssignment,
+        student: Student,
+        fresh: Student,
+        graded: FollowThrough,
+        *,
+        shrink: bool,
+    ) -> None:
+        self._assignment, self._suite, self._graded = assignment, assignment.suite, graded
+        self._student, self._fresh, self._shrink = student, fresh, shrink
+
+    def excused(self, outcomes: list[Outcome]) -> list[Part]:
+        """For a question that has passed."""
+        given = self._in_order({name for o in outcomes if not o.own.passed for name in o.given})
+        if not given:
+            return []
+        charged, config = self._graded.charged_in, self._suite.config
+        where = listed([*dict.fromkeys(charged.get(f) or config.question_of(f).id for f in given)])
+        verb, its = ("are", "Their mistakes count") if given[1:] else ("is", "Its mistake counts")
+        return [Part(Role.TEXT, f"Right, once {listed(given)} {verb}. {its} in {where} only.")]
+
+    def explain(self, result: QuestionResult, outcomes: list[Outcome]) -> None:
+        """Fill in the result of a question that has failed."""
+        failed = [outcome for outcome in outcomes if not outcome.counted.passed]
+        visible = [outcome for outcome in failed if not outcome.own.check.options.hidden]
+        program, hints = self._student.program, {m.id: m.hint for m in self._suite.mistakes}
+        for name in self._in_order({name for o in failed for name in o.counted.blamed}):
+            own = [outcome for outcome in outcomes if name in outcome.own.check.functions]
+            uses = self._wrong_under(name, own)
+            # Without a reference, there is no telling its own mistake from one that it passes on.
+            if self._assignment.has_reference or not uses:
+                named = naming.mistakes(self._suite, name, [outcome.isolated for outcome in own])
+                result.mistakes += named
+                result.parts += [Part(Role.HINT, hints[id]) for id in named]
+            result.parts += [Part(Role.TEXT, text) for text in self._remarks(name, own, uses)]
+            result.parts += self._example(name, [o for o in visible if o.counted.blamed[0] == name])
+            if not result.file and (path := program.defined_in.get(name)):
+                result.file, result.line = path, program.sources[path].definitions[name].line
+
+        statuses = {f.status for outcome in visible for f in outcome.counted.failures.values()}
+        result.status = min(statuses or {Status.WRONG}, key=_GRAVITY.index)
+        if statuses == {Status.MISSING}:
+            return
+        if len(failed) < len(outcomes) or (result.status is Status.WRONG and not result.mistakes):
+            heading = f"Failed {len(failed)} of {len(outcomes)} checks:"
+            titles = [o.own.check.title for o in visible]
+            titles += ["A hidden check"] * (len(failed) - len(visible))
+            result.parts += [Part(Role.HEADING, heading), *(Part(Role.CHECK, t) for t in titles)]
+        result.pattern = "" if result.mistakes else naming.pattern([o.isolated for o in visible])
+
+    def _in_order(self, names: set[str]) -> list[str]:
+        return [name for name in self._suite.functions if name in names]
+
+    def _wrong_under(self, name: str, outcomes: list[Outcome]) -> list[str]:
+        if self._assignment.has_reference:
+            return self._in_order({other for outcome in outcomes for other in outcome.uses})
+        return self._in_order({*filter(self._graded.is_wrong, self._student.program.calls(name))})
+
+    def _remarks(self, name: str, outcomes: list[Outcome], uses: list[str]) -> Iterator[str]:
+        verdicts = [outcome.counted for outcome in outcomes]
+        if any(v.constant and len(v.failures) < len(v.check.cases) for v in verdicts):
+            yield f"{name} gives the same value whatever its input, which earns nothing."
+        if not uses:
+            return
+        sentences = [f"{name} uses {listed(uses)}, which should be fixed first."]
+        question, at_home = self._suite.config.question_of(name), not self._assignment.has_reference
+        if free := [f for f in uses if self._graded.charged_in.get(f) == question.id]:
+            sentences.append(f"No points are given for {listed(free)}, so that counts here.")
+        elif given := self._in_order({f for outcome in outcomes for f in outcome.given}):
+            sentences.append(
+                f"It fails with a right {listed(given)} too, and only that counts here."
+            )
+        elif at_home and any(self._suite.config.question_of(other).points for other in uses):
+            sentences.append("In grading, a mistake made only there does not count again here.")
+        yield " ".join(sentences)
+
+    def _example(self, name: str, outcomes: list[Outcome]) -> list[Part]:
+        """The call that hung or crashed, or else the failure that is easiest to read."""
+        language = self._student.language(name)
+
+        def rank(entry: tuple[Outcome, int, Failure]) -> tuple[int, ...]:
+            outcome, number, failure = entry
+            return (
+                not all(call in outcome.own.replies for call, _ in failure.calls),
+                number not in outcome.counted.failures,  # it may be another function's doing
+                failure.status not in FATAL,
+                failure.status is Status.WRONG and not failure.returned,
+                outcome.own.check.options.ties,
+                failure.size,
+            )
+
+        entries = [(o, n, failure) for o in outcomes for n, failure in o.own.failures.items()]
+        if not entries:
+            return []
+        best = min(map(rank, entries))
+        outcome, number, failure = min(
+            (entry for entry in entries if rank(entry) == best),
+            key=lambda entry: sum(len(examples.call_text(c, language)) for c, _ in entry[2].calls),
+        )
+        check, cause = outcome.own.check, ""
+        if failure.status not in FATAL:
+            with suppress(TooSlow), cpu_limit(self._assignment.check_seconds):
+                cause = self._unrepeatable(failure) or self._habits(
+                    name, check, check.cases[number]
+                )
+                if (
+                    self._shrink
+                    and failure.size in _WORTH_SHRINKING
+                    and not (cause or outcome.uses)
+                ):
+                    from grader.scoring.shrinking import shrink  # a handout needs no Hypothesis
+
+                    failure = shrink(self._assignment, self._fresh, check, number, failure)
+        shown = examples.example(failure, check.title, self._suite, language)
+        return [Part(Role.TEXT, cause), *shown] if cause else shown
+
+    def _unrepeatable(self, failure: Failure) -> str:
+        """Pasting the call would not give what is shown, so the student must be told why."""
+        for call, reply in failure.calls:
+            again = self._fresh.ask(call)
+            if again.failure in FATAL:
+                break
+            if again.failure != reply.failure or not same(again.value, reply.value):
+                now = examples.result_text(again, self._student.language(call[0]))
+                return (
+                    f"{call[0]} gives different answers to the same call: a second try of the one "
+                    f"below gave {now}. Does it keep something between calls, or use chance?"
+                )
+        return ""
+
+    def _habits(self, name: str, check: Check, case: Case) -> str:
+        """What its accepted functions do besides answering rightly, if that is why it fails."""
+        others = self._student.program.may_call(name, self._suite.functions)
+        habits = {f: self._habit(f) for f in self._in_order(others) if not self._graded.is_wrong(f)}
+        if not (substitutes := {f: self._without_habits(f) for f in habits if habits[f]}):
+            return ""
+        with self._student.again(substitutes) as student, suppress(Exception):
+            if self._assignment.run(check, case, student.ask) is None and student.used:
+                facts = listed([f"{f} {habits[f]}" for f in self._in_order(student.used)])
+                return (
+                    f"The call below fails because {facts}. That is accepted in its own question, "
+                    f"but {name} does not allow for it."
+                )
+        return ""
+
+    def _habit(self, name: str) -> str:
+        replies = [reply for call, reply in self._student.replies.items() if call[0] == name]
+        parameters = enumerate(self._suite.functions[name].parameters)
+        changed = [p for n, p in parameters if any(n in reply.changed for reply in replies)]
+        answers = next(accepted_answers(self._suite, self._student, name), (None, None))
+        habits = [f"changes its argument {listed(changed)}"] * bool(changed)
+        return " and ".join(
+            habits + ["returns a list, not an array"] * _is_list_for_array(*answers)
+        )
+
+    def _without_habits(self, name: str) -> Substitute:
+        """Their own function, called in another worker, so on a copy of its arguments."""
+        _, right = next(accepted_answers(self._suite, self._student, name), (None, None))
+
+        def answer(arguments: list[Any]) -> Any:
+            value = self._fresh.ask((name, wire.encode(arguments, lossy=True))).value
+            with suppress(Mismatch):
+                return conform(value, right, any_size=True)
+            return None
+
+        return answer
+
+
+_GRAVITY = [
+    *(Status.OUT_OF_TIME, Status.OUT_OF_MEMORY, Status.CRASHED),
+    *(Status.MISSING, Status.RAISED, Status.WRONG),
+]
+
+
+def _is_list_for_array(theirs: Any, right: Any) -> bool:
+    if isinstance(right, tuple):
+        return any(map(_is_list_for_array, theirs, right))
+    return isinstance(theirs, list) and isinstance(right, np.ndarray)

@@ -1,0 +1,148 @@
+"""The one route from a hand-in's files to its record. Callers only choose the arguments."""
+
+import math
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from msgspec import structs
+
+from grader.assignment.loaded import LoadedAssignment
+from grader.assignment.suite import Suite
+from grader.errors import GraderError, InputError
+from grader.languages.file_selection import select_files
+from grader.languages.known import LANGUAGES
+from grader.languages.python import packages
+from grader.languages.sources import Program
+from grader.results import Origin, QuestionResult, Status, Submission
+from grader.sandbox import probe
+from grader.sandbox.launch import Limits
+from grader.sandbox.sandboxes import Confined, Sandbox, Unconfined
+from grader.scoring import questions
+from grader.scoring.student import Student
+from grader.scoring.substitutes import reference_program
+from grader.text import listed, printable
+
+Files = Mapping[str, bytes]
+
+
+def open_sandbox(suite: Suite, private: Sequence[Path], *, confined: bool = True) -> Sandbox:
+    """If `confined`, one that has been shown to keep the `private` paths from student code."""
+    if not confined:
+        return Unconfined()
+    sandbox = Confined(private)
+    try:
+        probe.prove(sandbox, packages.launch(tuple(suite.config.packages)))
+    except BaseException:
+        sandbox.close()
+        raise
+    return sandbox
+
+
+class Grader:
+    """It closes its sandbox. After `deadline`, by time.monotonic, it calls no more student code."""
+
+    def __init__(
+        self,
+        assignment: LoadedAssignment,
+        sandbox: Sandbox,
+        limits: Limits | None = None,
+        deadline: float = math.inf,
+    ) -> None:
+        self.assignment, self.suite, self.sandbox = assignment, assignment.suite, sandbox
+        self.rules = structs.replace(self.suite.rules, limits=limits or self.suite.config.limits)
+        self._deadline = deadline
+
+    def grade(self, files: Files, only: Collection[str] | None = None) -> Submission:
+        """`only` holds ids of questions. Never raises: what goes wrong is in the record."""
+        try:
+            with self.student(files) as student:
+                results = self.score(student, only)
+        except InputError as error:
+            return ungraded(self.suite, Status.NOT_GRADED, str(error))
+        except Exception as error:
+            cause = error if isinstance(error, GraderError) else f"{type(error).__name__}: {error}"
+            return ungraded(self.suite, Status.GRADER_ERROR, f"The grader failed: {cause}")
+        program, problem = student.program, _problem(results)
+        syntax = [note for source in program.sources.values() for note in source.notes]
+        return Submission(
+            student="",
+            score=None if problem else round(sum(q.score or 0 for q in results), 6),
+            max_score=sum(question.max_score for question in results if not question.bonus),
+            questions=results,
+            origin=Origin(student=""),
+            problem=problem,
+            notes=[printable(note) for note in [*program.notes, *syntax, *student.notes]],
+            code={path: source.text for path, source in program.sources.items()},
+        )
+
+    def student(self, files: Files) -> Student:
+        """Their functions, ready to be called. Raises InputError where they cannot be graded."""
+        student = Student(program_in(files, self.suite), self.rules, self.sandbox, self._deadline)
+        _require_provided(student, self.suite)
+        return student
+
+    def score(
+        self, student: Student, only: Collection[str] | None = None, *, shrink: bool = True
+    ) -> list[QuestionResult]:
+        shrink &= self.assignment.has_reference
+        return questions.score(self.assignment, student, self._reference, only, shrink=shrink)
+
+    @cached_property
+    def _reference(self) -> Student | None:
+        if not self.assignment.has_reference:
+            return None
+        program, rules = reference_program(self.assignment, self.rules)
+        return Student(program, rules, self.sandbox, self._deadline)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.sandbox.close()
+
+
+def program_in(files: Files, suite: Suite) -> Program:
+    """Raises InputError where the files cannot be graded."""
+    return select_files(files, suite.name, list(suite.functions.values()), list(LANGUAGES.values()))
+
+
+def ungraded(suite: Suite, status: Status, problem: str) -> Submission:
+    results = [questions.blank(question) for question in suite.config.questions]
+    for result in results:
+        if result.status is not Status.MANUAL:
+            result.score, result.status = None, status
+    return Submission(
+        student="",
+        score=None,
+        max_score=suite.config.max_score,
+        questions=results,
+        origin=Origin(student=""),
+        problem=printable(problem),
+    )
+
+
+def _problem(results: list[QuestionResult]) -> str:
+    sentences = []
+    if late := [result.id for result in results if result.status is Status.NOT_GRADED]:
+        sentences.append(
+            f"The job's time ran out before it had graded {listed(late)}. Make your slowest "
+            "functions faster, and hand in again."
+        )
+    if broken := [result.id for result in results if result.status is Status.GRADER_ERROR]:
+        sentences.append(f"The grader failed on question {listed(broken)}.")
+    return " ".join(sentences)
+
+
+def _require_provided(student: Student, suite: Suite) -> None:
+    """A provided function that the author never wrote in their language is not their fault."""
+    given = [f for f in suite.functions.values() if f.provided and not student.has(f.name)]
+    for name in student.program.defined_in:
+        language = student.language(name)
+        for function in (f for f in given if language.name not in f.provided):
+            if function.name in student.program.calls(name):
+                raise InputError(
+                    f"{name} calls the provided {function.name}, and the assignment has no "
+                    f"provided/{function.name}{language.suffixes[0]}. Staff must add it."
+                )

@@ -1,0 +1,116 @@
+"""Replaying the frozen cases to one student."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from grader.assignment.case_run import Failure
+from grader.assignment.loaded import LoadedAssignment
+from grader.assignment.modules import blame
+from grader.assignment.suite import Call, Case, Check, Suite
+from grader.assignment.time_limits import TooSlow, cpu_limit
+from grader.errors import GraderError
+from grader.languages.adapter import Reply
+from grader.results import Status
+from grader.scoring.student import FATAL, Student
+from grader.values import wire
+from grader.values.compare import same, sole_value
+
+
+@dataclass
+class Verdict:
+    check: Check
+    replies: Mapping[Call, Reply]  # all those of the run that it belongs to
+    failures: dict[int, Failure] = field(default_factory=dict)  # by case
+    blamed: list[str] = field(default_factory=list)  # the functions that the failures are due to
+    error: str = ""  # the check itself broke
+    constant: bool = False  # it calls a function that ignores its arguments
+
+    @property
+    def passed(self) -> bool:
+        return not (self.failures or self.error or self.constant)
+
+    @property
+    def unfinished(self) -> bool:
+        return any(failure.status is Status.NOT_GRADED for failure in self.failures.values())
+
+
+def replay(assignment: LoadedAssignment, student: Student, checks: list[Check]) -> list[Verdict]:
+    calls, verdicts = assignment.suite.calls, []
+    for hidden in (False, True):  # hidden ones last, so that nothing which is shown can quote them
+        some = [check for check in checks if check.options.hidden == hidden]
+        student.prefetch(calls[i] for check in some for case in check.cases for i in case.student)
+        verdicts += [_verdict(assignment, student, check) for check in some]
+    # A function that ignores its arguments earns nothing, not even where it happens to fit.
+    for name in sorted({name for v in verdicts if v.failures for name in v.blamed}):
+        if _is_constant(assignment.suite, student, name):
+            for verdict in (v for v in verdicts if name in v.check.functions):
+                verdict.constant, verdict.blamed = True, verdict.blamed or [name]
+    return verdicts
+
+
+def _verdict(assignment: LoadedAssignment, student: Student, check: Check) -> Verdict:
+    verdict = Verdict(check, student.replies)
+    try:
+        with cpu_limit(assignment.check_seconds):
+            _run_cases(assignment, student, verdict)
+    except TooSlow as error:
+        student.close()  # it may be in the middle of a call
+        verdict.error = blame(error, assignment.folder, assignment.folder)
+        verdict.error = verdict.error.removeprefix(str(assignment.folder)).lstrip("/\\")
+    if not verdict.passed:
+        verdict.blamed = _differing(assignment.suite, verdict) or check.functions
+    return verdict
+
+
+def _run_cases(assignment: LoadedAssignment, student: Student, verdict: Verdict) -> None:
+    check = verdict.check
+    for number, case in enumerate(check.cases):
+        if check.options.weight and _as_frozen(assignment.suite, student, case):
+            continue
+        try:
+            failure = assignment.run(check, case, student.ask)
+        except GraderError:
+            raise
+        except Exception as error:
+            verdict.error = verdict.error or f"{check.id} raised {type(error).__name__}"
+            continue
+        if failure:
+            verdict.failures[number] = failure
+            if failure.status in FATAL:
+                return
+
+
+def _as_frozen(suite: Suite, student: Student, case: Case) -> bool:
+    """Whether every answer is the reference's, bit for bit. The check passed on just those when
+    it was frozen, so running it again would tell nothing. (A check of form keeps no answers.)"""
+    for index in case.student:
+        reply = student.replies.get(suite.calls[index])
+        if reply is None or reply.encoded != suite.answers[index]:
+            return False
+    return True
+
+
+def _differing(suite: Suite, verdict: Verdict) -> list[str]:
+    """The functions whose answers, in the failed cases, are not the reference's."""
+    names = set()
+    for call, reply in (made for failure in verdict.failures.values() for made in failure.calls):
+        index = suite.index.get(call)
+        if call[0] in names or index is None:
+            continue
+        if reply.failure or not same(reply.value, wire.decode(suite.answers[index])):
+            names.add(call[0])
+    return [name for name in verdict.check.functions if name in names]
+
+
+def _is_constant(suite: Suite, student: Student, name: str) -> bool:
+    """Whether it answers with one value, if only to fill an array, where the reference does not."""
+    replies = {i: student.replies.get(suite.calls[i]) for i in suite.calls_of[name]}
+    answers = {i: reply.value for i, reply in replies.items() if reply and not reply.failure}
+
+    def is_one(values: Iterable[Any]) -> bool:
+        each = (wire.encode(sole_value(value), lossy=True) for value in values)
+        first = next(each, None)
+        return all(other == first for other in each)
+
+    return is_one(answers.values()) and not is_one(wire.decode(suite.answers[i]) for i in answers)
