@@ -27,7 +27,7 @@ class Status(StrEnum):
     NOT_GRADED = "not-graded"  # the hand-in was refused: see Submission.problem
 
 
-class CheckResult(Struct, kw_only=True):
+class CheckResult(Struct):
     id: str
     title: str
     points: float  # its share of the question's automatic points

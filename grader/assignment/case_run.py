@@ -117,7 +117,8 @@ class CaseRun:
         for made, value in zip(self.calls[::-1], self._values[::-1], strict=True):
             for output, part, right in _outputs(value, self._truth(made[0])):
                 if part is comparison.got and (is_free or comparison.accepts(right)):
-                    return Failure(Status.WRONG, [made], mismatch.why, mismatch, True, output)
+                    why = mismatch.why * (len(self.calls) == 1)  # or it speaks of the others
+                    return Failure(Status.WRONG, [made], why, mismatch, True, output)
         return Failure(Status.WRONG, self.calls, mismatch.why, mismatch)
 
 

@@ -3,46 +3,31 @@
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
-from typing import NoReturn
+from contextlib import contextmanager
+from typing import Literal, NoReturn
 
 
 class TooSlow(BaseException):
     """Not an Exception, so that nothing takes it for a failed case and tries again."""
 
 
-def cpu_limit(seconds: float) -> AbstractContextManager[None]:
-    """A busy machine does not bring this limit nearer."""
-    if sys.platform == "win32":
-        return nullcontext()
-    return _limit(seconds, signal.ITIMER_PROF, signal.SIGPROF)
-
-
-def wall_limit(seconds: float) -> AbstractContextManager[None]:
-    if sys.platform == "win32":
-        return nullcontext()
-    return _limit(seconds, signal.ITIMER_REAL, signal.SIGALRM)
-
-
 @contextmanager
-def ending_process_after(cpu_seconds: float) -> Iterator[None]:
-    """The last resort, since no exception gets out of a loop in C."""
+def time_limit(seconds: float, clock: Literal["cpu", "wall", "fatal"] = "cpu") -> Iterator[None]:
+    """A busy machine brings only the "wall" limit nearer. No exception gets out of a loop in C,
+    so the last resort is "fatal", which counts CPU time and then ends the process."""
     if sys.platform == "win32":
         yield
         return
-    signal.setitimer(signal.ITIMER_VIRTUAL, cpu_seconds)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
-
-@contextmanager
-def _limit(seconds: float, timer: int, number: int) -> Iterator[None]:
     def stop(*_: object) -> NoReturn:
         raise TooSlow(f"still running after {seconds:g} s")
 
-    before = signal.signal(number, stop)
+    timer, number = {
+        "cpu": (signal.ITIMER_PROF, signal.SIGPROF),
+        "wall": (signal.ITIMER_REAL, signal.SIGALRM),
+        "fatal": (signal.ITIMER_VIRTUAL, signal.SIGVTALRM),
+    }[clock]
+    before = signal.signal(number, signal.SIG_DFL if clock == "fatal" else stop)
     outer = signal.setitimer(timer, seconds, 1)  # and each second, in case a bare except takes it
     try:
         yield

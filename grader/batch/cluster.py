@@ -3,22 +3,28 @@
 import ipaddress
 import logging
 import pickle
+import tempfile
 import threading
 import time
+import weakref
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import CancelledError
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 import dask.config
-from distributed import Client, Future, KilledWorker
+from distributed import Client, Future, KilledWorker, get_worker
 
-from grader.assignment import config
-from grader.batch import dask_worker
+from grader.assignment import config, suite
+from grader.batch import scratch
 from grader.batch.grading_process import JobFailed, Setup
+from grader.batch.pool import Pool
 from grader.errors import GraderError, InputError
+from grader.files import write_atomically
 from grader.freezing import store
 from grader.text import one_line
 
@@ -38,26 +44,26 @@ class Cluster:
     def __init__(self, address: str, setup: Setup, jobs: int | None) -> None:
         folder = setup.assignment
         files = {name: path.read_bytes() for name, path in store.assignment_files(folder).items()}
-        self._copy = dask_worker.Copy(setup, files, setup.cases.read_bytes())
+        self._copy = pickle.dumps((setup, files, setup.cases.read_bytes()))
         self._packages = config.read(folder).packages
         self._versions = store.versions(self._packages)
         self._client = _connect(address)
         self._changed = threading.Condition()
         self._threads: dict[str, int] = {}  # by worker
         self._busy: Counter[str] = Counter()
-        self._pools: dict[str, Future[dask_worker.RemotePool]] = {}
+        self._pools: dict[str, Future[RemotePool]] = {}
         self._looked = 0.0
         self._last_seen = time.monotonic()
         self._closed = False
         self.width = jobs or max(_WIDTH, sum(self._client.nthreads().values()))
 
-    def run(self, job: Callable[..., Any], *args: Any, **__: Any) -> Any:
+    def run(self, job: Callable[..., Any], *args: object) -> Any:
         for _ in range(2):
             worker = self._take_worker()
             try:
                 with suppress(_Lost):
                     request = pickle.dumps((job, args))
-                    return self._run(worker, dask_worker.run, self._pool(worker), request)
+                    return self._run(worker, _run_there, self._pool(worker), request)
             finally:
                 with self._changed:
                     self._busy[worker] -= 1
@@ -90,12 +96,12 @@ class Cluster:
                     self._last_seen = self._looked
             return self._threads
 
-    def _pool(self, worker: str) -> Future[dask_worker.RemotePool]:
+    def _pool(self, worker: str) -> "Future[RemotePool]":
         if worker not in self._pools:
             self._require_same_engine(worker)
         with self._changed, dask.config.set(_LARGE_TASKS_ARE_MEANT):
             if worker not in self._pools:
-                self._pools[worker] = self._submit(worker, dask_worker.RemotePool, self._copy)
+                self._pools[worker] = self._submit(worker, RemotePool, self._copy)
             return self._pools[worker]
 
     def _require_same_engine(self, worker: str) -> None:
@@ -168,3 +174,34 @@ def _require_private(address: str, what: str) -> None:
         f"{what} {one_line(address)} is neither on loopback nor behind TLS, so others could read "
         "the answers and forge scores. Start the cluster with TLS, and give a tls:// address."
     )
+
+
+class RemotePool:
+    """On a worker. Dask drops it when the run ends, and its processes and files go with it."""
+
+    def __init__(self, copy: bytes) -> None:
+        setup, files, frozen = pickle.loads(copy)
+        stack = ExitStack()
+        weakref.finalize(self, stack.close)
+        temporary = stack.enter_context(scratch.folder())
+        private = Path(tempfile.mkdtemp(dir=temporary))  # for its owner alone
+        assignment = private / "assignment" / setup.assignment.name
+        for name, content in files.items():
+            write_atomically(assignment / name, content)
+        write_atomically(cases := private / suite.FILE, frozen)
+        secrets = [private, assignment, *_tls_keys()]
+        setup = replace(setup, assignment=assignment, cases=cases, private=secrets)
+        self.pool = Pool(setup, temporary, get_worker().state.nthreads)
+        stack.callback(self.pool.close)
+
+
+def _run_there(remote: RemotePool, request: bytes) -> Any:
+    """The request comes pickled, or Dask would search it for tasks and keys of its own."""
+    job, arguments = pickle.loads(request)
+    return remote.pool.run(job, *arguments)
+
+
+def _tls_keys() -> list[Path]:
+    security: Any = get_worker().security  # its attributes are made at run time
+    key = security.tls_worker_key or security.tls_worker_cert
+    return [Path(key)] if key and "\n" not in key else []  # a path, and not the key itself

@@ -17,7 +17,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from grader.assignment.loaded import load_assignment
-from grader.assignment.time_limits import ending_process_after
+from grader.assignment.time_limits import time_limit
 from grader.errors import GraderError, InputError
 from grader.freezing import store
 from grader.languages.known import LANGUAGES
@@ -124,7 +124,7 @@ def main() -> None:
                 frames.write(answers, pickle.dumps(result))
                 job, arguments = pickle.loads(frames.read(requests))
                 try:
-                    with ending_process_after(3 * assignment.check_seconds):
+                    with time_limit(3 * assignment.check_seconds, "fatal"):
                         result = job(grader, *arguments)
                 except Exception as error:
                     result = _plain(error)

@@ -10,23 +10,21 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from grader import progress
 from grader.batch.grading_process import JobFailed, Setup
 from grader.errors import GraderError
 from grader.sandbox import frames
 from grader.sandbox.launch import REPEATABLE, python_running
-from grader.scoring.grader import Grader
 
-P = ParamSpec("P")
 T = TypeVar("T")
 
 
 class Graders(Protocol):
     width: int  # how many jobs it is worth having under way
 
-    def run(self, job: Callable[Concatenate[Grader, P], T], *args: P.args, **_: P.kwargs) -> T:
+    def run(self, job: Callable[..., T], *args: object) -> T:
         """Call `job(grader, ...)` in a grading process. Many threads may do so at once."""
 
     def close(self) -> None:
@@ -58,45 +56,42 @@ class Pool:
         self.width = width or cores()
         self._setup, self._scratch = setup, scratch
         self._idle: list[_Process] = []
-        self._busy: set[_Process] = set()
+        self._all: set[_Process] = set()
         self._lock = threading.Lock()
         self._closed = False
 
-    def run(self, job: Callable[Concatenate[Grader, P], T], *args: P.args, **_: P.kwargs) -> T:
-        for is_last in (False, True):
-            with self._lock:
-                if self._closed:
-                    raise GraderError("the run was stopped")
-                process = (
-                    self._idle.pop() if self._idle and not is_last else _Process(self._scratch)
-                )
-                self._busy.add(process)
-            sound = False
-            try:
-                result: T = process.run(self._setup, job, args)
-                sound = True
-                break
-            except JobFailed as failure:
-                if is_last and not process.started:  # it never saw the job
-                    raise GraderError(f"grading cannot start: {failure.cause}.") from None
-                if is_last or not failure.retry:
-                    raise
-            finally:
-                self._release(process, sound=sound)
-        return result
+    def run(self, job: Callable[..., T], *args: object) -> T:
+        try:
+            return self._attempt(job, args, fresh=False)
+        except JobFailed as failure:
+            if not failure.retry:
+                raise
+        return self._attempt(job, args, fresh=True)
 
-    def _release(self, process: "_Process", *, sound: bool) -> None:
+    def _attempt(self, job: Callable[..., T], arguments: object, *, fresh: bool) -> T:
         with self._lock:
-            self._busy.remove(process)
-            if sound and not self._closed:
-                return self._idle.append(process)
-        process.close()
-        return None
+            if self._closed:
+                raise GraderError("the run was stopped")
+            process = self._idle.pop() if self._idle and not fresh else _Process(self._scratch)
+            self._all.add(process)
+        try:
+            if not process.started:
+                process.ask(self._setup)
+                process.started = True
+            result: T = process.ask((job, arguments))
+        except BaseException as error:
+            process.close()
+            if isinstance(error, JobFailed) and fresh and not process.started:  # nor would another
+                raise GraderError(f"grading cannot start: {error.cause}.") from None
+            raise
+        with self._lock:
+            self._idle.append(process)
+        return result
 
     def close(self) -> None:
         with self._lock:
             self._closed = True
-            for process in self._busy:
+            for process in self._all - {*self._idle}:
                 process.kill()
         for process in self._idle:
             process.hang_up()  # so that they all wind up at once
@@ -119,13 +114,7 @@ class _Process:
         assert self._child.stdin and self._child.stdout
         self._requests, self._answers = self._child.stdin, self._child.stdout
 
-    def run(self, setup: Setup, job: object, arguments: object) -> Any:
-        if not self.started:
-            self._ask(setup)
-            self.started = True
-        return self._ask((job, arguments))
-
-    def _ask(self, request: object) -> Any:
+    def ask(self, request: object) -> Any:
         try:
             frames.write(self._requests, pickle.dumps(request))
             answer = pickle.loads(frames.read(self._answers))

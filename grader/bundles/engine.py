@@ -1,60 +1,75 @@
-"""The engine as a wheel, for machines that reach neither the course's repository nor a copy."""
+"""The engine and the packages that it needs, for machines that reach no copy of the course."""
 
 import base64
-import csv
 import hashlib
 import io
 import re
 import zipfile
+from collections.abc import Collection, Iterable, Mapping
 from importlib import metadata
 from pathlib import Path
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+from packaging.version import Version
 
 _WHEEL = "Wheel-Version: 1.0\nGenerator: mlgrader\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 # The template of `grader new` holds a solution, which a course may have kept as its own.
 _LEFT_OUT = re.compile(r"/\.|/__pycache__/|^grader/template/")
+_ENGINE = "mlgrader"
+_THERE = {"sys_platform": "linux", "platform_system": "Linux", "os_name": "posix", "extra": ""}
 
 
-def engine_wheel() -> tuple[str, bytes]:
-    """The file name and content of a wheel of the running code, however that was installed."""
-    distribution = metadata.distribution("mlgrader")
-    stem = f"mlgrader-{distribution.version}"
+def wheel() -> tuple[str, bytes]:
+    """Its file name and content. Not by the `wheel` library, which stamps the time of day."""
+    return f"mlgrader-{metadata.version(_ENGINE)}-py3-none-any.whl", zip_of(files())
+
+
+def zip_of(contents: Mapping[str, bytes], executable: Collection[str] = ()) -> bytes:
+    """An archive that depends on nothing but its arguments."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in contents.items():
+            member = zipfile.ZipInfo(name)
+            member.create_system = 3  # Unix, or the mode is ignored
+            member.external_attr = (0o100755 if name in executable else 0o100644) << 16
+            archive.writestr(member, content, zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
+
+
+def files() -> dict[str, bytes]:
+    """Those of a wheel of the running code, however that was installed."""
+    distribution, root = metadata.distribution(_ENGINE), Path(__file__).parents[1]
+    paths = {path.relative_to(root.parent).as_posix(): path for path in sorted(root.rglob("*"))}
+    found = {n: p.read_bytes() for n, p in paths.items() if p.is_file() and not _LEFT_OUT.search(n)}
+    info = f"mlgrader-{distribution.version}.dist-info"
     # Only the headers: the rest is the course's own README.
     headers = (distribution.read_text("METADATA") or "").partition("\n\n")[0].rstrip()
-    files = _package() | {
-        f"{stem}.dist-info/METADATA": f"{headers}\n".encode(),
-        f"{stem}.dist-info/WHEEL": _WHEEL.encode(),
-        f"{stem}.dist-info/entry_points.txt": (
-            distribution.read_text("entry_points.txt") or ""
-        ).encode(),
-    }
-    record = f"{stem}.dist-info/RECORD"
-    files[record] = _record(files, record)
-
-    # Not the `wheel` library, which stamps RECORD with the time of day.
-    wheel = io.BytesIO()
-    with zipfile.ZipFile(wheel, "w") as archive:
-        for name, content in files.items():
-            member = zipfile.ZipInfo(name)
-            member.create_system, member.external_attr = 3, 0o100644 << 16  # Unix, rw-r--r--
-            archive.writestr(member, content, zipfile.ZIP_DEFLATED)
-    return f"{stem}-py3-none-any.whl", wheel.getvalue()
+    found[f"{info}/METADATA"], found[f"{info}/WHEEL"] = f"{headers}\n".encode(), _WHEEL.encode()
+    found[f"{info}/entry_points.txt"] = (distribution.read_text("entry_points.txt") or "").encode()
+    rows = [f"{name},sha256={_digest(content)},{len(content)}" for name, content in found.items()]
+    return found | {f"{info}/RECORD": "\n".join([*rows, f"{info}/RECORD,,\n"]).encode()}
 
 
-def _package() -> dict[str, bytes]:
-    root = Path(__file__).parents[1]
-    paths = {path.relative_to(root.parent).as_posix(): path for path in root.rglob("*")}
-    return {
-        name: path.read_bytes()
-        for name, path in sorted(paths.items())
-        if path.is_file() and not _LEFT_OUT.search(name)
-    }
+def _digest(content: bytes) -> str:
+    return base64.urlsafe_b64encode(hashlib.sha256(content).digest()).rstrip(b"=").decode()
 
 
-def _record(files: dict[str, bytes], own_name: str) -> bytes:
-    text = io.StringIO()
-    rows = csv.writer(text, lineterminator="\n")
-    for name, content in files.items():
-        digest = base64.urlsafe_b64encode(hashlib.sha256(content).digest()).rstrip(b"=")
-        rows.writerow([name, f"sha256={digest.decode()}", len(content)])
-    rows.writerow([own_name, "", ""])
-    return text.getvalue().encode()
+def requirements(modules: Iterable[str]) -> list[str]:
+    """For the engine and these top-level modules, with all that they need on Linux."""
+    known = metadata.packages_distributions()
+    waiting = [Requirement(n) for n in [_ENGINE, *(n for m in modules for n in known.get(m, []))]]
+    pins: dict[str, str] = {}
+    while waiting:
+        need = waiting.pop()
+        if (name := canonicalize_name(need.name)) in pins:
+            continue
+        try:
+            distribution = metadata.distribution(name)
+        except metadata.PackageNotFoundError:  # only Linux needs it, and this is not Linux
+            pins[name] = f"{name}{need.specifier}"
+            continue
+        pins[name] = f"{name}=={Version(distribution.version).public}"
+        needs = map(Requirement, distribution.requires or [])
+        waiting += [n for n in needs if not n.marker or n.marker.evaluate(_THERE)]
+    return [pin for name, pin in sorted(pins.items()) if name != _ENGINE]

@@ -1,4 +1,4 @@
-"""The `grader` command. Each subcommand is a module here that only wires the engine together."""
+"""The `grader` command. Each subcommand imports what it needs, and only wires that together."""
 
 import io
 import sys
@@ -7,14 +7,10 @@ import traceback
 import typer
 
 from grader.cli import ci
-from grader.cli.bundle import bundle
+from grader.cli.authoring import bundle, handout, new, verify
 from grader.cli.check import check
 from grader.cli.grade import grade
-from grader.cli.gradebook import gradebook
-from grader.cli.handout import handout
-from grader.cli.new import new
-from grader.cli.report import report
-from grader.cli.verify import verify
+from grader.cli.marking import gradebook, report
 from grader.errors import GraderError, InputError
 from grader.text import printable
 

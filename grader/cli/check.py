@@ -29,14 +29,13 @@ def check(
     """
     from grader.errors import GraderError, InputError
     from grader.reports.text import prose
-    from grader.selfcheck import advice, packing
-    from grader.selfcheck.unpacked import UnpackedHandout
+    from grader.selfcheck import advice, unpacked
     from grader.text import one_line
 
     names = question or []
     if path and not path.exists():
         path, names = None, [*names, str(path)]
-    handout = UnpackedHandout(path or Path(), Path())
+    handout = unpacked.UnpackedHandout(path or Path(), Path())
     files, only = advice.at(handout, path or handout.top)
     whole = not path or path.resolve() in (handout.top, handout.folder)
     warnings = handout.back_up(files) if whole or only else []  # never of a copy from elsewhere
@@ -46,9 +45,9 @@ def check(
     if pack:
         if only or not whole:
             raise InputError(f"--pack packs all of {handout.folder}. Name no file or question.")
-        archive, contents = packing.pack(handout, files)
+        archive, contents = unpacked.pack(handout, files)
         packed = "\n  ".join(map(one_line, [f"Hand in {archive}. It holds:", *contents]))
-        warnings += packing.omissions(handout, files)
+        warnings += unpacked.omissions(handout, files)
         files = handout.read(archive)
     found = advice.advise(handout, files, only)
     sections = [

@@ -7,17 +7,21 @@ import typer
 
 from grader.cli import ci
 
+Assignment = Annotated[str, typer.Argument(help="A name under reference/, or a folder.")]
+Data = Annotated[Path | None, typer.Option(help="The data file to draw cases from.")]
+Jobs = Annotated[int | None, typer.Option(min=1, help="Default: every core.")]
+
 
 def grade(
-    assignment: Annotated[str, typer.Argument(help="A name under reference/, or a folder.")],
+    assignment: Assignment,
     submissions: Annotated[
         Path | None, typer.Argument(help="The class. Default: submissions/NAME.")
     ] = None,
     out: Annotated[
         Path | None, typer.Option(help="Default: results/NAME, or with --one results/NAME-one.")
     ] = None,
-    data: Annotated[Path | None, typer.Option(help="The data file to draw cases from.")] = None,
-    jobs: Annotated[int | None, typer.Option(min=1, help="Default: every core.")] = None,
+    data: Data = None,
+    jobs: Jobs = None,
     one: Annotated[bool, typer.Option("--one", help="SUBMISSIONS is one student's.")] = False,
     unconfined: Annotated[
         bool, typer.Option("--unconfined", help="No sandbox: only for code that you trust.")

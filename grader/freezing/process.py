@@ -12,7 +12,7 @@ from msgspec import Struct, json, structs
 from grader.assignment import answers, config, data, suite
 from grader.assignment.config import Config
 from grader.assignment.suite import Check, Suite
-from grader.assignment.time_limits import cpu_limit
+from grader.assignment.time_limits import time_limit
 from grader.errors import InputError
 from grader.freezing.pytest_session import CHECK_SECONDS, Collector
 from grader.freezing.recording import Recorder
@@ -42,7 +42,7 @@ def main() -> None:
 def freeze(order: Order) -> Suite:
     folder, given = Path(order.folder), Path(order.data) if order.data else None
     settings = config.read(folder)
-    with cpu_limit(CHECK_SECONDS):
+    with time_limit(CHECK_SECONDS):
         private = answers.load(folder, settings)
     graded = suite.load(Path(order.graded)) if order.graded else None
     public = graded is not None

@@ -16,7 +16,7 @@ from grader.assignment.config import FILE, Config
 from grader.assignment.drawing import draw
 from grader.assignment.modules import blame, require_distinct_names
 from grader.assignment.suite import Check
-from grader.assignment.time_limits import TooSlow, cpu_limit, wall_limit
+from grader.assignment.time_limits import TooSlow, time_limit
 from grader.authoring import CheckOptions, options_of
 from grader.errors import InputError
 from grader.freezing.recording import Recorder
@@ -57,7 +57,7 @@ class Collector:
 
     @pytest.hookimpl(wrapper=True)
     def pytest_make_collect_report(self) -> Generator[None, Any, Any]:
-        with cpu_limit(CHECK_SECONDS):
+        with time_limit(CHECK_SECONDS):
             return (yield)
 
     @pytest.hookimpl(tryfirst=True)
@@ -69,7 +69,7 @@ class Collector:
     @pytest.hookimpl(tryfirst=True)
     def pytest_timeout_set_timer(self, settings: Any) -> bool:
         """Hypothesis would take pytest-timeout's own error for a failure, and try again."""
-        self._timer.enter_context(wall_limit(settings.timeout))
+        self._timer.enter_context(time_limit(settings.timeout, "wall"))
         return True
 
     @pytest.hookimpl(tryfirst=True)

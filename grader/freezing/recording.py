@@ -8,7 +8,7 @@ from grader.assignment.case_run import Body, CaseRun, Failure, Functions, reply_
 from grader.assignment.config import Question
 from grader.assignment.modules import blame
 from grader.assignment.suite import Call, Case, Check, KnownMistake, Suite, Variant
-from grader.assignment.time_limits import TooSlow, cpu_limit
+from grader.assignment.time_limits import TooSlow, time_limit
 from grader.authoring import AnyFunction, Mistake
 from grader.errors import InputError
 from grader.languages.adapter import Reply
@@ -87,7 +87,7 @@ class Recorder:
 
     def _answer(self, call: Call) -> bytes:
         name, where = call[0], self._private.folder / SOLUTION
-        with cpu_limit(self._config.limits.function_seconds):
+        with time_limit(self._config.limits.function_seconds):
             answer = self._private.function(name)(*wire.decode(call[1]))
         if answer is None and name in self._config.functions:
             raise InputError(f"{where}: {name} returns nothing. Only a returned value is graded.")
@@ -107,7 +107,7 @@ class Recorder:
             if function not in check.functions or not check.names_mistakes:
                 continue
             for number, case in enumerate(check.cases):
-                with cpu_limit(self._config.limits.function_seconds):
+                with time_limit(self._config.limits.function_seconds):
                     replies = {index: ask(calls[index]) for index in case.student}
                 try:
                     run = CaseRun(check.options, ask, self._truth)

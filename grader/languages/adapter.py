@@ -1,12 +1,11 @@
 """What the engine needs of a language."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, Protocol
 
 from msgspec import Struct
 
-from grader.languages.file_selection import Reader
-from grader.languages.sources import Function, Program
+from grader.languages.sources import Function, Program, Source
 from grader.results import Status
 from grader.sandbox.launch import Limits
 from grader.sandbox.sandboxes import Sandbox
@@ -65,11 +64,8 @@ class Runner(Protocol):
         """To a Request. With None, the student's own version is called after all."""
 
 
-class Language(Reader, Protocol):
-    def runner(self, program: Program, rules: Rules) -> Runner: ...
-
-    def version(self) -> str:
-        """Of what runs it here. A kept result is only good for the same one."""
+class Syntax(Protocol):
+    """A module that writes the language."""
 
     def show(self, value: Any, digits: int | None = None) -> str:
         """A small value as code that gives it exactly or, with `digits`, rounded for reading."""
@@ -82,3 +78,12 @@ class Language(Reader, Protocol):
 
     def stubs(self, assignment: str, functions: Sequence[Function]) -> dict[str, str]:
         """What students start from, provided functions included, by path inside their folder."""
+
+
+class Language(Struct, frozen=True):
+    name: str
+    suffixes: tuple[str, ...]  # the usual one first
+    read: Callable[[str, bytes], Source | None]  # None for a file of another language
+    syntax: Syntax
+    runner: Callable[[Program, Rules], Runner]
+    version: Callable[[], str]  # of what runs it here. A kept result is only good for the same one

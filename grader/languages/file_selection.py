@@ -6,9 +6,10 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from grader.errors import InputError
+from grader.languages.known import LANGUAGES
 from grader.languages.sources import Definition, Function, Program, Source
 from grader.text import listed, one_line
 
@@ -16,18 +17,6 @@ DATA_SUFFIXES = (".json", ".csv", ".tsv", ".txt", ".toml", ".yaml", ".yml", ".np
 MAX_DATA_FILE = 2**20
 MAX_DATA = 8 * 2**20
 MAX_CODE = 4_000_000  # characters in all; parsing takes about a second for each million
-
-
-class Reader(Protocol):
-    """As much of a language as choosing needs."""
-
-    @property
-    def name(self) -> str: ...
-
-    @property
-    def suffixes(self) -> tuple[str, ...]: ...  # the usual one first
-
-    def read(self, path: str, data: bytes, /) -> Source | None: ...
 
 
 class _Rank(NamedTuple):
@@ -43,19 +32,16 @@ class _Rank(NamedTuple):
 
 
 def select_files(
-    files: Mapping[str, bytes],
-    assignment: str,
-    functions: Sequence[Function],
-    languages: Sequence[Reader],
+    files: Mapping[str, bytes], assignment: str, functions: Sequence[Function]
 ) -> Program:
     """Raises InputError where there is no code, or no telling which copy of it was meant."""
-    sources = _read(files, languages)
+    sources = _read(files)
     depths = _depths(sources)
     defined_in, absent, notes = {}, [], []
     passed_over: dict[tuple[str, str], list[str]] = defaultdict(list)
     for function in functions:
         name = function.name
-        claims = _claims(function, assignment, sources, languages)
+        claims = _claims(function, assignment, sources)
         if not claims:
             if not function.provided:
                 absent.append(name)
@@ -68,17 +54,17 @@ def select_files(
     for (rival_path, chosen), names in passed_over.items():
         notes.append(f"{rival_path} also defines {listed(names)}, but {chosen} was graded.")
 
-    misnamed = _misnamed(absent, {p: files[p] for p in files.keys() - sources.keys()}, languages)
+    misnamed = _misnamed(absent, {p: files[p] for p in files.keys() - sources.keys()})
     unreadable = [source.problem for source in sources.values() if source.problem]
     if not defined_in and unreadable:
         raise InputError(one_line(" ".join(unreadable[:3])))
     asked = {function.name for function in functions}
     # A handout has stubs in every language: point to those in the student's.
-    used = {sources[chosen].language for chosen in defined_in.values()} or {languages[0].name}
+    used = {sources[chosen].language for chosen in defined_in.values()} or {"python"}
     theirs_first = dict(sorted(sources.items(), key=lambda item: item[1].language not in used))
     missing = {name: _why_absent(name, asked, theirs_first, misnamed) for name in absent}
     if not sources and not any(missing.values()):
-        kinds = ", ".join(suffix for language in languages for suffix in language.suffixes)
+        kinds = ", ".join(suffix for language in LANGUAGES.values() for suffix in language.suffixes)
         raise InputError(f"The hand-in has no code ({kinds}). It holds {_some(files)}.")
     nowhere = " ".join([f"It was looked for in {_some(sources or files)}.", *unreadable[:3]])
     missing = {name: why or f"{name} is not defined. {nowhere}" for name, why in missing.items()}
@@ -98,10 +84,10 @@ def select_files(
     )
 
 
-def _read(files: Mapping[str, bytes], languages: Sequence[Reader]) -> dict[str, Source]:
+def _read(files: Mapping[str, bytes]) -> dict[str, Source]:
     sources, size = {}, 0
     for path in sorted(files):
-        for language in languages:
+        for language in LANGUAGES.values():
             if source := language.read(path, files[path]):
                 sources[path] = source
                 size += len(source.text)
@@ -123,12 +109,10 @@ def _depths(paths: Collection[str]) -> dict[str, int]:
     }
 
 
-def _claims(
-    function: Function, assignment: str, sources: dict[str, Source], languages: Sequence[Reader]
-) -> dict[str, Source]:
+def _claims(function: Function, assignment: str, sources: dict[str, Source]) -> dict[str, Source]:
     """The files that hold the student's own version of a function, or import one."""
     name, given = function.name, set()
-    for language in languages:
+    for language in LANGUAGES.values():
         used = any(name in s.definitions for s in sources.values() if s.language == language.name)
         text = function.provided.get(language.name) if used else None
         copy = language.read(name + language.suffixes[0], text.encode()) if text else None
@@ -208,9 +192,7 @@ def _meaning(name: str, source: Source) -> frozenset[str]:
     return frozenset(source.definitions[other].text for other in needed)
 
 
-def _misnamed(
-    names: list[str], files: Mapping[str, bytes], languages: Sequence[Reader]
-) -> dict[str, str]:
+def _misnamed(names: list[str], files: Mapping[str, bytes]) -> dict[str, str]:
     """For each function in a file that lacks its extension, what to tell the student."""
     found: dict[str, str] = {}
     budget = MAX_CODE // 4
@@ -223,7 +205,7 @@ def _misnamed(
             break
         bare = re.sub(r"(?i)\.txt$", "", path)
         fault = "has no extension" if bare == path else "ends in .txt"
-        for language in languages:
+        for language in LANGUAGES.values():
             proper = bare if bare.endswith(language.suffixes) else bare + language.suffixes[0]
             source = language.read(proper, files[path])
             for name, definition in source.definitions.items() if source else ():

@@ -1,8 +1,16 @@
-"""The languages that are graded. A new one is an adapter, and a line here."""
+"""The languages that are graded. A new one is a folder, and an entry here."""
+
+from platform import python_version
 
 from grader.languages.adapter import Language
-from grader.languages.octave.adapter import Octave
-from grader.languages.python.adapter import Python
+from grader.languages.octave import reading as m
+from grader.languages.octave import syntax as octave
+from grader.languages.octave.runner import OctaveRunner, octave_version
+from grader.languages.python import reading as py
+from grader.languages.python import syntax as python
+from grader.languages.python.runner import PythonRunner
 
-_ALL: list[Language] = [Python(), Octave()]
-LANGUAGES = {language.name: language for language in _ALL}
+LANGUAGES = {
+    "python": Language("python", py.SUFFIXES, py.read, python, PythonRunner, python_version),
+    "octave": Language("octave", m.SUFFIXES, m.read, octave, OctaveRunner, octave_version),
+}

@@ -9,7 +9,7 @@ from grader.assignment.case_run import Failure
 from grader.assignment.suite import Call, Suite
 from grader.feedback import FeedbackPart as Part
 from grader.feedback import Role
-from grader.languages.adapter import Language, Reply
+from grader.languages.adapter import Reply, Syntax
 from grader.results import Status
 from grader.text import shortened
 from grader.values import wire
@@ -21,17 +21,17 @@ _AROUND = 2  # entries on each side of the first wrong one, in a result that is 
 _CALLS = 3
 
 
-def example(failure: Failure, title: str, suite: Suite, language: Language) -> list[Part]:
+def example(failure: Failure, title: str, suite: Suite, syntax: Syntax) -> list[Part]:
     calls, comparison = failure.calls[-_CALLS:], failure.comparison
     last = calls[-1][1] if calls else Reply()
     if failure.status is Status.MISSING:
         return [Part(Role.VERBATIM if "\n" in last.message else Role.TEXT, last.message)]
-    shown = _Values(language, failure)
+    shown = _Values(syntax, failure)
     parts = [Part(Role.TEXT, _reason(failure, last)), Part(Role.HEADING, _heading(failure, title))]
     for call, reply in calls:
         outputs = suite.functions[call[0]].outputs
         apart = reply.failure or isinstance(reply.value, tuple)  # and not in one vector
-        parts.append(Part(Role.CALL, call_text(call, language, outputs if apart else 1)))
+        parts.append(Part(Role.CALL, call_text(call, syntax, outputs if apart else 1)))
         if comparison and failure.returned:
             parts.append(Part(Role.EXPECTED, shown.expected(comparison, failure.output, outputs)))
         if not reply.failure:
@@ -48,18 +48,18 @@ def example(failure: Failure, title: str, suite: Suite, language: Language) -> l
     return [p for p in parts if p.text and not (p.role is Role.EXPECTED and p.text in got)]
 
 
-def call_text(call: Call, language: Language, outputs: int = 1) -> str:
+def call_text(call: Call, syntax: Syntax, outputs: int = 1) -> str:
     arguments = [
-        language.show(value) if _is_small(value, _ARGUMENT_ITEMS) else f"<{describe(value)}>"
+        syntax.show(value) if _is_small(value, _ARGUMENT_ITEMS) else f"<{describe(value)}>"
         for value in wire.decode(call[1])
     ]
-    return language.show_call(call[0], arguments, outputs)
+    return syntax.show_call(call[0], arguments, outputs)
 
 
-def result_text(reply: Reply, language: Language) -> str:
+def result_text(reply: Reply, syntax: Syntax) -> str:
     if reply.failure:
         return "an error"
-    return _Values(language, Failure(Status.WRONG)).text(reply.value)
+    return _Values(syntax, Failure(Status.WRONG)).text(reply.value)
 
 
 def _reason(failure: Failure, last: Reply) -> str:
@@ -69,7 +69,7 @@ def _reason(failure: Failure, last: Reply) -> str:
     value = "result" if failure.returned else "compared value"
     if failure.output is not None:
         value = f"{place((), failure.output)} of the result"
-    elif comparison and all(isinstance(v, int | float) for v in comparison[:2]):
+    elif comparison and all(map(_is_one_number, comparison[:2])):
         mismatch = None  # two numbers speak for themselves
     if mismatch:
         sentences.append(mismatch.sentence(value))
@@ -89,8 +89,8 @@ def _heading(failure: Failure, title: str) -> str:
 class _Values:
     """Shows the values of one failure, with as many digits as it takes to see the difference."""
 
-    def __init__(self, language: Language, failure: Failure) -> None:
-        self._language, self._digits = language, 6
+    def __init__(self, syntax: Syntax, failure: Failure) -> None:
+        self._syntax, self._digits = syntax, 6
         self._index = failure.mismatch.index if failure.mismatch else 0
         if comparison := failure.comparison:
             while self._digits < 18 and self.text(comparison.got) == self.text(comparison.expected):
@@ -100,23 +100,23 @@ class _Values:
         text = self.text(without_rounding(comparison.expected, comparison.atol))
         if output is None:
             return text
-        return self._language.show_outputs([text if n == output else None for n in range(count)])
+        return self._syntax.show_outputs([text if n == output else None for n in range(count)])
 
     def text(self, value: Any) -> str:
         value = _plain(value)
         if isinstance(value, tuple) and 0 < len(value) <= _RESULT_ITEMS:
-            return self._language.show_outputs([self._one(part) for part in value])
+            return self._syntax.show_outputs([self._one(part) for part in value])
         return self._one(value)
 
     def _one(self, value: Any) -> str:
         if _is_small(value, _RESULT_ITEMS):
-            return self._language.show(value, self._digits)
+            return self._syntax.show(value, self._digits)
         if not isinstance(value, list | np.ndarray):
             return f"<{describe(value)}>"
         items = value if isinstance(value, list) else value.ravel()
         start = max(0, min(self._index, len(items)) - _AROUND)
         texts = [
-            self._language.show(item, self._digits) if _is_small(item, 8) else "..."
+            self._syntax.show(item, self._digits) if _is_small(item, 8) else "..."
             for item in _plain(list(items[start : start + 2 * _AROUND + 1]))
         ]
         texts = ["..."] * (start > 0) + texts + ["..."] * (start + len(texts) < len(items))
@@ -126,6 +126,10 @@ class _Values:
 def _plain(value: Any) -> Any:
     """What a check computes may be of any type, and is seldom of Python's own."""
     return wire.decode(wire.encode(value, lossy=True))
+
+
+def _is_one_number(value: Any) -> bool:
+    return isinstance(value, int | float) or (isinstance(value, np.ndarray) and value.size == 1)
 
 
 def _is_small(value: Any, room: float) -> bool:

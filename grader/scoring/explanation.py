@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from grader.assignment.case_run import Failure
+from grader.assignment.config import Question
 from grader.assignment.loaded import LoadedAssignment
 from grader.assignment.suite import Case, Check
-from grader.assignment.time_limits import TooSlow, cpu_limit
+from grader.assignment.time_limits import TooSlow, time_limit
 from grader.feedback import FeedbackPart as Part
 from grader.feedback import Role
 from grader.results import QuestionResult, Status
@@ -37,10 +38,12 @@ class Explainer:
         shrink: bool,
     ) -> None:
         self._assignment, self._suite, self._graded = assignment, assignment.suite, graded
-        self._student, self._fresh, self._shrink = student, fresh, shrink
+        self._student, self._fresh = student, fresh
+        self._shrink = shrink and assignment.has_reference
 
-    def excused(self, outcomes: list[Outcome]) -> list[Part]:
-        """For a question that has passed."""
+    def passed(self, question: Question, outcomes: list[Outcome]) -> list[Part]:
+        if question.provided and not any(map(self._student.has, question.functions)):
+            return [Part(Role.TEXT, "The provided version is used.")]
         given = self._in_order({name for o in outcomes if not o.own.passed for name in o.given})
         if not given:
             return []
@@ -106,7 +109,7 @@ class Explainer:
 
     def _example(self, name: str, outcomes: list[Outcome]) -> list[Part]:
         """The call that hung or crashed, or else the failure that is easiest to read."""
-        language = self._student.language(name)
+        syntax = self._student.language(name).syntax
 
         def rank(entry: tuple[Outcome, int, Failure]) -> tuple[int, ...]:
             outcome, number, failure = entry
@@ -125,11 +128,11 @@ class Explainer:
         best = min(map(rank, entries))
         outcome, number, failure = min(
             (entry for entry in entries if rank(entry) == best),
-            key=lambda entry: sum(len(examples.call_text(c, language)) for c, _ in entry[2].calls),
+            key=lambda entry: sum(len(examples.call_text(c, syntax)) for c, _ in entry[2].calls),
         )
         check, cause = outcome.own.check, ""
         if failure.status not in FATAL:
-            with suppress(TooSlow), cpu_limit(self._assignment.check_seconds):
+            with suppress(TooSlow), time_limit(self._assignment.check_seconds):
                 cause = self._unrepeatable(failure) or self._habits(
                     name, check, check.cases[number]
                 )
@@ -141,7 +144,7 @@ class Explainer:
                     from grader.scoring.shrinking import shrink  # a handout needs no Hypothesis
 
                     failure = shrink(self._assignment, self._fresh, check, number, failure)
-        shown = examples.example(failure, check.title, self._suite, language)
+        shown = examples.example(failure, check.title, self._suite, syntax)
         return [Part(Role.TEXT, cause), *shown] if cause else shown
 
     def _unrepeatable(self, failure: Failure) -> str:
@@ -151,7 +154,7 @@ class Explainer:
             if again.failure in FATAL:
                 break
             if again.failure != reply.failure or not same(again.value, reply.value):
-                now = examples.result_text(again, self._student.language(call[0]))
+                now = examples.result_text(again, self._student.language(call[0]).syntax)
                 return (
                     f"{call[0]} gives different answers to the same call: a second try of the one "
                     f"below gave {now}. Does it keep something between calls, or use chance?"

@@ -1,25 +1,30 @@
 """The one route from a hand-in's files to its record. Callers only choose the arguments."""
 
 import math
+import warnings
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Self
 
+import numpy as np
 from msgspec import structs
 
+from grader.assignment.config import Question
 from grader.assignment.loaded import LoadedAssignment
 from grader.assignment.suite import Suite
 from grader.errors import GraderError, InputError
+from grader.feedback import FeedbackPart, Role, as_text
 from grader.languages.file_selection import select_files
-from grader.languages.known import LANGUAGES
 from grader.languages.python import packages
 from grader.languages.sources import Program
-from grader.results import Origin, QuestionResult, Status, Submission
+from grader.results import CheckResult, Origin, QuestionResult, Status, Submission
 from grader.sandbox import probe
 from grader.sandbox.launch import Limits
 from grader.sandbox.sandboxes import Confined, Sandbox, Unconfined
-from grader.scoring import questions
+from grader.scoring.explanation import Explainer
+from grader.scoring.follow_through import FollowThrough
+from grader.scoring.replay import Verdict, replay
 from grader.scoring.student import Student
 from grader.scoring.substitutes import reference_program
 from grader.text import listed, printable
@@ -86,8 +91,21 @@ class Grader:
     def score(
         self, student: Student, only: Collection[str] | None = None, *, shrink: bool = True
     ) -> list[QuestionResult]:
-        shrink &= self.assignment.has_reference
-        return questions.score(self.assignment, student, self._reference, only, shrink=shrink)
+        """A result for every question, or for those whose ids are in `only`."""
+        assignment, suite = self.assignment, self.suite
+        questions = [q for q in suite.config.questions if only is None or q.id in only]
+        wanted = {name for question in questions for name in question.functions}
+        if only is not None:
+            wanted |= {o for f in wanted for o in student.program.may_call(f, suite.functions)}
+        wanted = {f for f in wanted if student.has(f) or not suite.functions[f].provided}
+        checks = [check for check in suite.checks if wanted.intersection(check.functions)]
+        with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
+            with student:
+                verdicts = replay(assignment, student, checks)
+            graded = FollowThrough(assignment, student, self._reference, verdicts)
+            with student.again() as fresh:
+                explainer = Explainer(assignment, student, fresh, graded, shrink=shrink)
+                return [_result(q, suite.points, graded, explainer) for q in questions]
 
     @cached_property
     def _reference(self) -> Student | None:
@@ -105,11 +123,11 @@ class Grader:
 
 def program_in(files: Files, suite: Suite) -> Program:
     """Raises InputError where the files cannot be graded."""
-    return select_files(files, suite.name, list(suite.functions.values()), list(LANGUAGES.values()))
+    return select_files(files, suite.name, list(suite.functions.values()))
 
 
 def ungraded(suite: Suite, status: Status, problem: str) -> Submission:
-    results = [questions.blank(question) for question in suite.config.questions]
+    results = [_with_all_points(question) for question in suite.config.questions]
     for result in results:
         if result.status is not Status.MANUAL:
             result.score, result.status = None, status
@@ -146,3 +164,51 @@ def _require_provided(student: Student, suite: Suite) -> None:
                     f"{name} calls the provided {function.name}, and the assignment has no "
                     f"provided/{function.name}{language.suffixes[0]}. Staff must add it."
                 )
+
+
+def _with_all_points(question: Question) -> QuestionResult:
+    return QuestionResult(
+        id=question.id,
+        title=question.title,
+        score=question.points,
+        max_score=question.points,
+        status=Status.PASSED if question.functions else Status.MANUAL,
+        manual_points=question.manual,
+        bonus=question.bonus,
+    )
+
+
+def _result(
+    question: Question, points: dict[str, float], graded: FollowThrough, explainer: Explainer
+) -> QuestionResult:
+    result = _with_all_points(question)
+    outcomes = [o for o in graded.outcomes if o.own.check.options.question == question.id]
+    verdicts = [outcome.counted for outcome in outcomes]
+    if any(verdict.unfinished for verdict in verdicts):
+        result.score, result.status = None, Status.NOT_GRADED
+        return result
+    result.checks = [
+        CheckResult(v.check.id, v.check.title, points[v.check.id], v.passed, v.check.options.hidden)
+        for v in verdicts
+    ]
+    failed = [verdict for verdict in verdicts if not verdict.passed]
+    result.score = round(question.points - sum(points[v.check.id] for v in failed), 6) + 0.0
+    if broken := [verdict for verdict in failed if not _is_their_fault(verdict, verdicts)]:
+        result.score, result.status = None, Status.GRADER_ERROR
+        text = f"The grader failed here, so this has no score yet: {broken[0].error}."
+        result.parts = [FeedbackPart(Role.TEXT, text)]
+    elif failed:
+        explainer.explain(result, outcomes)
+    else:
+        result.parts = explainer.passed(question, outcomes)
+    result.parts = [FeedbackPart(part.role, printable(part.text)) for part in result.parts]
+    result.feedback = as_text(result.parts)
+    return result
+
+
+def _is_their_fault(verdict: Verdict, verdicts: list[Verdict]) -> bool:
+    """A check may break on a wrong answer. That counts only if another check shows it wrong."""
+    functions = set(verdict.check.functions)
+    return any(
+        other.failures and functions.intersection(other.check.functions) for other in verdicts
+    )

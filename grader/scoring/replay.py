@@ -8,7 +8,7 @@ from grader.assignment.case_run import Failure
 from grader.assignment.loaded import LoadedAssignment
 from grader.assignment.modules import blame
 from grader.assignment.suite import Call, Case, Check, Suite
-from grader.assignment.time_limits import TooSlow, cpu_limit
+from grader.assignment.time_limits import TooSlow, time_limit
 from grader.errors import GraderError
 from grader.languages.adapter import Reply
 from grader.results import Status
@@ -52,7 +52,7 @@ def replay(assignment: LoadedAssignment, student: Student, checks: list[Check]) 
 def _verdict(assignment: LoadedAssignment, student: Student, check: Check) -> Verdict:
     verdict = Verdict(check, student.replies)
     try:
-        with cpu_limit(assignment.check_seconds):
+        with time_limit(assignment.check_seconds):
             _run_cases(assignment, student, verdict)
     except TooSlow as error:
         student.close()  # it may be in the middle of a call

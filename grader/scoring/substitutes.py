@@ -20,7 +20,6 @@ from grader.assignment.suite import Suite
 from grader.errors import GraderError
 from grader.languages.adapter import Rules
 from grader.languages.file_selection import select_files
-from grader.languages.known import LANGUAGES
 from grader.languages.sources import Program
 from grader.scoring.student import Student, Substitute
 from grader.values import wire
@@ -33,7 +32,7 @@ def reference_program(assignment: LoadedAssignment, rules: Rules) -> tuple[Progr
     modules = excerpts.imported(ast.parse(source).body) - stdlib_module_names
     packages = [*dict.fromkeys([*rules.packages, *filter(find_spec, sorted(modules))])]
     functions = list(rules.functions.values())
-    program = select_files({SOLUTION: source}, "", functions, list(LANGUAGES.values()))
+    program = select_files({SOLUTION: source}, "", functions)
     return program, structs.replace(rules, packages=packages)
 
 

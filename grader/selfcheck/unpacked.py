@@ -1,4 +1,4 @@
-"""An unpacked handout, and the student's work in it."""
+"""An unpacked handout, the student's work in it, and the archive that they hand in."""
 
 from contextlib import suppress
 from functools import cached_property
@@ -9,15 +9,19 @@ from grader.assignment import suite
 from grader.assignment.loaded import load_assignment
 from grader.assignment.suite import Suite
 from grader.errors import InputError
-from grader.files import write_atomically
-from grader.intake.kinds import is_code
+from grader.files import tar_of, write_atomically
+from grader.intake import kinds
 from grader.languages.known import LANGUAGES
-from grader.scoring.grader import Files
+from grader.scoring.grader import Files, program_in
+from grader.text import listed
 
 CHECKS = ".grader"  # the public checks, their cases, and the engine
 COLLABORATORS = "collaborators.txt"
 _BACKUP = "backup"
 _NOBODY_YET = "# Name everyone you worked with, one on each line, or write: nobody\n"
+# A folder of its own, since the handout is called NAME.tar too, and since unpacking the archive
+# where it lies must not put old work over new.
+_HAND_IN = "hand-in"
 
 
 def lacking(frozen: Suite, language: str) -> list[str]:
@@ -30,7 +34,7 @@ def starting_files(frozen: Suite) -> dict[str, bytes]:
     texts = {COLLABORATORS: _NOBODY_YET}
     for language in LANGUAGES.values():
         if not lacking(frozen, language.name):
-            texts |= language.stubs(frozen.name, list(frozen.functions.values()))
+            texts |= language.syntax.stubs(frozen.name, list(frozen.functions.values()))
     return {f"{frozen.name}/{path}": text.encode() for path, text in texts.items()}
 
 
@@ -77,10 +81,52 @@ class UnpackedHandout:
         return [
             f"{path} is as it was handed out, as if the handout was unpacked over your work. "
             f"Your last checked version is {_BACKUP}/{copy}. Copy it back, or delete it."
-            for path in sorted(filter(is_code, untouched))
+            for path in sorted(filter(kinds.is_code, untouched))
             if (backup / (copy := f"{PurePosixPath(path).name}.bak")).is_file()
         ]
 
     @cached_property
     def _start(self) -> dict[str, bytes]:
         return starting_files(self.suite)
+
+
+def pack(handout: UnpackedHandout, files: Files) -> tuple[Path, list[str]]:
+    """Write the archive. Returns its path and what it holds."""
+    name = handout.suite.name
+    program = program_in(files, handout.suite)
+    untouched = handout.untouched(files)
+    if untouched == files.keys():
+        raise InputError(f"{handout.folder} is as it was handed out, so nothing was packed.")
+    # An archive in the folder, such as an earlier hand-in, was read as a folder of that name.
+    archived = {p for p in files if any(map(kinds.is_named_archive, p.split("/")[:-1]))}
+    # With no code at all, a write-up would be refused, where with the stubs it is marked.
+    needed = {f"{name}/{COLLABORATORS}", *(program.sources or untouched)}
+    kept = {p: files[p] for p in files if p in needed or p not in untouched | archived}
+    if program_in(kept, handout.suite).defined_in != program.defined_in:
+        kept = dict(files)  # the stubs' place decided which of two copies is graded
+    path = handout.top / _HAND_IN / f"{name}.tar"
+    write_atomically(path, tar_of(kept))
+    return path, sorted(kept)
+
+
+def omissions(handout: UnpackedHandout, files: Files) -> list[str]:
+    """What the student seems to have forgotten."""
+    name, warnings = handout.suite.name, []
+    written = any(question.manual for question in handout.suite.config.questions)
+    if written and not any(map(_is_document, files)):
+        beside = sorted(p.name for p in handout.top.iterdir() if _is_document(p.name))
+        beside = [file for file in beside if file != "README.md"]
+        warnings.append(
+            f"No write-up was found in {name}/. Put yours there, such as writeup.pdf, and pack "
+            "again." + (f" Only that folder is packed, and not {listed(beside)}." if beside else "")
+        )
+    if not any("collaborat" in p.lower() for p in files.keys() - handout.untouched(files)):
+        warnings.append(
+            f'{name}/{COLLABORATORS} is not filled in. If you worked alone, write "nobody".'
+        )
+    return warnings
+
+
+def _is_document(path: str) -> bool:
+    name = PurePosixPath(path).name.lower()
+    return kinds.is_writeup(name) and "collaborat" not in name and not name.endswith(".png")

@@ -319,7 +319,8 @@ def _differing(differs: Array, got: Array, expected: Array) -> Mismatch:
 def _first_of(wrong: Array) -> Mismatch:
     """At the first wrong entry. Its predicate only counts the others."""
     count = int(np.count_nonzero(wrong))
-    mismatch = Mismatch(f" In all, {count} of the {wrong.size} entries are wrong." * (count > 1))
+    share = "Every entry is" if wrong.all() else f"In all, {count} of the {wrong.size} entries are"
+    mismatch = Mismatch(f" {share} wrong." * (count > 1))
     mismatch.index = int(np.flatnonzero(wrong)[0])
     if wrong.size > 1:
         position = np.unravel_index(mismatch.index, wrong.shape)

@@ -11,7 +11,7 @@ import numpy as np
 
 from grader.assignment.case_run import reply_of
 from grader.assignment.modules import blame
-from grader.assignment.time_limits import TooSlow, cpu_limit
+from grader.assignment.time_limits import TooSlow, time_limit
 from grader.authoring import AnyFunction, Mistake
 from grader.languages.adapter import Reply
 from grader.languages.sources import Program
@@ -36,7 +36,7 @@ class InProcess(Student):
         return function in self._functions
 
     def _run(self, name: str, calls: list[bytes]) -> Iterator[Reply]:
-        with cpu_limit(self._rules.limits.function_seconds):
+        with time_limit(self._rules.limits.function_seconds):
             return iter([reply_of(self._functions[name], arguments) for arguments in calls])
 
 

@@ -37,7 +37,7 @@ def sandbox():
 def student(sandbox, files, functions):
     """Yields a way to call the hand-in: ask("f", 1.0) gives the Reply."""
     files = {path: t if isinstance(t, bytes) else t.encode() for path, t in files.items()}
-    program = select_files(files, "hw", functions, list(LANGUAGES.values()))
+    program = select_files(files, "hw", functions)
     rules = Rules({f.name: f for f in functions}, ["numpy"], Limits(call_seconds=2))
     with Sandboxed(program, rules, sandbox) as running:
         yield lambda name, *arguments: running.ask((name, wire.encode(list(arguments))))
@@ -87,7 +87,7 @@ def evaluate(sandbox):
     ],
 )
 def test_an_argument_is_what_its_shown_code_gives(evaluate, value, literal):
-    assert OCTAVE.show(value) == literal
+    assert OCTAVE.syntax.show(value) == literal
     code = f"z = {literal}; y = isequaln(x, z) && strcmp(class(x), class(z))"
     assert returned(evaluate(code, value)) == [[True]]
 

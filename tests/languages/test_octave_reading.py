@@ -21,7 +21,7 @@ seeded = settings(derandomize=True, database=None, deadline=None, max_examples=2
 
 def program(files, *functions):
     files = {path: text.encode() for path, text in files.items()}
-    return select_files(files, "hw", functions or [F], list(LANGUAGES.values()))
+    return select_files(files, "hw", functions or [F])
 
 
 @pytest.mark.parametrize(
@@ -58,7 +58,7 @@ def test_uses_are_calls_and_not_variables_fields_or_comments():
     [
         ({"f.m": "function [y] = f(x)\n  %% Your code here\nend"}, "still an empty stub"),
         ({"f.m": "function y = f(x)\n"}, "still an empty stub"),
-        (OCTAVE.stubs("hw", [F]), "still an empty stub"),
+        (OCTAVE.syntax.stubs("hw", [F]), "still an empty stub"),
         ({"f.m": "y = x + 1;"}, "f.m is a script"),
         ({"hw.m": "1;\nf = @(x) x;"}, "variable of a script (hw.m, line 2)"),
         ({"F.m": "function y = F(x)\n  y = 1;"}, "letter case"),
@@ -72,7 +72,7 @@ def test_a_near_miss_is_named(files, why):
 def test_a_stub_has_the_signature_and_the_docstring():
     function = Function(name="f", parameters=["x", "until"], doc="One.\n\nTwo.", outputs=2)
     given = Function(name="g", parameters=[], provided={"octave": "as given"})
-    files = OCTAVE.stubs("hw", [function, given])
+    files = OCTAVE.syntax.stubs("hw", [function, given])
     assert files["f.m"].startswith("function [result1, result2] = f(x, until_)\n  % One.\n  %\n")
     assert files["g.m"] == "as given"
 

@@ -1,6 +1,6 @@
 """Values, and the files that a student starts from, written in Octave."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -49,7 +49,20 @@ def show(value: Any, digits: int | None = None) -> str:
     return "nothing" if value is None and digits else expression(value, numbers)
 
 
-def stub(function: Function) -> str:
+def show_call(name: str, arguments: Sequence[str], outputs: int) -> str:
+    names = ", ".join(f"out{number + 1}" for number in range(outputs))
+    return f"[{names}] = " * (outputs > 1) + f"{name}({', '.join(arguments)})"
+
+
+def show_outputs(outputs: Sequence[str | None]) -> str:
+    return ", ".join(f"out{n} = {output}" for n, output in enumerate(outputs, 1) if output)
+
+
+def stubs(assignment: str, functions: Sequence[Function]) -> dict[str, str]:
+    return {f"{f.name}.m": f.provided.get("octave") or _stub(f) for f in functions}
+
+
+def _stub(function: Function) -> str:
     results = ", ".join(f"result{number + 1}" for number in range(function.outputs))
     outputs = "result" if function.outputs == 1 else f"[{results}]"
     inputs = ", ".join(name + "_" * (name in KEYWORDS) for name in function.parameters)

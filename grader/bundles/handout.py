@@ -1,26 +1,22 @@
 """What students download. Every file in it is named here, so nothing private comes by accident."""
 
+import tarfile
 import tempfile
 from importlib import metadata
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from msgspec import structs
 
 from grader.assignment import data, suite
 from grader.assignment.suite import Suite
-from grader.bundles.engine import engine_wheel
-from grader.bundles.handout import public
+from grader.bundles import engine, public_checks, render
+from grader.errors import InputError
+from grader.files import tar_of, write_atomically
 from grader.freezing import store
+from grader.languages.known import LANGUAGES
 from grader.selfcheck.unpacked import CHECKS, lacking, starting_files
 
 _STATEMENT, _EXPERIMENTS, _DATA_READER = "statement.md", "experiments.py", "data.py"
-_TEMPLATES = Environment(
-    loader=PackageLoader(__name__),
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    keep_trailing_newline=True,
-)
 
 
 class Handout:
@@ -38,11 +34,11 @@ class Handout:
         """Everything, by its path inside the top folder."""
         scripts = self._copied(_EXPERIMENTS, _DATA_READER)
         for name, script in scripts.items():
-            public.require_self_contained(self.folder / name, script, beside=scripts)
-        wheel, engine = engine_wheel()
+            public_checks.require_self_contained(self.folder / name, script, beside=scripts)
+        wheel, content = engine.wheel()
         needs = [f"./{CHECKS}/{wheel}", *self._distributions()]
-        checks = public.checks(self.folder, self.suite)
-        checks |= {wheel: engine, "requirements.txt": "\n".join([*needs, ""]).encode()}
+        checks = public_checks.files(self.folder, self.suite)
+        checks |= {wheel: content, "requirements.txt": "\n".join([*needs, ""]).encode()}
         return {
             **self.texts(),
             **scripts,
@@ -51,6 +47,29 @@ class Handout:
             f"test_{self.suite.name.replace('.', '_')}.py": self._rendered("test.py"),
             **{f"{CHECKS}/{name}": content for name, content in checks.items()},
         }
+
+    def save_tar(self, out: Path) -> Path:
+        path = _outside(self, out / f"{self.suite.name}.tar")
+        if path.exists() and not _is_handout(path, self.top):
+            raise InputError(
+                f"{path} exists and is not a handout, so it may be somebody's work. Move it, or "
+                "choose another --out."
+            )
+        files = {f"{self.top}/{name}": content for name, content in self.files().items()}
+        _publish(path, tar_of(files))
+        return path
+
+    def save_text(self, out: Path) -> Path:
+        """The copy that a course's repository keeps, for people to read."""
+        top, texts = _outside(self, out / self.suite.name), self.texts()
+        for name in texts:
+            if (top / name).is_file() and _is_filled_in(self, top / name):
+                raise InputError(
+                    f"{top / name} holds somebody's work. Move it, or choose another --out."
+                )
+        for name, content in texts.items():
+            _publish(top / name, content)
+        return top
 
     def _copied(self, *names: str) -> dict[str, bytes]:
         paths = [self.folder / name for name in names]
@@ -73,7 +92,8 @@ class Handout:
     def _rendered(self, template: str) -> bytes:
         config = self.suite.config
         questions = [question for question in config.questions if question.functions]
-        text = _TEMPLATES.get_template(f"{template}.jinja").render(
+        return render(
+            template,
             name=self.suite.name,
             top=self.top,
             config=config,
@@ -85,10 +105,43 @@ class Handout:
             questions=questions,
             example=next((question for question in questions if not question.provided), None),
         )
-        return text.encode()
 
 
 def _with_public_mistakes(frozen: Suite) -> Suite:
     """A mistake that no public case shows cannot be named, and its hint might tell the answer."""
     shown = [m for m in frozen.mistakes if any(variant.fails for variant in m.variants)]
     return structs.replace(frozen, mistakes=shown)
+
+
+def _outside(handout: Handout, path: Path) -> Path:
+    if path.resolve().is_relative_to(handout.folder):
+        raise InputError(f"{path} is among the assignment's private files. Choose another --out.")
+    if path.parent.is_file():
+        raise InputError(f"{path.parent} is a file, and --out names a folder.")
+    return path
+
+
+def _is_handout(path: Path, top: str) -> bool:
+    try:
+        with tarfile.open(path) as archive:
+            members = archive.getmembers()
+    except (OSError, EOFError, tarfile.TarError):
+        return False
+    # A student's archive of their whole handout would hold its folders too, which ours never do.
+    ours = all(member.isfile() and member.name.startswith(f"{top}/") for member in members)
+    return ours and any(member.name.startswith(f"{top}/{CHECKS}/") for member in members)
+
+
+def _is_filled_in(handout: Handout, path: Path) -> bool:
+    asked = {name for name, function in handout.suite.functions.items() if not function.provided}
+    sources = [language.read(path.name, path.read_bytes()) for language in LANGUAGES.values()]
+    return any(
+        name in asked and not definition.stub
+        for source in filter(None, sources)
+        for name, definition in source.definitions.items()
+    )
+
+
+def _publish(path: Path, content: bytes) -> None:
+    write_atomically(path, content)
+    path.chmod(0o644)  # unlike results, it is meant for everyone

@@ -1,46 +1,26 @@
-"""The trusted side of running a student's Octave."""
+"""The trusted side of running a student's Octave, and finding the program that runs it."""
 
+import shutil
+import subprocess
 from collections.abc import Collection, Sequence
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 from msgspec import structs
 
-from grader.errors import GraderError
+from grader.errors import GraderError, InputError
 from grader.languages.adapter import Reply, Request, Rules
-from grader.languages.octave import errors, installation, messages, reading, syntax
+from grader.languages.octave import errors, messages
 from grader.languages.octave.scratch_folder import START, ScratchFolder
-from grader.languages.sources import Function, Program, Source
-from grader.sandbox.launch import Limits
+from grader.languages.sources import Function, Program
+from grader.sandbox.launch import Launch, Limits
 from grader.sandbox.sandboxes import Sandbox
 from grader.sandbox.watchdog import Stopped
 from grader.sandbox.worker import Worker
 
-
-class Octave:
-    name = "octave"
-    suffixes = reading.SUFFIXES
-
-    def read(self, path: str, data: bytes) -> Source | None:
-        return reading.read(path, data)
-
-    def runner(self, program: Program, rules: Rules) -> "OctaveRunner":
-        return OctaveRunner(program, rules)
-
-    def version(self) -> str:
-        return installation.version()
-
-    def show(self, value: Any, digits: int | None = None) -> str:
-        return syntax.show(value, digits)
-
-    def show_call(self, name: str, arguments: Sequence[str], outputs: int) -> str:
-        names = ", ".join(f"out{number + 1}" for number in range(outputs))
-        return f"[{names}] = " * (outputs > 1) + f"{name}({', '.join(arguments)})"
-
-    def show_outputs(self, outputs: Sequence[str | None]) -> str:
-        return ", ".join(f"out{n} = {output}" for n, output in enumerate(outputs, 1) if output)
-
-    def stubs(self, assignment: str, functions: Sequence[Function]) -> dict[str, str]:
-        return {f"{f.name}.m": f.provided.get(self.name) or syntax.stub(f) for f in functions}
+_FOOTPRINT_MB = 512  # the interpreter's libraries, and the buffers of OpenBLAS
+_OPTIONS = ["--norc", "--quiet", "--no-history", "--no-line-editing", "--no-window-system"]
 
 
 class OctaveRunner:
@@ -54,7 +34,7 @@ class OctaveRunner:
 
     def start(self, sandbox: Sandbox, limits: Limits, substituted: Collection[str]) -> Worker:
         folder = ScratchFolder(self._program, self._rules.functions, substituted)
-        worker = sandbox.start(installation.launch(START), folder.files, limits)
+        worker = sandbox.start(_launch(), folder.files, limits)
         # None of the student's code runs before the greeting.
         try:
             if worker.receive() == messages.READY:
@@ -85,3 +65,33 @@ class OctaveRunner:
             return Reply(called.value, printed=called.printed)
         failure = errors.explained(called.trouble, function, self._folder, self._rules.limits)
         return structs.replace(failure, printed=called.printed)
+
+
+@cache
+def octave_version() -> str:
+    if not (found := shutil.which("octave-cli")):
+        return "none"
+    done = subprocess.run([found, "--version"], stdin=subprocess.DEVNULL, capture_output=True)
+    return done.stdout.decode(errors="replace").partition("\n")[0]
+
+
+def _launch() -> Launch:
+    """Raises InputError where there is no Octave."""
+    found = shutil.which("octave-cli")
+    if found is None:
+        raise InputError(
+            "This hand-in is in Octave, and octave-cli is not on this machine's PATH. Install it "
+            "(`sudo apt-get install octave`, or `brew install octave`), and grade again."
+        )
+    program = Path(found).resolve()
+    prefix = program.parents[1]
+    readable = [program, prefix / "lib", prefix / "lib64", prefix / "share" / "octave"]
+    # Homebrew keeps each library in a folder of its own.
+    readable += [folder for folder in prefix.parents if folder.name == "Cellar"]
+    return Launch(
+        argv=[str(program), *_OPTIONS, "--eval", START],
+        # Conda's build finds its own files only by this, which activating an environment sets.
+        environment={"OCTAVE_HOME": str(prefix)} if (prefix / "conda-meta").is_dir() else {},
+        footprint_mb=_FOOTPRINT_MB,
+        readable=[str(path) for path in readable if path.exists()],
+    )

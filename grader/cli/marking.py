@@ -1,13 +1,34 @@
+"""The commands that work on stored results: `report` and `gradebook`."""
+
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from grader.cli import results_folder
 from grader.errors import InputError
 from grader.files import write_atomically
 from grader.text import one_line
+
+_ROOT = Path("results")
+
+
+def report(
+    folder: Annotated[Path, typer.Argument(help="A name under results/, or a results folder.")],
+) -> None:
+    """Apply the marks sheets and policy.toml, and write the reports again. No code is run.
+
+    Example: grader report results/hw2
+    """
+    from grader import results
+    from grader.reports import terminal
+    from grader.reports.folder import locked, write
+
+    folder = _results_folder(folder)
+    with locked(folder):
+        assessment = write(folder, results.load(folder))
+    terminal.print_standing(assessment)
+    print(f"\nThe report is {one_line(str(folder / 'index.html'))}")
 
 
 class Format(StrEnum):
@@ -65,7 +86,7 @@ def gradebook(
     if is_input or (marks.is_sheet(out) and (out.parent / "results.json").exists()):
         raise InputError(f"{out} is a sheet that the grader reads. Choose another --out.")
 
-    folders = [results_folder.find(folder) for folder in folders]
+    folders = [_results_folder(folder) for folder in folders]
     assessments = [grades.assess(folder, results.load(folder)) for folder in folders]
     joined = term.join(assessments, read_roster(roster) if roster else None, drop)
     if sheet:
@@ -84,3 +105,13 @@ def gradebook(
     if format is Format.CSV and any(student.dropped for student in joined.students):
         print("\nTerm grades leave out the work in the `dropped` column. --drop 0 keeps it all.")
     print(f"\nWrote {one_line(str(out))}")
+
+
+def _results_folder(given: Path) -> Path:
+    """By its path or, as with assignments, by its name."""
+    for folder in (given, _ROOT / given):
+        if (folder / "results.json").is_file():
+            return folder
+    known = ", ".join(sorted(path.parent.name for path in _ROOT.glob("*/results.json")))
+    advice = f"The results here are {known}." if known else "Run `grader grade` first."
+    raise InputError(f"{given} is not a folder that holds results.json. {advice}")

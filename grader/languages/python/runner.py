@@ -1,20 +1,18 @@
 """The trusted side of running a student's Python."""
 
-import platform
 import re
 from collections.abc import Collection, Sequence
 from pathlib import PurePosixPath
 from typing import Any
 
-import numpy as np
 from msgspec import convert, msgpack, structs
 
 from grader.errors import GraderError
 from grader.languages.adapter import Reply, Request, Rules
-from grader.languages.python import packages, reading, stubs
+from grader.languages.python import packages
 from grader.languages.python.loading import FATAL_STATEMENTS
 from grader.languages.python.messages import Called, Calls, Line, Load, Loaded, Reached, Trouble
-from grader.languages.sources import Function, Program, Source
+from grader.languages.sources import Function, Program
 from grader.results import Status
 from grader.sandbox.launch import Launch, Limits
 from grader.sandbox.sandboxes import Sandbox
@@ -30,52 +28,10 @@ _called = msgpack.Decoder(Called)
 _progress: msgpack.Decoder[Reached | Loaded] = msgpack.Decoder(Reached | Loaded)
 
 
-class Python:
-    name = "python"
-    suffixes = reading.SUFFIXES
-
-    def read(self, path: str, data: bytes) -> Source | None:
-        return reading.read(path, data)
-
-    def runner(self, program: Program, rules: Rules) -> "PythonRunner":
-        return PythonRunner(program, rules)
-
-    def version(self) -> str:
-        return platform.python_version()
-
-    def show(self, value: Any, digits: int | None = None) -> str:
-        if isinstance(value, np.ndarray):
-            items = self.show(value.tolist(), digits)
-            if not value.size:  # its items would tell neither its shape nor its type
-                return items if digits else f"np.zeros({value.shape}, {value.dtype.name!r})"
-            return items if digits else f"np.array({items})"
-        if isinstance(value, list):
-            return f"[{', '.join(self.show(item, digits) for item in value)}]"
-        if isinstance(value, tuple):
-            return self.show_outputs([self.show(item, digits) for item in value])
-        if isinstance(value, dict):
-            items = ", ".join(f"{key!r}: {self.show(item, digits)}" for key, item in value.items())
-            return f"{{{items}}}"
-        if isinstance(value, complex):
-            return f"complex({self.show(value.real, digits)}, {self.show(value.imag, digits)})"
-        if isinstance(value, float) and not digits:
-            return re.sub("inf|nan", r"np.\g<0>", re.sub(r"\.0$", ".", repr(value)))
-        return f"{value:.{digits}g}" if isinstance(value, float) else repr(value)
-
-    def show_call(self, name: str, arguments: Sequence[str], outputs: int) -> str:
-        return f"{name}({', '.join(arguments)})"
-
-    def show_outputs(self, outputs: Sequence[str | None]) -> str:
-        return f"({', '.join(output or '...' for output in outputs)}{',' * (len(outputs) == 1)})"
-
-    def stubs(self, assignment: str, functions: Sequence[Function]) -> dict[str, str]:
-        return {f"{assignment}.py": stubs.module(assignment, functions)}
-
-
 class PythonRunner:
     def __init__(self, program: Program, rules: Rules) -> None:
         self._rules = rules
-        self._sources = {p: s for p, s in program.sources.items() if s.language == Python.name}
+        self._sources = {p: s for p, s in program.sources.items() if s.language == "python"}
         self._files = program.data | {p: s.runnable.encode() for p, s in self._sources.items()}
         self._defined_in = {
             f: path for f, path in program.defined_in.items() if path in self._sources
@@ -87,7 +43,7 @@ class PythonRunner:
             _PROVIDED,
         ]
         for name, function in rules.functions.items():
-            if text := function.provided.get(Python.name):
+            if text := function.provided.get("python"):
                 self._files[f"{_PROVIDED}/{name}.py"] = text.encode()
                 self._defined_in.setdefault(name, f"{_PROVIDED}/{name}.py")
         self._skipped: dict[Line, str] = {}

@@ -1,6 +1,10 @@
-"""Grading one hand-in on a platform, from an unpacked bundle, within the platform's limits."""
+"""What a platform runs: one hand-in, graded from an unpacked bundle within the job's limits."""
 
+import stat
+import sys
 import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from msgspec import Struct, json, structs
@@ -9,6 +13,8 @@ from grader import intake
 from grader.assignment.loaded import load_assignment
 from grader.assignment.suite import FILE
 from grader.errors import GraderError, InputError
+from grader.files import write_atomically
+from grader.reports import autolab, gradescope, text
 from grader.reports.gradescope import Visibility
 from grader.results import Status, Submission
 from grader.sandbox.launch import Limits
@@ -17,6 +23,10 @@ from grader.scoring.grader import Grader, open_sandbox, ungraded
 ASSIGNMENT, TERMS = "assignment", "job.json"
 # For the grader with its cases, the sandbox's server, and the interpreter that runs student code.
 RESERVED_MB = 512
+# Tango keeps a second copy of the job's files here, and student code shares our user.
+_MOUNT = Path("/home/mount")
+_TOP = Path("/autograder")
+_SHARED = ["/tmp", "/var/tmp", "/dev/shm", "/dev/mqueue", "/run/lock"]
 
 
 class Terms(Struct, frozen=True, kw_only=True):
@@ -72,3 +82,41 @@ def grade(bundle: Path, handin: Path, private: list[Path]) -> Submission:
             "allows. If your code needs no more than that, ask the course staff to grade it again."
         )
     return submission
+
+
+def on_autolab(bundle: Path, handin: Path) -> None:
+    submission = grade(bundle, handin, private=[Path.cwd(), _MOUNT])
+    print(autolab.log(submission), end="")
+
+
+def on_gradescope() -> None:
+    """As root, in /autograder."""
+    source, results = _TOP / "source", _TOP / "results"
+    with _folders_closed():
+        submission = grade(source, _TOP / "submission", private=[_TOP, source, results])
+    print(text.feedback(submission))  # for staff
+    report = gradescope.results(submission, terms_of(source).visibility)
+    write_atomically(results / "results.json", report)
+    (results / "results.json").chmod(0o644)
+
+
+@contextmanager
+def _folders_closed() -> Iterator[None]:
+    """Without Landlock, student code runs as a user of its own, and file modes protect."""
+    from py_landlock import LandlockError, get_abi_version  # Linux only
+
+    with ExitStack() as stack:
+        try:
+            get_abi_version()
+        except LandlockError:
+            # Others may still pass through the shared folders, to a scratch folder of their own.
+            for folder, closed in [(_TOP, 0o077), *((Path(name), 0o066) for name in _SHARED)]:
+                if folder.is_dir():
+                    mode = stat.S_IMODE(folder.stat().st_mode)
+                    folder.chmod(mode & ~closed)
+                    stack.callback(folder.chmod, mode)
+        yield
+
+
+if __name__ == "__main__":
+    on_autolab(*map(Path, sys.argv[2:])) if sys.argv[1] == "autolab" else on_gradescope()

@@ -6,17 +6,17 @@ from collections.abc import Collection
 from pathlib import Path
 
 from grader.assignment import answers, excerpts, suite
-from grader.assignment.modules import run_file
-from grader.assignment.suite import Suite
 from grader.assignment.case_run import reply_of
 from grader.assignment.loaded import load_assignment
+from grader.assignment.modules import run_file
+from grader.assignment.suite import Suite
 from grader.errors import InputError
 
 # Without that word, a student's pytest would add each failing assert's source to its message.
 _HEAD = '"""Public checks, which `grader check` runs. PYTEST_DONT_REWRITE"""\n\n'
 
 
-def checks(folder: Path, frozen: Suite) -> dict[str, bytes]:
+def files(folder: Path, frozen: Suite) -> dict[str, bytes]:
     """The files of a folder that grades by the public checks, with no reference."""
     with tempfile.TemporaryDirectory() as scratch:
         copy = Path(scratch)

@@ -1,0 +1,160 @@
+"""The commands for an assignment's author: `new`, `verify`, `handout` and `bundle`."""
+
+import shlex
+import shutil
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from grader.cli.grade import Assignment, Data, Jobs
+from grader.errors import InputError
+from grader.files import write_atomically
+from grader.reports.gradescope import Visibility
+from grader.text import listed, printable
+
+
+class Platform(StrEnum):
+    AUTOLAB = "autolab"
+    GRADESCOPE = "gradescope"
+
+
+def new(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
+) -> None:
+    """Start a course: a small assignment that works, and two invented submissions.
+
+    Example: grader new my-course
+    """
+
+    template = Path(__file__).parents[1] / "template"
+    if not template.is_dir():
+        raise InputError("a handout's copy of mlgrader cannot start a course. Install it in full.")
+    for taken in (folder / entry.name for entry in sorted(template.iterdir())):
+        if taken.exists() or taken.is_symlink():
+            raise InputError(f"{taken} already exists, so nothing was written. Name a new folder.")
+    try:
+        for file in template.rglob("*"):
+            if file.is_file() and "__pycache__" not in file.parts:
+                copy = folder / file.relative_to(template)
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(file, copy)  # without its mode: an installed file may be read-only
+    except OSError as error:
+        raise InputError(f"{folder} cannot be written: {error.strerror}.") from None
+    steps = [f"cd {shlex.quote(str(folder))}", "grader grade hw1", "grader verify hw1"]
+    print(printable("\n  ".join([f"Wrote a course in {folder}. Try it:", *steps])))
+
+
+def verify(
+    assignment: Assignment,
+    data: Data = None,
+    jobs: Jobs = None,
+    unconfined: Annotated[
+        bool, typer.Option("--unconfined", help="No sandbox, for systems that have none.")
+    ] = False,
+) -> None:
+    """Test the checks on right solutions, junk, known mistakes and mutants. Exits 1 on a fault.
+
+    Example: grader verify hw1
+    """
+    from grader import progress
+    from grader.assignment import config
+    from grader.batch.grading_process import Setup
+    from grader.freezing import store
+    from grader.verify import findings, run
+
+    folder = config.find(assignment)
+    with progress.waiting("Drawing the cases"):
+        cases = store.graded(folder, data)
+    private = [folder, store.folder()]
+    setup = Setup(assignment=folder, cases=cases, private=private, confined=not unconfined)
+    sections = run.verify(setup, jobs)
+    print(findings.report(folder.name, sections))
+    if any(section.faults for section in sections):
+        raise typer.Exit(1)
+
+
+def handout(
+    assignment: Assignment,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write NAME.tar.")],
+    data: Annotated[Path | None, typer.Option(help="The data file to hand out.")] = None,
+    text: Annotated[
+        bool,
+        typer.Option("--text", help="Write only the README, statement and stubs, to DIR/NAME/."),
+    ] = False,
+) -> None:
+    """Build what students download: the statement, stubs, data and a self-check.
+
+    Example: grader handout hw2 --out dist --data HW2Data.mat
+    """
+    from grader import progress
+    from grader.assignment import config
+    from grader.bundles.handout import Handout
+    from grader.selfcheck.advice import unjudged
+    from grader.selfcheck.unpacked import lacking
+
+    folder = config.find(assignment)
+    with progress.waiting("Drawing the cases"):
+        built = Handout(folder, data)
+    path = built.save_text(out) if text else built.save_tar(out)
+    suite = built.suite
+    print(f"Wrote {path}" + (f", with {suite.data}." if suite.data and not text else "."))
+    if absent := [f"provided/{name}.m" for name in lacking(suite, "octave")]:
+        print(f"It is for Python only. To offer Octave too, write {listed(absent)}.")
+    names = [name for question in suite.config.questions for name in unjudged(suite, question)]
+    if names and not text:
+        print(f"No public check judges the values of {listed(names)}. The self-check says so.")
+
+
+def bundle(
+    platform: Annotated[Platform, typer.Argument(case_sensitive=False)],
+    assignment: Assignment,
+    out: Annotated[Path, typer.Option(metavar="DIR", file_okay=False, help="Where to write.")],
+    data: Data = None,
+    timeout: Annotated[
+        int | None,
+        typer.Option(
+            min=10, metavar="SECONDS", help="A job's time there. Default: the platform's own."
+        ),
+    ] = None,
+    memory: Annotated[
+        int | None,
+        typer.Option(
+            min=576, metavar="MB", help="A job's memory there. Default: the platform's own."
+        ),
+    ] = None,
+    visibility: Annotated[
+        Visibility, typer.Option(help="When Gradescope shows students their feedback.")
+    ] = Visibility.VISIBLE,
+) -> None:
+    """Build the upload that grades on Autolab or Gradescope. It holds the answers.
+
+    Example: grader bundle gradescope hw2 --out dist/gradescope --data HW2Data.mat
+    """
+    from grader import progress
+    from grader.assignment import config
+    from grader.bundles import job, platforms
+
+    target = platforms.TARGETS[platform]
+    terms = job.Terms(
+        seconds=timeout or target.seconds,
+        memory_mb=memory or target.memory_mb,
+        visibility=visibility,
+    )
+    if terms.seconds > target.most_seconds:
+        raise InputError(f"{platform.title()} allows a job at most {target.most_seconds} s.")
+    if platform is Platform.AUTOLAB and visibility is not Visibility.VISIBLE:
+        raise InputError("--visibility is for Gradescope. On Autolab, switch off Release Scores.")
+    folder = config.find(assignment)
+    if out.resolve().is_relative_to(folder):
+        raise InputError(f"{out} is inside the assignment, which is bundled. Choose another --out.")
+    with progress.waiting("Drawing the cases"):
+        built = platforms.Bundle(folder, data, terms)
+    uploads = target.uploads(built)
+    if "Dockerfile" in uploads:
+        platforms.spare_dockerfile(out / "Dockerfile")
+    for name, content in uploads.items():
+        write_atomically(out / name, content)
+        print(f"Wrote {out / name}")
+    print(built.advice())
