@@ -1,15 +1,17 @@
 """Showing one failure: the call to paste, what it returned, and where that is wrong."""
 
 import math
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from grader.assignment.case_run import Failure
-from grader.assignment.suite import Call, Suite
+from grader.assignment.suite import Call
 from grader.feedback import FeedbackPart as Part
 from grader.feedback import Role
 from grader.languages.adapter import Reply, Syntax
+from grader.languages.sources import Function
 from grader.results import Status
 from grader.text import shortened
 from grader.values import wire
@@ -21,7 +23,9 @@ _AROUND = 2  # entries on each side of the first wrong one, in a result that is 
 _CALLS = 3
 
 
-def example(failure: Failure, title: str, suite: Suite, syntax: Syntax) -> list[Part]:
+def example(
+    failure: Failure, title: str, functions: Mapping[str, Function], syntax: Syntax
+) -> list[Part]:
     calls, comparison = failure.calls[-_CALLS:], failure.comparison
     last = calls[-1][1] if calls else Reply()
     if failure.status is Status.MISSING:
@@ -29,7 +33,7 @@ def example(failure: Failure, title: str, suite: Suite, syntax: Syntax) -> list[
     shown = _Values(syntax, failure)
     parts = [Part(Role.TEXT, _reason(failure, last)), Part(Role.HEADING, _heading(failure, title))]
     for call, reply in calls:
-        outputs = suite.functions[call[0]].outputs
+        outputs = functions[call[0]].outputs
         apart = reply.failure or isinstance(reply.value, tuple)  # and not in one vector
         parts.append(Part(Role.CALL, call_text(call, syntax, outputs if apart else 1)))
         if comparison and failure.returned:

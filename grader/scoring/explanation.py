@@ -144,7 +144,7 @@ class Explainer:
                     from grader.scoring.shrinking import shrink  # a handout needs no Hypothesis
 
                     failure = shrink(self._assignment, self._fresh, check, number, failure)
-        shown = examples.example(failure, check.title, self._suite, syntax)
+        shown = examples.example(failure, check.title, self._suite.functions, syntax)
         return [Part(Role.TEXT, cause), *shown] if cause else shown
 
     def _unrepeatable(self, failure: Failure) -> str:

@@ -1,0 +1,7 @@
+from grader import mistake
+
+
+@mistake("axis")
+def not_scaled(x):
+    """Its length is not 1."""
+    return x
