@@ -4,6 +4,8 @@ import numpy as np
 from hypothesis import given, settings
 from strategies import (
     UNIT_PAIRS,
+    edge_predictions,
+    edge_steps,
     flip_rates,
     many_predictions,
     networks,
@@ -52,8 +54,8 @@ def test_form_of_the_network(student, steps):
     require_network(*student.step_network(*steps))
 
 
-@check("3.1", weight=2, any_size=True)
-@settings(max_examples=30)
+@check("3.1", weight=4, any_size=True)
+@settings(max_examples=25)
 @given(steps=step_functions(most_breaks=4))
 def test_between_the_breaks(student, steps):
     """The network has the right level between the breaks"""
@@ -62,8 +64,8 @@ def test_between_the_breaks(student, steps):
     require_steps(student, breaks, levels, xs)
 
 
-@check("3.1", weight=3, any_size=True)
-@settings(max_examples=30)
+@check("3.1", weight=4, any_size=True)
+@settings(max_examples=25)
 @given(steps=step_functions(most_breaks=3) | step_functions(most_breaks=12))
 def test_at_the_breaks(student, steps):
     """The network steps exactly at each break, and nowhere else"""
@@ -71,8 +73,26 @@ def test_at_the_breaks(student, steps):
     require_steps(student, breaks, levels, [*breaks, *breaks - 1e-6, *breaks + 1e-6, -1e6, 1e6])
 
 
-@check("3.2.2", weight=4, public=True)
-@settings(max_examples=70)
+@check("3.1", any_size=True)
+@settings(max_examples=6)
+@given(steps=step_functions(most_breaks=1, thin=True))
+def test_single_break(student, steps):
+    """A function with a single break"""
+    breaks, levels = steps
+    require_steps(student, breaks, levels, [*breaks - 1, *breaks, *breaks + 1])
+
+
+@check("3.1", any_size=True)
+@settings(max_examples=6)
+@given(steps=edge_steps())
+def test_steps_at_the_edges(student, steps):
+    """A break at zero, and a break with the same level on both sides"""
+    breaks, levels = steps
+    require_steps(student, breaks, levels, [*breaks - 1e-3, *breaks, *breaks + 1e-3])
+
+
+@check("3.2.2", weight=3, public=True)
+@settings(max_examples=60)
 @given(network=networks(kinds=WITH_LOGISTIC))
 def test_logistic_units(student, reference, network):
     """Networks with logistic units"""
@@ -80,7 +100,7 @@ def test_logistic_units(student, reference, network):
 
 
 @check("3.2.2", weight=2, public=True)
-@settings(max_examples=50)
+@settings(max_examples=45)
 @given(network=networks(kinds=WITHOUT_LOGISTIC))
 def test_linear_and_threshold_units(student, reference, network):
     """Networks of linear and threshold units"""
@@ -95,8 +115,16 @@ def test_thresholds_at_zero(student, reference, network):
     expect(student.network_output(*network), reference.network_output(*network), atol=1e-9)
 
 
-@check("3.2.4", weight=4, public=True)
-@settings(max_examples=40)
+@check("3.2.2", public=True)
+@settings(max_examples=18)
+@given(network=networks(kinds=UNIT_PAIRS, thin=True))
+def test_thin_networks(student, reference, network):
+    """A single input, hidden unit or row of X"""
+    expect(student.network_output(*network), reference.network_output(*network), atol=1e-9)
+
+
+@check("3.2.4", weight=3, public=True)
+@settings(max_examples=30)
 @given(layers=weights())
 def test_collapse(student, reference, layers):
     """The weights of the single unit"""
@@ -124,8 +152,16 @@ def test_collapse_but_for_the_bias(student, reference, layers):
     expect(got[1:], expected[1:], atol=1e-9, why="Compared below: the weights after the bias.")
 
 
-@check("3.3.1", weight=4, public=True)
-@settings(max_examples=40)
+@check("3.2.4", public=True)
+@settings(max_examples=10)
+@given(layers=weights(thin=True))
+def test_collapse_of_thin_networks(student, reference, layers):
+    """A single input or hidden unit"""
+    expect(student.collapse_linear(*layers), reference.collapse_linear(*layers), atol=1e-9)
+
+
+@check("3.3.1", weight=3, public=True)
+@settings(max_examples=32)
 @given(sample=predictions())
 def test_cross_entropy(student, reference, sample):
     """The cross-entropy of a few examples"""
@@ -154,8 +190,16 @@ def test_cross_entropy_is_a_log_loss(student, reference, sample):
     expect(student.cross_entropy(t, y) / unit, expected, atol=NATS, why=why)
 
 
+@check("3.3.1", public=True)
+@settings(max_examples=8)
+@given(sample=edge_predictions())
+def test_cross_entropy_of_equal_labels(student, reference, sample):
+    """The cross-entropy where all the labels are the same"""
+    expect(student.cross_entropy(*sample), reference.cross_entropy(*sample), atol=NATS)
+
+
 @check("3.3.2", weight=4, public=True)
-@settings(max_examples=40)
+@settings(max_examples=32)
 @given(sample=predictions(), eps=flip_rates)
 def test_noisy_labels(student, reference, sample, eps):
     """The error on a few noisy labels"""
@@ -173,7 +217,7 @@ def test_many_noisy_labels(student, reference, sample, eps):
     expect(student.noisy_cross_entropy(*sample, eps), expected, atol=NATS)
 
 
-@check("3.3.2", weight=2)
+@check("3.3.2")
 @settings(max_examples=15)
 @given(sample=predictions())
 def test_noise_at_its_extremes(student, reference, sample):
@@ -181,3 +225,13 @@ def test_noise_at_its_extremes(student, reference, sample):
     t, y = sample
     expect(student.noisy_cross_entropy(t, y, 0.0), reference.cross_entropy(t, y), atol=NATS)
     expect(student.noisy_cross_entropy(t, y, 1.0), reference.cross_entropy(1 - t, y), atol=NATS)
+
+
+@check("3.3.2", public=True)
+@settings(max_examples=8)
+@given(sample=edge_predictions(), eps=flip_rates)
+def test_noise_at_the_edges(student, reference, sample, eps):
+    """Labels that are all the same, and labels that are flipped half the time"""
+    for rate in (eps, 0.5):
+        expected = reference.noisy_cross_entropy(*sample, rate)
+        expect(student.noisy_cross_entropy(*sample, rate), expected, atol=NATS)

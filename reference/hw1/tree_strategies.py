@@ -30,10 +30,15 @@ def possible_labels(X, y, rows):
 
 
 def judged(rng, X, y, rows, most):
-    """The arguments of tree_classify, with up to `most` of the rows that have one right label."""
+    """The arguments of tree_classify, with up to `most` of the rows that have one right label.
+
+    The root is no leaf, and there are two test rows or more unless `most` is 1.
+    """
+    if not np.ptp(y) or not np.ptp(X, axis=0).any():
+        return None
     rows = rng.permutation(np.unique(rows, axis=0))[: 2 * most]
     rows = rows[possible_labels(X, y, rows).sum(axis=1) == 1][:most]
-    return (X, y, rows) if len(rows) else None
+    return (X, y, rows) if len(rows) >= min(2, most) else None
 
 
 def sample(rng, n, arities):
@@ -46,10 +51,37 @@ def every_row(X):
 
 
 @seeded
-def small_trees(rng):
-    d = pick(rng, 1, 2, 2, 2, 3)
+def small_trees(rng, d=None, most=None):
+    d = d or pick(rng, 2, 2, 2, 3)
     X, y = sample(rng, rng.integers(d + 1, 3 * d + 3), rng.integers(2, 4, d))
-    return judged(rng, X, y, every_row(X), most=pick(rng, 1, 4, 6, 6))
+    return judged(rng, X, y, every_row(X), most=most or pick(rng, 2, 4, 6, 6))
+
+
+@seeded
+def thin_trees(rng):
+    """A single attribute, test row or training row."""
+    d, most = pick(rng, (1, 4), (1, 1), (2, 1), (2, 4))
+    case = small_trees.__wrapped__(rng, d, most)
+    if case is None or 1 in (d, most):
+        return case
+    X, y, rows = case
+    return X[:1], y[:1], rows
+
+
+@seeded
+def edge_trees(rng):
+    """The root is a leaf, since its labels or its rows are all the same, or it only just is not."""
+    if (case := small_trees.__wrapped__(rng)) is None:
+        return None
+    X, y, rows = case
+    odd_one_out = judged(rng, X, np.r_[y[0], np.full(len(y) - 1, 1 - y[0])], X, most=8)
+    if odd_one_out is None or y.mean() == 0.5:
+        return None
+    return {
+        "equal labels": (X, np.full(len(y), y[0]), rows),
+        "equal rows": (X[[0] * len(X)], y, rows),
+        "odd one out": odd_one_out,
+    }
 
 
 @seeded
@@ -90,7 +122,7 @@ def training_rows(rng):
     """The test rows are training rows, some of which occur with both labels or lie very deep."""
     if rng.random() < 0.15:
         return staircase(rng)
-    d = rng.integers(1, 6)
+    d = rng.integers(2, 6)
     X, y = sample(rng, rng.integers(d + 3, 2 * d + 6), rng.integers(2, 4, d))
     return judged(rng, X, y, X, most=8)
 

@@ -197,11 +197,11 @@ def test_an_unfinished_function_stops_only_its_own_experiments(experiments, tmp_
 SAMPLES = {
     "sample-01-all-right": (83, []),
     "sample-03-underflow": (
-        80.75,
+        80.833333,
         ["likelihood-underflows", "cross-entropy-underflows", "densities-underflow"],
     ),
     "sample-04-several-slips": (
-        66.5,
+        65.013889,
         [
             "entropy-in-nats",
             "lambda-added-to-every-entry",
@@ -214,8 +214,8 @@ SAMPLES = {
         72,
         ["conditioned-on-the-class", "hidden-units-as-columns", "rows-of-theta-swapped"],
     ),
-    "sample-07-leftover-script": (9.875, []),
-    "sample-08-a-file-a-function": (16.625, ["thresholds-between-equal-values"]),
+    "sample-07-leftover-script": (9.375, []),
+    "sample-08-a-file-a-function": (16.555556, ["thresholds-between-equal-values"]),
     "sample-09-hard-coded": (0, []),
 }
 
@@ -248,3 +248,133 @@ def test_a_harmless_constant_inside_a_log_costs_nothing(tmp_path):
     answer = tmp_path / "guarded.py"
     answer.write_text((FOLDER / "solution.py").read_text() + GUARDED)
     assert list(graded(tmp_path / "out", answer, "--one").values()) == [(83, [])]
+
+
+# Answers that are right but for one kind of input: the question, and code to add to the reference.
+NEARLY_RIGHT = {
+    "slope-from-the-correlation": (
+        "2.1b",
+        """
+def fit_line(x, y):
+    u, v = (x - x.mean()) / x.std(), (y - y.mean()) / y.std()
+    slope = np.mean(u * v) * y.std() / x.std()
+    return slope, np.mean(y - slope * x)
+""",
+    ),
+    "slope-padded": (
+        "2.1b",
+        """
+def fit_line(x, y):
+    u = x - x.mean()
+    slope = u @ y / (u @ u + 1e-12)
+    return slope, np.mean(y - slope * x)
+""",
+    ),
+    "variance-padded": (
+        "2.1c",
+        """
+right = gaussian_log_likelihood
+def gaussian_log_likelihood(x, y, a, b, sigma):
+    return right(x, y, a, b, np.sqrt(sigma**2 + 1e-12))
+""",
+    ),
+    "normal-equations-padded": (
+        "2.1e",
+        """
+def least_squares(X, y):
+    return ridge(X, y, 1e-12)
+""",
+    ),
+    "ridge-scales-its-columns": (
+        "2.2a",
+        """
+def ridge(X, y, lam):
+    s = np.linalg.norm(X, axis=0)
+    return np.linalg.solve((X / s).T @ (X / s) + np.diag(lam / s**2), y @ X / s) / s
+""",
+    ),
+    "sign-by-division": (
+        "2.2b",
+        """
+def lasso_orthonormal(X, y, lam):
+    z = y @ X
+    return z / abs(z) * np.maximum(abs(z) - lam / 2, 0)
+""",
+    ),
+    "weights-divided-by-the-break": (
+        "3.1",
+        """
+right = step_network
+def step_network(breaks, levels):
+    W1, w2 = right(breaks, levels)
+    return W1 / abs(W1[:, :1]), w2
+""",
+    ),
+    "hidden-layer-squeezed": (
+        "3.2.2",
+        """
+def network_output(W1, w2, X, hidden, output):
+    H = UNITS[hidden](with_bias(X) @ W1.T).squeeze()
+    return UNITS[output](with_bias(H) @ w2)
+""",
+    ),
+    "mean-of-each-label": (
+        "3.3.1",
+        """
+def cross_entropy(t, y):
+    ones, zeros = np.log(y[t == 1]), np.log(1 - y[t == 0])
+    return -len(ones) * ones.mean() - len(zeros) * zeros.mean()
+
+def noisy_cross_entropy(t, y, eps):
+    return -np.log(abs(1 - t - (eps + y - 2 * eps * y))).sum()
+""",
+    ),
+    "gradient-normalised": (
+        "4.1b",
+        """
+def logistic_gradient_ascent(X, y, step, iterations):
+    A, w = with_bias(X), np.zeros(X.shape[1] + 1)
+    for _ in range(iterations):
+        g = (y - expit(A @ w)) @ A
+        w += step * np.linalg.norm(g) * (g / np.linalg.norm(g))
+    return w
+""",
+    ),
+    "test-rows-squeezed": (
+        "4.3",
+        """
+right = gnb_classify
+def gnb_classify(XTrain, yTrain, XTest, shared):
+    return right(XTrain, yTrain, XTest.squeeze(), shared)
+""",
+    ),
+    "theta-clipped": (
+        "4.4",
+        """
+right = nb_to_logistic
+def nb_to_logistic(prior, theta):
+    return right(prior, theta.clip(1e-6, 1 - 1e-6))
+""",
+    ),
+}
+
+
+@pytest.fixture(scope="module")
+def nearly_right(tmp_path_factory):
+    """Each answer's questions, by id."""
+    group, out = tmp_path_factory.mktemp("class"), tmp_path_factory.mktemp("out")
+    for name, (_, code) in NEARLY_RIGHT.items():
+        (group / name).mkdir()
+        (group / name / "hw1.py").write_text((FOLDER / "solution.py").read_text() + code)
+    command = [sys.executable, "-m", "grader", "grade", "hw1", group, "--out", out, *TRUST]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    results = json.loads((out / "results.json").read_text())["submissions"]
+    return {s["student"]: {q["id"]: q for q in s["questions"]} for s in results}
+
+
+@pytest.mark.parametrize("name", NEARLY_RIGHT)
+def test_an_unusual_input_costs_at_most_an_eighth_of_one_question(nearly_right, name):
+    questions, id = nearly_right[name], NEARLY_RIGHT[name][0]
+    assert [q["id"] for q in questions.values() if q["status"] not in ("passed", "manual")] == [id]
+    assert 7 / 8 <= questions[id]["score"] / questions[id]["max_score"] < 1

@@ -7,7 +7,7 @@ def entropy(counts):
     """The entropy, in bits, of the class of an example drawn at random.
 
     counts holds the number of examples in each class. There may be any number of classes,
-    and some of them may be empty.
+    even just one, and some of them may be empty.
     """
     raise NotImplementedError
 
@@ -25,7 +25,7 @@ def conditional_entropy(table):
     """The entropy, in bits, of the class given the attribute.
 
     table holds counts: a row for each value of the attribute, a column for each class.
-    Cells, rows and columns may be empty.
+    Cells, rows and columns may be empty. There may be a single row or column.
     """
     raise NotImplementedError
 
@@ -34,7 +34,7 @@ def information_gain(table):
     """The information, in bits, that an attribute gives about the class.
 
     table holds counts: a row for each value of the attribute, a column for each class.
-    Cells, rows and columns may be empty.
+    Cells, rows and columns may be empty. There may be a single row or column.
     """
     raise NotImplementedError
 
@@ -54,7 +54,8 @@ def best_threshold(values, y):
 
     The threshold is the candidate whose split tells most about the labels y (0 or 1, one for
     each entry of values), and the gain is that information, in bits. Any of several equally
-    good candidates will do. At least two of the values differ.
+    good candidates will do. At least two of the values differ, so there may be a single
+    candidate. The labels may all be the same.
     """
     raise NotImplementedError
 
@@ -67,6 +68,7 @@ def tree_classify(XTrain, yTrain, XTest):
     A node is a leaf only when its examples share one label or agree on every attribute; a gain
     of zero is no reason to stop. A leaf gives its majority label. So does any other node, to a
     row whose value none of that node's examples has. Break ties as you like.
+    The root itself may be a leaf, and any of n, d and m may be 1.
     """
     raise NotImplementedError
 
@@ -74,7 +76,8 @@ def tree_classify(XTrain, yTrain, XTest):
 def fit_line(x, y):
     """The line y = a x + b with the least squared error, as two numbers: a, b.
 
-    x and y are vectors of one length, and at least two entries of x differ.
+    x and y are vectors of one length, and at least two entries of x differ. Those of y may all
+    be the same. The data may be as small as 1e-5.
     """
     raise NotImplementedError
 
@@ -83,7 +86,8 @@ def gaussian_log_likelihood(x, y, a, b, sigma):
     """The natural log of the likelihood of the whole sample y, given x.
 
     Each entry of y is a x + b plus independent Gaussian noise with mean 0 and standard
-    deviation sigma. The sample may have thousands of points.
+    deviation sigma. The sample may have thousands of points. The data and sigma may be as small
+    as 1e-4.
     """
     raise NotImplementedError
 
@@ -92,6 +96,7 @@ def least_squares(X, y):
     """The d weights beta for which X beta predicts y with the least squared error.
 
     X is n x d, with independent columns. Use it as it is: add no column for a bias.
+    n and d may be 1, y may be zero, and the data may be as small as 1e-5.
     """
     raise NotImplementedError
 
@@ -101,7 +106,8 @@ def ridge(X, y, lam):
 
     The predictions are X beta, where X is n x d and no column is added. The penalty is lam times
     the sum of the squares of all the weights. lam is at least 0, and where it is above 0 the
-    columns of X need not be independent.
+    columns of X need not be independent. n and d may be 1, and y or a column may be zero.
+    The data may be as small as 1e-5, with lam to match.
     """
     raise NotImplementedError
 
@@ -110,7 +116,8 @@ def lasso_orthonormal(X, y, lam):
     """The d weights beta that minimise the sum of squared errors plus a lasso penalty.
 
     The predictions are X beta, where X is n x d with orthonormal columns. The penalty is lam
-    times the sum of the absolute values of the weights, and lam is at least 0.
+    times the sum of the absolute values of the weights, and lam is at least 0. n and d may be 1.
+    y may be zero, or as small as 1e-5.
     """
     raise NotImplementedError
 
@@ -123,6 +130,7 @@ def step_network(breaks, levels):
     itself included. The hidden units are threshold units (1 at zero and above, else 0), and the
     output unit is linear. For any number H of hidden units, W1 is H x 2, with a row for each,
     and w2 holds the output unit's H + 1 weights. Every bias comes first.
+    There may be a single break, a break at 0, or one with the same level on both sides.
     """
     raise NotImplementedError
 
@@ -132,7 +140,7 @@ def network_output(W1, w2, X, hidden, output):
 
     W1 is H x (d + 1), with a row for each hidden unit, and w2 holds the output unit's H + 1
     weights. Every bias comes first. hidden and output name the kind of unit in each layer:
-    "linear", "threshold" (1 at zero and above, else 0) or "logistic".
+    "linear", "threshold" (1 at zero and above, else 0) or "logistic". Any of n, d and H may be 1.
     """
     raise NotImplementedError
 
@@ -142,6 +150,7 @@ def collapse_linear(W1, w2):
 
     W1 is H x (d + 1), with a row for each hidden unit, and w2 holds the output unit's H + 1
     weights. The single unit is of the same kind as the output unit. Every bias comes first.
+    d and H may be 1.
     """
     raise NotImplementedError
 
@@ -150,7 +159,8 @@ def cross_entropy(t, y):
     """The cross-entropy error: minus the natural log of the likelihood of all the labels t.
 
     t holds labels, 0 or 1, and y the network's probability of label 1 for each example,
-    strictly between 0 and 1. There may be thousands of examples.
+    strictly between 0 and 1. The labels may all be the same. There may be thousands of examples,
+    and among so many, y may come within 5e-5 of 0 or 1.
     """
     raise NotImplementedError
 
@@ -160,6 +170,7 @@ def noisy_cross_entropy(t, y, eps):
 
     y holds the network's probability that each true label is 1, strictly between 0 and 1. Each
     true label was flipped with probability eps, from 0 to 1, to give the 0 or 1 in t.
+    The labels in t may all be the same.
     """
     raise NotImplementedError
 
@@ -170,7 +181,7 @@ def logistic_irls(X, y):
     X is n x d, with no column for the bias, and y holds n labels, 0 or 1. The model's
     probability of label 1 is the logistic function of the bias plus the weighted features.
     The classes overlap, so the maximum exists. Start from zero, use no penalty, and go on
-    until every weight is right to 1e-4.
+    until every weight is right to 1e-4. d may be 1, and any or all of the weights may be 0.
     """
     raise NotImplementedError
 
@@ -180,7 +191,8 @@ def logistic_gradient_ascent(X, y, step, iterations):
 
     X, y and the model are as in logistic_irls. Start from zero and make exactly `iterations`
     updates, which may be none. Each moves the weights by `step` times the gradient of the log
-    likelihood of the whole sample: a sum over the examples, not a mean.
+    likelihood of the whole sample: a sum over the examples, not a mean. d may be 1. The classes
+    need not overlap here, and the labels may all be the same.
     """
     raise NotImplementedError
 
@@ -189,7 +201,7 @@ def logistic_predict(w, X):
     """The more probable label, 0 or 1, for each row of the n x d matrix X.
 
     w holds the d + 1 weights, bias first, of the model in logistic_irls. Where both labels are
-    equally probable, either will do.
+    equally probable, either will do. n and d may be 1, and any of the weights may be 0.
     """
     raise NotImplementedError
 
@@ -200,8 +212,8 @@ def gnb_classify(XTrain, yTrain, XTest, shared_variance):
     XTrain is n x d, yTrain holds its n labels, and XTest is m x d. Estimate the priors, means
     and variances by maximum likelihood. Each feature has a mean and a variance for each class;
     if shared_variance is true, it has two means and one variance, which both classes share.
-    Every feature varies within each class. There may be hundreds of features.
-    Where both labels are equally probable, either will do.
+    Within each class, every feature has a variance of at least 0.1. There may be hundreds of
+    features, and d and m may be 1. Where both labels are equally probable, either will do.
     """
     raise NotImplementedError
 
@@ -211,7 +223,8 @@ def nb_to_logistic(prior, theta):
 
     prior is the probability of class 1. theta is 2 x d: the probability that each feature is 1,
     given class 0 (first row) and given class 1 (second row). All are strictly between 0 and 1,
-    and there may be thousands of features. Mind the sign, which is not that of logistic_irls:
-    the probability of class 1 given x must be 1 / (1 + exp(bias + weighted sum of x)).
+    and may come within 1e-8 of either. There may be one feature, or thousands. Mind the sign,
+    which is not that of logistic_irls: the probability of class 1 given x must be
+    1 / (1 + exp(bias + weighted sum of x)).
     """
     raise NotImplementedError

@@ -6,6 +6,7 @@ function [result1, result2] = step_network(breaks, levels)
   % itself included. The hidden units are threshold units (1 at zero and above, else 0), and the
   % output unit is linear. For any number H of hidden units, W1 is H x 2, with a row for each,
   % and w2 holds the output unit's H + 1 weights. Every bias comes first.
+  % There may be a single break, a break at 0, or one with the same level on both sides.
 
   error('step_network is not implemented yet');
 end

@@ -6,6 +6,7 @@ function result = tree_classify(XTrain, yTrain, XTest)
   % A node is a leaf only when its examples share one label or agree on every attribute; a gain
   % of zero is no reason to stop. A leaf gives its majority label. So does any other node, to a
   % row whose value none of that node's examples has. Break ties as you like.
+  % The root itself may be a leaf, and any of n, d and m may be 1.
 
   error('tree_classify is not implemented yet');
 end
