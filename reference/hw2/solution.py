@@ -13,7 +13,7 @@ ROUNDING = 1e-9  # probabilities this close are equal
 def bayes_posterior(p_a: float, p_b_given_a: float, p_b_given_not_a: float) -> float:
     """Return P(A | B), from P(A), P(B | A) and P(B | not A).
 
-    All three are strictly between 0 and 1.
+    All three are strictly between 0 and 1, and may be as small as 1e-14.
     """
     p_a_and_b = p_b_given_a * p_a
     p_b = p_a_and_b + p_b_given_not_a * (1 - p_a)
@@ -47,6 +47,7 @@ def conditional_expectation(P: np.ndarray, a: int) -> float:
 
     P is their joint distribution, with a row for each value of A and a column for each value
     of B. Values count from 0: the first row is A = 0, and the columns are B = 0, 1, 2, ...
+    Entries may be 0, and P(A = a) may be as small as 1e-14.
     """
     given_a = P[a] / P[a].sum()
     return float(np.arange(len(given_a)) @ given_a)
@@ -58,8 +59,8 @@ def conditional_expectation(P: np.ndarray, a: int) -> float:
 def bernoulli_log_likelihood(x: np.ndarray, theta: float) -> float:
     """Return the natural log of the likelihood of theta, for the Bernoulli sample x.
 
-    x is a vector of zeros and ones, which may run to thousands. theta is the probability
-    of a one, strictly between 0 and 1.
+    x is a vector of zeros and ones, which may run to thousands and may all be the same.
+    theta is the probability of a one, from 1e-6 to 1 - 1e-6.
     """
     return float(np.sum(x * np.log(theta) + (1 - x) * np.log1p(-theta)))
 
@@ -67,7 +68,7 @@ def bernoulli_log_likelihood(x: np.ndarray, theta: float) -> float:
 def bernoulli_mle(x: np.ndarray) -> float:
     """Return the maximum-likelihood estimate of theta, the probability of a one.
 
-    x is a Bernoulli sample: a vector of zeros and ones.
+    x is a Bernoulli sample: a vector of zeros and ones, which may all be the same.
     """
     return float(np.mean(x))
 
@@ -75,9 +76,9 @@ def bernoulli_mle(x: np.ndarray) -> float:
 def binomial_log_likelihood(k: np.ndarray, n: int, theta: float) -> float:
     """Return the natural log of the likelihood of theta, for the binomial sample k.
 
-    k is a vector of m counts, each the number of successes in n trials. Both m and n may run
-    to thousands. theta is the probability of a success, strictly between 0 and 1. Drop no
-    term, even one that does not depend on theta.
+    k is a vector of m counts, each the number of successes in n trials, from 0 to n. Both m and
+    n may run to thousands, and n may be 1. theta is the probability of a success, from 1e-6 to
+    1 - 1e-6. Drop no term, even one that does not depend on theta.
     """
     log_choose = gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1)  # gammaln(n + 1) = log n!
     return float(np.sum(log_choose + k * np.log(theta) + (n - k) * np.log1p(-theta)))
@@ -86,7 +87,7 @@ def binomial_log_likelihood(k: np.ndarray, n: int, theta: float) -> float:
 def binomial_mle(k: np.ndarray, n: int) -> float:
     """Return the maximum-likelihood estimate of theta, the probability of a success.
 
-    k is a vector of m counts, each the number of successes in n trials.
+    k is a vector of m counts, each the number of successes in n trials, from 0 to n.
     """
     return float(np.mean(k) / n)
 
@@ -114,7 +115,8 @@ def NB_XGivenY(XTrain: np.ndarray, yTrain: np.ndarray) -> np.ndarray:
 
     XTrain is n x V, with a 1 where a document (row) holds a word (column) and 0 elsewhere.
     yTrain is the vector of the n labels, 1 or 2; both occur. The first row of D is class 1.
-    Each entry is the MAP estimate under a Beta(1.001, 1.9) prior.
+    Each entry is the MAP estimate under a Beta(1.001, 1.9) prior. A class may have a single
+    document, and V may be 1.
     """
     in_class = np.array([yTrain == 1, yTrain == 2], dtype=float)
     present = in_class @ XTrain
@@ -143,6 +145,7 @@ def NB_Classify(D: np.ndarray, p: float, X: np.ndarray) -> np.ndarray:
 
     D is 2 x V, as from NB_XGivenY, and p is P(Y = 1); all are strictly between 0 and 1.
     X is m x V, of zeros and ones, and V may run to thousands. In a tie either label is right.
+    m and V may be 1, a document may hold no word, and an entry of D may be as small as 1e-12.
     """
     yHat: np.ndarray = log_joint(D, p, X).argmax(axis=1) + 1
     return yHat
@@ -159,7 +162,8 @@ def train_test_error(
     """Return two numbers, train and test: the errors of Naive Bayes on the two sets.
 
     The classifier learns from XTrain (n x V) and yTrain alone. XTest and yTest are laid out
-    like them, with their own number of rows. An error is a share, from 0 to 1.
+    like them, with their own number of rows, and perhaps only one class. An error is a share,
+    from 0 to 1.
     """
     D, p = NB_XGivenY(XTrain, yTrain), NB_YPrior(yTrain)
     train = ClassificationError(NB_Classify(D, p, XTrain), yTrain)
@@ -174,6 +178,7 @@ def learning_curve(
 
     For each m the classifier learns from the first m training documents, which hold both
     classes. Its training error is on those m, and its test error on the whole test set.
+    sizes may have a single entry.
     """
     errors = [train_test_error(XTrain[:m], yTrain[:m], XTest, yTest) for m in sizes]
     train, test = np.transpose(errors)
@@ -189,7 +194,7 @@ def top_words(D: np.ndarray, vocabulary: list[str], y: int, k: int) -> list[str]
     """Return the k words most likely to be in a document of class y (1 or 2), best first.
 
     D is 2 x V, as from NB_XGivenY, and vocabulary holds the V words in the order of its
-    columns. k is from 1 to V. Words that tie may come in any order.
+    columns. k is from 1 to V, and V may be 1. Words that tie may come in any order.
     """
     return highest(D[y - 1], vocabulary, k)
 
@@ -199,6 +204,7 @@ def top_words_by_ratio(D: np.ndarray, vocabulary: list[str], y: int, k: int) -> 
 
     Rank a word by how many times as likely it is to be in a document of class y as in one of
     the other class. The arguments are those of top_words, and ties may come in any order.
+    An entry of D may be as small as 1e-12.
     """
     own, other = D[y - 1], D[2 - y]
     return highest(own / other, vocabulary, k)

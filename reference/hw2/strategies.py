@@ -3,6 +3,10 @@
 Small cases are made of round numbers, since a student reads the smallest one that fails. Large
 cases grow from a drawn seed, and are built so that every one shows what its check looks for. Joint
 tables grow from a seed too: Hypothesis favours simple draws, and seldom reaches their far corners.
+
+Every size is at least 2, and so is every class of a training set, but in the strategies named
+`thin_...`. Those, and the ones named `edge_...` or `rare_...`, serve light checks, so that an
+answer which fails only there loses little.
 """
 
 from collections.abc import Callable
@@ -17,10 +21,10 @@ T = TypeVar("T")
 Array = np.ndarray
 Model = tuple[Array, float, Array]  # D, p, X
 Split = tuple[Array, Array, Array, Array]  # XTrain, yTrain, XTest, yTest
+Curve = tuple[Array, Array, Array, Array, list[int]]  # a split, and sizes
 Ranking = tuple[Array, list[str], int, int]  # D, vocabulary, y, k
 
 probabilities = st.sampled_from([0.5, 0.1, 0.2, 0.25, 0.3, 0.4, 0.6, 0.7, 0.75, 0.8, 0.9, 0.95])
-rare_probabilities = st.sampled_from([1e-6, 2e-6, 3e-6, 5e-6])
 extreme_probabilities = st.sampled_from([1e-6, 2e-6, 3e-6, 5e-6, 0.999998, 0.999999])
 
 
@@ -34,6 +38,14 @@ def whole_numbers(top: int, *shape: int) -> st.SearchStrategy[Array]:
     return st.binary(min_size=size, max_size=size).map(
         lambda raw: np.frombuffer(raw, np.uint8).reshape(shape).astype(float) % (top + 1)
     )
+
+
+@seeded
+def rare_events(rng: np.random.Generator) -> tuple[float, float, float]:
+    """P(A), P(B | A) and P(B | not A), where P(B) is tiny and the posterior is not."""
+    power = rng.choice([6, 14])
+    p_a, if_not_a = (float(f"{digit}e-{power}") for digit in rng.integers(1, 6, 2))
+    return p_a, int(rng.integers(1, 10)) / 10, if_not_a
 
 
 # Joint tables
@@ -110,10 +122,25 @@ def conditions(rng: np.random.Generator) -> tuple[Array, int]:
     return P, int(rng.integers(rows))
 
 
+@seeded
+def rare_conditions(rng: np.random.Generator) -> tuple[Array, int]:
+    """P[a, b] and a value of A so rare that the other row alone sums to 1, but for rounding."""
+    columns, a = int(rng.integers(2, 5)), int(rng.integers(2))
+    rare = [float(f"{digit}e-14") for digit in rng.integers(1, 10, columns)]
+    return np.insert([distribution(rng, columns)], a, rare, axis=0), a
+
+
 # Samples
 
-samples = st.integers(1, 12).flatmap(lambda n: whole_numbers(1, n))
-log_vectors = st.integers(1, 6).flatmap(lambda n: whole_numbers(9, n)).map(lambda x: 0 - x / 2)
+samples = st.integers(2, 12).flatmap(lambda n: whole_numbers(1, n)).filter(lambda x: np.ptp(x) > 0)
+log_vectors = st.integers(2, 6).flatmap(lambda n: whole_numbers(9, n)).map(lambda x: 0 - x / 2)
+
+
+@seeded
+def edge_samples(rng: np.random.Generator) -> Array:
+    """All zeros or all ones. Some have one exception, so that a trivial function earns nothing."""
+    x = np.full(rng.integers(2, 10), float(rng.integers(2)))
+    return np.append(x, 1 - x[0]) if rng.random() < 0.3 else x
 
 
 @seeded
@@ -124,16 +151,24 @@ def long_samples(rng: np.random.Generator) -> Array:
 
 @st.composite
 def counts(draw: st.DrawFn) -> tuple[Array, int]:
-    """k and n."""
-    n = draw(st.integers(1, 10))
-    return draw(whole_numbers(n, draw(st.integers(1, 5)))), n
+    """k and n. No count is 0 or n."""
+    n = draw(st.integers(3, 10))
+    return draw(whole_numbers(n - 2, draw(st.integers(2, 5)))) + 1, n
+
+
+@seeded
+def edge_counts(rng: np.random.Generator) -> tuple[Array, int]:
+    """k and n, where every count is 0, or every count is n, or there are some of each."""
+    n, m = int(rng.integers(2, 10)), int(rng.integers(2, 5))
+    k = [np.zeros(m), np.full(m, float(n)), np.array([0.0, n, rng.integers(1, n)])]
+    return k[rng.integers(3)], n
 
 
 @seeded
 def many_counts(rng: np.random.Generator) -> tuple[Array, int]:
     """So many counts that the product of their probabilities underflows."""
     n = int(rng.integers(4, 7))
-    return rng.integers(0, n + 1, rng.integers(1000, 1200)).astype(float), n
+    return rng.integers(1, n, rng.integers(1000, 1200)).astype(float), n
 
 
 @seeded
@@ -148,20 +183,29 @@ def many_trials(rng: np.random.Generator) -> tuple[Array, int, float]:
 
 @st.composite
 def labels(draw: st.DrawFn, most: int = 12) -> Array:
-    """Both classes, in any proportion and order."""
-    n = draw(st.integers(2, most))
-    y = np.where(np.arange(n) < draw(st.integers(1, n - 1)), 1.0, 2.0)
+    """At least two of each class, in any proportion and order."""
+    n = draw(st.integers(4, most))
+    y = np.where(np.arange(n) < draw(st.integers(2, n - 2)), 1.0, 2.0)
     return y[np.argsort(draw(whole_numbers(255, n)), kind="stable")]
 
 
-label_pairs = st.integers(1, 8).flatmap(lambda n: whole_numbers(1, 2, n)).map(lambda y: (*y + 1,))
+label_pairs = st.integers(2, 8).flatmap(lambda n: whole_numbers(1, 2, n)).map(lambda y: (*y + 1,))
 
 
 @st.composite
 def corpora(draw: st.DrawFn) -> tuple[Array, Array]:
-    """XTrain and yTrain: tall or wide, often with an empty document or a class of one."""
+    """XTrain and yTrain: tall or wide, often with an empty document."""
     y = draw(labels(most=7))
-    return draw(whole_numbers(1, len(y), draw(st.integers(1, 6)))), y
+    return draw(whole_numbers(1, len(y), draw(st.integers(2, 8)))), y
+
+
+@seeded
+def thin_corpora(rng: np.random.Generator) -> tuple[Array, Array]:
+    """XTrain and yTrain with a class of one document, or a vocabulary of one word."""
+    shapes = [(1, 2, 2), (2, 1, 3), (1, 1, 2), (1, 1, 3), (2, 3, 1), (2, 2, 1), (1, 2, 1)]
+    first, second, V = shapes[rng.integers(len(shapes))]
+    y = rng.permutation(np.repeat([1.0, 2.0], [first, second]))
+    return rng.integers(0, 2, (len(y), V)).astype(float), y
 
 
 @seeded
@@ -196,11 +240,20 @@ def models(draw: st.DrawFn) -> Model:
     One class has tenths and the other odd hundredths, and the odds of the prior are a ratio of
     odd numbers. So the two products never hold the same power of two.
     """
-    V, m = draw(st.integers(1, 5)), draw(st.integers(1, 8))
+    V, m = draw(st.integers(2, 5)), draw(st.integers(2, 8))
     tenths = (draw(whole_numbers(8, V)) + 1) / 10
     hundredths = ODD_HUNDREDTHS[draw(whole_numbers(11, V)).astype(int)]
-    p = draw(st.sampled_from([0.5, 0.3, 0.7, 0.45, 0.25, 0.75, 0.1, 0.9, 0.99]))
+    p = draw(st.sampled_from([0.5, 0.3, 0.7, 0.45, 0.25, 0.75, 0.1, 0.9, 0.95, 0.99, 0.01]))
     return either_way_round(draw, np.array([tenths, hundredths]), p, draw(whole_numbers(1, m, V)))
+
+
+@seeded
+def thin_models(rng: np.random.Generator) -> Model:
+    """One word, one document, or both. As in `models`, the classes never tie."""
+    V, m = [(1, 2), (1, 3), (2, 1), (3, 1), (1, 1)][rng.integers(5)]
+    D = np.array([rng.integers(1, 10, V) / 10, rng.choice(ODD_HUNDREDTHS, V)])
+    X = rng.integers(0, 2, (m, V)).astype(float)
+    return rng.permutation(D), float(rng.choice([0.5, 0.3, 0.7, 0.45])), X
 
 
 @seeded
@@ -245,10 +298,10 @@ def has_ties(XTrain: Array, yTrain: Array, XTest: Array) -> bool:
 
 @st.composite
 def unfiltered_splits(draw: st.DrawFn) -> Split:
-    """The first two training documents are of different classes."""
-    n, m, V = draw(st.integers(3, 10)), draw(st.integers(1, 7)), draw(st.integers(1, 4))
+    """The first four training documents are two of each class. The test set has both classes."""
+    n, m, V = draw(st.integers(5, 10)), draw(st.integers(2, 7)), draw(st.integers(2, 4))
     X, y = draw(whole_numbers(1, n + m, V)), draw(whole_numbers(1, n + m)) + 1
-    y[1] = 3 - y[0]
+    y[2:4], y[-1] = 3 - y[:2], 3 - y[n]
     return X[:n], y[:n], X[n:], y[n:]
 
 
@@ -256,13 +309,23 @@ splits = unfiltered_splits().filter(lambda split: not has_ties(*split[:3]))
 
 
 @st.composite
-def curves(draw: st.DrawFn) -> tuple[Array, Array, Array, Array, list[int]]:
+def edge_splits(draw: st.DrawFn) -> Split:
+    """All the test documents are of one class."""
+    XTrain, yTrain, XTest, yTest = draw(splits)
+    return XTrain, yTrain, XTest, np.full(len(yTest), yTest[0])
+
+
+@st.composite
+def curves(draw: st.DrawFn) -> Curve:
     """A split, and increasing sizes, which need not be evenly spaced or reach the last row."""
     XTrain, yTrain, XTest, yTest = draw(unfiltered_splits())
-    sizes = sorted(draw(st.sets(st.integers(3, len(yTrain)), min_size=1, max_size=4)))
+    sizes = sorted(draw(st.sets(st.integers(4, len(yTrain)), min_size=2, max_size=4)))
     sizes = [m for m in sizes if not has_ties(XTrain[:m], yTrain[:m], XTest)]
-    assume(sizes)
+    assume(len(sizes) > 1)
     return XTrain, yTrain, XTest, yTest, sizes
+
+
+thin_curves = curves().map(lambda curve: (*curve[:4], curve[4][:1]))
 
 
 @seeded
@@ -292,7 +355,26 @@ def rankings(draw: st.DrawFn) -> Ranking:
     hundredths = st.lists(st.integers(1, 99), min_size=V, max_size=V, unique=True)
     D = np.array([draw(hundredths), draw(hundredths)]) / 100
     assume(all_differ(D[0] / D[1]) and all_differ(D[0] - D[1]))
-    return D, WORDS[:V], draw(st.integers(1, 2)), V - draw(st.integers(0, V - 1))
+    return D, WORDS[:V], draw(st.integers(1, 2)), V - draw(st.integers(0, V - 2))
+
+
+@seeded
+def thin_rankings(rng: np.random.Generator) -> Ranking:
+    """A list of one word, sometimes from a vocabulary of one."""
+    V = int(rng.choice([1, 3, 4]))
+    D = rng.choice(np.arange(1, 100), (2, V), replace=False) / 100
+    while not all_differ(D[0] / D[1]):
+        D[0] = rng.permutation(D[0])
+    return D, WORDS[:V], int(rng.integers(1, 3)), 1
+
+
+@seeded
+def rare_rankings(rng: np.random.Generator) -> Ranking:
+    """A word of probability near 1e-12 just beats a common one, unless it is padded or clipped."""
+    ratio, y = int(rng.integers(3, 9)), int(rng.integers(1, 3))
+    own, other = [float(f"{ratio}e-12"), (2 * ratio - 1) / 20, (ratio + 1) / 10], [1e-12, 0.1, 0.1]
+    D = rng.permutation(np.array([own, other] if y == 1 else [other, own]), axis=1)
+    return D, WORDS[:3], y, int(rng.integers(2, 4))
 
 
 @seeded

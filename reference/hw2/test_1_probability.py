@@ -9,7 +9,8 @@ from strategies import (
     exact_triple_tables,
     pair_tables,
     probabilities,
-    rare_probabilities,
+    rare_conditions,
+    rare_events,
     triple_tables,
 )
 
@@ -19,7 +20,7 @@ from grader import check, expect
 TARTAN = np.array([[[0.15, 0.05], [0.125, 0.1]], [[0.15, 0.1], [0.125, 0.2]]])
 
 
-@check("1.1", weight=4, public=True)
+@check("1.1", weight=5, public=True)
 @settings(max_examples=45)
 @given(p_a=probabilities, if_a=probabilities, if_not_a=probabilities)
 def test_posterior(student, reference, p_a, if_a, if_not_a):
@@ -28,13 +29,12 @@ def test_posterior(student, reference, p_a, if_a, if_not_a):
     expect(got, reference.bayes_posterior(p_a, if_a, if_not_a))
 
 
-@check("1.1", weight=2, public=True)
+@check("1.1", public=True)
 @settings(max_examples=10)
-@given(p_a=rare_probabilities, if_a=probabilities, if_not_a=rare_probabilities)
-def test_posterior_of_rare_events(student, reference, p_a, if_a, if_not_a):
+@given(events=rare_events)
+def test_posterior_of_rare_events(student, reference, events):
     """The posterior when A and B are both rare"""
-    got = student.bayes_posterior(p_a, if_a, if_not_a)
-    expect(got, reference.bayes_posterior(p_a, if_a, if_not_a))
+    expect(student.bayes_posterior(*events), reference.bayes_posterior(*events))
 
 
 @check("1.1", weight=2)
@@ -123,8 +123,8 @@ def test_tartan_conditional_independence_has_a_verdict(student):
     assert student.is_conditionally_independent(TARTAN) in (True, False), "Return true or false."
 
 
-@check("1.2c", weight=3, public=True)
-@settings(max_examples=50)
+@check("1.2c", weight=5, public=True)
+@settings(max_examples=45)
 @given(condition=conditions)
 def test_expectation(student, reference, condition):
     """The expectation on tables of several sizes"""
@@ -144,6 +144,15 @@ def test_expectation_of_a_certainty(student, condition):
     certain[a, b] = P[a].sum().round(10)
     certain[a - 1] = P[a - 1].sum() / P.shape[1]  # so that every value of B stays possible
     expect(student.conditional_expectation(certain, a), float(b), atol=1e-12)
+
+
+@check("1.2c", public=True)
+@settings(max_examples=5)
+@given(condition=rare_conditions)
+def test_expectation_given_a_rare_value(student, reference, condition):
+    """The expectation where A = a is very rare"""
+    expected = reference.conditional_expectation(*condition)
+    expect(student.conditional_expectation(*condition), expected)
 
 
 @check("1.2c")

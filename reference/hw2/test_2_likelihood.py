@@ -8,6 +8,8 @@ import numpy as np
 from hypothesis import given, settings
 from strategies import (
     counts,
+    edge_counts,
+    edge_samples,
     extreme_probabilities,
     long_samples,
     many_counts,
@@ -22,8 +24,8 @@ FLIPS = np.array([0.0, 1, 1, 1, 1, 0, 1, 0, 1, 1])
 COUNTS = np.array([4.0, 3.0])
 
 
-@check("2.1", weight=5, public=True)
-@settings(max_examples=45)
+@check("2.1", weight=4, public=True)
+@settings(max_examples=38)
 @given(x=samples, theta=probabilities)
 def test_bernoulli_likelihood(student, reference, x, theta):
     """The log likelihood of short samples"""
@@ -48,6 +50,15 @@ def test_bernoulli_likelihood_at_the_ends(student, reference, x, theta):
     expect(got, reference.bernoulli_log_likelihood(x, theta), atol=1e-9)
 
 
+@check("2.1", public=True)
+@settings(max_examples=10)
+@given(x=edge_samples, theta=probabilities)
+def test_bernoulli_likelihood_of_equal_values(student, reference, x, theta):
+    """Samples whose values are all the same, or all but one"""
+    expected = reference.bernoulli_log_likelihood(x, theta)
+    expect(student.bernoulli_log_likelihood(x, theta), expected, atol=1e-9)
+
+
 @check("2.1", weight=2)
 @settings(max_examples=20)
 @given(x=samples, theta=probabilities)
@@ -68,8 +79,8 @@ def test_likelihood_of_the_ten_samples(student):
     expect(student.bernoulli_log_likelihood(FLIPS, 0.7), -6.108643, rtol=1e-6)
 
 
-@check("2.2", weight=5, public=True)
-@settings(max_examples=40)
+@check("2.2", weight=4, public=True)
+@settings(max_examples=32)
 @given(x=samples)
 def test_bernoulli_estimate(student, reference, x):
     """The estimate from short samples"""
@@ -82,6 +93,14 @@ def test_bernoulli_estimate(student, reference, x):
 def test_bernoulli_estimate_from_long_samples(student, reference, x):
     """Samples of thousands"""
     expect(student.bernoulli_mle(x), reference.bernoulli_mle(x))
+
+
+@check("2.2", public=True)
+@settings(max_examples=12)
+@given(x=edge_samples)
+def test_bernoulli_estimate_from_equal_values(student, reference, x):
+    """Samples whose values are all the same, or all but one"""
+    expect(student.bernoulli_mle(x), reference.bernoulli_mle(x), atol=1e-12)
 
 
 @check("2.2", weight=2)
@@ -104,7 +123,7 @@ def test_estimate_from_the_ten_samples(student):
 
 
 @check("2.3", weight=4, public=True)
-@settings(max_examples=45)
+@settings(max_examples=40)
 @given(sample=counts(), theta=probabilities)
 def test_binomial_likelihood(student, reference, sample, theta):
     """The log likelihood of a few small counts"""
@@ -138,8 +157,17 @@ def test_binomial_likelihood_at_the_ends(student, reference, sample, theta):
     expect(got, reference.binomial_log_likelihood(*sample, theta), atol=1e-9)
 
 
-@check("2.3", weight=2)
-@settings(max_examples=20)
+@check("2.3", public=True)
+@settings(max_examples=10)
+@given(sample=edge_counts, theta=probabilities)
+def test_binomial_likelihood_of_extreme_counts(student, reference, sample, theta):
+    """Counts of 0 and of n"""
+    expected = reference.binomial_log_likelihood(*sample, theta)
+    expect(student.binomial_log_likelihood(*sample, theta), expected, atol=1e-9)
+
+
+@check("2.3")
+@settings(max_examples=12)
 @given(x=samples, theta=probabilities)
 def test_one_trial_is_bernoulli(student, reference, x, theta):
     """With one trial, a binomial variable is a Bernoulli variable"""
@@ -153,8 +181,8 @@ def test_likelihood_of_the_two_counts(student):
     expect(student.binomial_log_likelihood(COUNTS, 5, 0.7), -2.196620, rtol=1e-6)
 
 
-@check("2.4", weight=5, public=True)
-@settings(max_examples=45)
+@check("2.4", weight=4, public=True)
+@settings(max_examples=38)
 @given(sample=counts())
 def test_binomial_estimate(student, reference, sample):
     """The estimate from a few small counts"""
@@ -169,16 +197,24 @@ def test_binomial_estimate_from_many_counts(student, reference, sample):
     expect(student.binomial_mle(*sample), reference.binomial_mle(*sample))
 
 
+@check("2.4", public=True)
+@settings(max_examples=10)
+@given(sample=edge_counts)
+def test_binomial_estimate_from_extreme_counts(student, reference, sample):
+    """Counts of 0 and of n"""
+    expect(student.binomial_mle(*sample), reference.binomial_mle(*sample), atol=1e-12)
+
+
 @check("2.4", weight=2)
 @settings(max_examples=20)
 @given(sample=counts())
 def test_binomial_estimate_follows_the_data(student, sample):
     """Order does not matter, and a success raises the estimate"""
     k, n = sample
-    with_success = student.binomial_mle(np.r_[k, 1], n)
+    with_success = student.binomial_mle(np.r_[k, 2], n)
     why = "The order of an iid sample does not matter."
-    expect(student.binomial_mle(np.r_[1, k], n), with_success, why=why)
-    assert student.binomial_mle(np.r_[k, 0], n) < with_success, (
+    expect(student.binomial_mle(np.r_[2, k], n), with_success, why=why)
+    assert student.binomial_mle(np.r_[k, 1], n) < with_success, (
         "The estimate rises when a failure turns into a success."
     )
 

@@ -11,6 +11,8 @@ from strategies import (
     long_models,
     models,
     rare_word_models,
+    thin_corpora,
+    thin_models,
     tied_models,
 )
 
@@ -18,22 +20,19 @@ from grader import check, expect
 
 
 @check("3.2")
-@pytest.mark.parametrize("V", range(1, 51))
+@pytest.mark.parametrize("V", range(2, 51))
 def test_naive_count(student, reference, V):
-    """The count with the Naive Bayes assumption, and a larger one without it"""
+    """The count with the Naive Bayes assumption"""
     got, expected = student.parameter_counts(V), reference.parameter_counts(V)
-    if got[0] != expected[0]:
-        expect(got, expected, why="The first count is wrong.")
-    assert V == 1 or got[1] > got[0], "Dropping the assumption takes more parameters."
+    expect(got[0], expected[0], why="The first count is wrong.")
 
 
 @check("3.2", weight=2)
-@pytest.mark.parametrize("V", range(1, 51))
+@pytest.mark.parametrize("V", range(2, 51))
 def test_full_count(student, reference, V):
     """The count without the assumption"""
     got, expected = student.parameter_counts(V), reference.parameter_counts(V)
-    if got[1] != expected[1]:
-        expect(got, expected, why="The second count is wrong.")
+    expect(got[1], expected[1], why="The second count is wrong.")
 
 
 @check("3.2", weight=0, public=True)
@@ -52,8 +51,8 @@ def test_log_product(student, reference, x):
     expect(student.logProd(x - 1000), reference.logProd(x - 1000))
 
 
-@check("3.3", weight=4, public=True)
-@settings(max_examples=80)
+@check("3.3", weight=3, public=True)
+@settings(max_examples=65)
 @given(corpus=corpora())
 def test_estimates(student, reference, corpus):
     """The estimates on small corpora"""
@@ -86,6 +85,14 @@ def test_estimates_follow_the_data(student, corpus):
     )
 
 
+@check("3.3", public=True)
+@settings(max_examples=18)
+@given(corpus=thin_corpora)
+def test_estimates_on_thin_corpora(student, reference, corpus):
+    """A class of a single document, or a vocabulary of a single word"""
+    expect(student.NB_XGivenY(*corpus), reference.NB_XGivenY(*corpus))
+
+
 @check("3.4", weight=4, public=True)
 @settings(max_examples=45)
 @given(y=labels())
@@ -114,8 +121,8 @@ def test_prior_follows_the_data(student, y):
     assert student.NB_YPrior(np.r_[y, 1]) != p, "One more document changes the estimate."
 
 
-@check("3.5", weight=6, public=True)
-@settings(max_examples=90)
+@check("3.5", weight=5, public=True)
+@settings(max_examples=85)
 @given(model=models())
 def test_labels(student, reference, model):
     """The labels from small classifiers"""
@@ -162,3 +169,11 @@ def test_ties_get_a_label(student, reference, model):
     tied = X[:, 0] == X[:, 1]
     why = "The first and last documents are ties, where either label is right."
     expect(yHat, np.where(tied, yHat, reference.NB_Classify(*model)), why=why)
+
+
+@check("3.5", public=True)
+@settings(max_examples=14)
+@given(model=thin_models)
+def test_labels_from_thin_models(student, reference, model):
+    """A single document, or a vocabulary of a single word"""
+    expect(student.NB_Classify(*model), reference.NB_Classify(*model))

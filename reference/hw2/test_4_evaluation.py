@@ -9,12 +9,16 @@ import solution
 from hypothesis import given, settings
 from strategies import (
     curves,
+    edge_splits,
     has_ties,
     label_pairs,
     long_rankings,
     long_splits,
     rankings,
+    rare_rankings,
     splits,
+    thin_curves,
+    thin_rankings,
     tied_rankings,
 )
 
@@ -35,7 +39,7 @@ def slice_of(path):
         raise ValueError(
             f"{path} needs {TRAINING} training rows, with both classes in the first {SIZES[0]}."
         )
-    for V in range(WORDS, 0, -1):
+    for V in range(WORDS, 1, -1):
         if not any(has_ties(XTrain[:m, :V], yTrain[:m], XTest[:, :V]) for m in SIZES):
             return (XTrain[:, :V], yTrain, XTest[:, :V], yTest), corpus.vocabulary[:V]
     raise ValueError(f"The first {WORDS} words of {path} do not tell its classes apart.")
@@ -86,8 +90,8 @@ def test_error(student, reference, pair):
     expect(student.ClassificationError(*pair), reference.ClassificationError(*pair), atol=1e-12)
 
 
-@check("3.6", weight=4, public=True)
-@settings(max_examples=60)
+@check("3.6", weight=5, public=True)
+@settings(max_examples=52)
 @given(split=splits)
 def test_errors(student, reference, split):
     """Both errors on small corpora"""
@@ -102,6 +106,14 @@ def test_errors_for_long_vocabularies(student, reference, split):
     expect(student.train_test_error(*split), reference.train_test_error(*split), atol=1e-12)
 
 
+@check("3.6", public=True)
+@settings(max_examples=10)
+@given(split=edge_splits())
+def test_errors_on_one_class(student, reference, split):
+    """A test set whose documents are all of one class"""
+    expect(student.train_test_error(*split), reference.train_test_error(*split), atol=1e-12)
+
+
 @check("3.6")
 def test_errors_on_the_data(student, reference, data_split):
     """Both errors on a slice of the data"""
@@ -109,8 +121,8 @@ def test_errors_on_the_data(student, reference, data_split):
     expect(got, reference.train_test_error(*data_split), atol=1e-12)
 
 
-@check("3.7", weight=7, public=True)
-@settings(max_examples=50)
+@check("3.7", weight=6, public=True)
+@settings(max_examples=46)
 @given(curve=curves())
 def test_curves(student, reference, curve):
     """Both curves on small corpora"""
@@ -122,8 +134,16 @@ def test_curves(student, reference, curve):
 @given(split=long_splits)
 def test_curves_for_long_vocabularies(student, reference, split):
     """Documents with hundreds of unseen words"""
-    got = student.learning_curve(*split, [3, 5])
-    expect(got, reference.learning_curve(*split, [3, 5]), atol=1e-12)
+    got = student.learning_curve(*split, [4, 5])
+    expect(got, reference.learning_curve(*split, [4, 5]), atol=1e-12)
+
+
+@check("3.7", public=True)
+@settings(max_examples=8)
+@given(curve=thin_curves)
+def test_curves_of_one_point(student, reference, curve):
+    """A single entry in sizes"""
+    expect(student.learning_curve(*curve), reference.learning_curve(*curve), atol=1e-12)
 
 
 @check("3.7", weight=2)
@@ -150,8 +170,8 @@ def ranks(vocabulary, scores):
     return dict(zip(vocabulary, np.sum(scores[:, None] < scores * (1 - 1e-9), axis=1), strict=True))
 
 
-@check("3.8", weight=6, public=True)
-@settings(max_examples=35)
+@check("3.8", weight=5, public=True)
+@settings(max_examples=30)
 @given(ranking=rankings())
 def test_likeliest_words(student, reference, ranking):
     """The likeliest words of short vocabularies"""
@@ -163,6 +183,14 @@ def test_likeliest_words(student, reference, ranking):
 @given(ranking=long_rankings)
 def test_likeliest_of_many_words(student, reference, ranking):
     """The likeliest of hundreds of words"""
+    expect(student.top_words(*ranking), reference.top_words(*ranking))
+
+
+@check("3.8", public=True)
+@settings(max_examples=8)
+@given(ranking=thin_rankings)
+def test_likeliest_word(student, reference, ranking):
+    """The one likeliest word"""
     expect(student.top_words(*ranking), reference.top_words(*ranking))
 
 
@@ -184,8 +212,8 @@ def test_likeliest_words_on_the_data(student, reference, data_words, y):
     expect_ranking(got, expected, ranks(vocabulary, D[y - 1]))
 
 
-@check("3.8", weight=6, public=True)
-@settings(max_examples=35)
+@check("3.8", weight=4, public=True)
+@settings(max_examples=30)
 @given(ranking=rankings())
 def test_telling_words(student, reference, ranking):
     """The words with the highest ratios in short vocabularies"""
@@ -197,6 +225,22 @@ def test_telling_words(student, reference, ranking):
 @given(ranking=long_rankings)
 def test_most_telling_of_many_words(student, reference, ranking):
     """The highest ratios among hundreds of words, some very rare"""
+    expect(student.top_words_by_ratio(*ranking), reference.top_words_by_ratio(*ranking))
+
+
+@check("3.8", public=True)
+@settings(max_examples=8)
+@given(ranking=thin_rankings)
+def test_most_telling_word(student, reference, ranking):
+    """The one word with the highest ratio"""
+    expect(student.top_words_by_ratio(*ranking), reference.top_words_by_ratio(*ranking))
+
+
+@check("3.8", public=True)
+@settings(max_examples=6)
+@given(ranking=rare_rankings)
+def test_telling_words_that_are_rare(student, reference, ranking):
+    """The highest ratios, where a word's probabilities are near 1e-12"""
     expect(student.top_words_by_ratio(*ranking), reference.top_words_by_ratio(*ranking))
 
 

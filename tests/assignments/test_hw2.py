@@ -221,7 +221,7 @@ SAMPLES = {
     "sample-02-posterior-mean": (60, ["posterior-mean"]),
     "sample-03-underflow": (62.5, ["likelihood-underflows", "product-underflows"]),
     "sample-04-several-slips": (
-        53.5,
+        53,
         [
             "exact-equality",
             "coefficient-left-out",
@@ -253,3 +253,107 @@ def test_the_sample_class(tmp_path):
         for s in results["submissions"]
     }
     assert {student: outcomes[student] for student in SAMPLES} == SAMPLES
+
+
+# Answers that are right but for one kind of input: the question, and code to add to the reference.
+NEARLY_RIGHT = {
+    "evidence-clipped": (
+        "1.1",
+        """
+def bayes_posterior(p_a, if_a, if_not_a):
+    return p_a * if_a / max(p_a * if_a + (1 - p_a) * if_not_a, 1e-12)
+""",
+    ),
+    "row-sum-padded": (
+        "1.2c",
+        """
+def conditional_expectation(P, a):
+    return P[a] @ np.arange(P.shape[1]) / (P[a].sum() + 1e-12)
+""",
+    ),
+    "both-values-assumed": (
+        "2.2",
+        """
+def bernoulli_mle(x):
+    zeros, ones = np.unique(x, return_counts=True)[1]
+    return ones / (zeros + ones)
+""",
+    ),
+    "estimate-clipped": (
+        "2.4",
+        """
+def binomial_mle(k, n):
+    return np.clip(k.mean() / n, 1e-9, 1 - 1e-9)
+""",
+    ),
+    "class-squeezed": (
+        "3.3",
+        """
+def NB_XGivenY(X, y):
+    seen = [X[y == c].squeeze().sum(axis=0) for c in (1, 2)]
+    return np.array([(seen[c - 1] + 0.001) / (sum(y == c) + 0.901) for c in (1, 2)])
+""",
+    ),
+    "scores-squeezed": (
+        "3.5",
+        """
+def NB_Classify(D, p, X):
+    return log_joint(D, p, X).squeeze().argmax(axis=1) + 1
+""",
+    ),
+    "second-size-assumed": (
+        "3.7",
+        """
+right = learning_curve
+def learning_curve(XTrain, yTrain, XTest, yTest, sizes):
+    assert sizes[0] < sizes[1]
+    return right(XTrain, yTrain, XTest, yTest, sizes)
+""",
+    ),
+    "denominator-padded": (
+        "3.8",
+        """
+def top_words_by_ratio(D, vocabulary, y, k):
+    return highest(D[y - 1] / (1e-12 + D[2 - y]), vocabulary, k)
+""",
+    ),
+    "denominator-clipped": (
+        "3.8",
+        """
+def top_words_by_ratio(D, vocabulary, y, k):
+    return highest(D[y - 1] / D[2 - y].clip(1e-10), vocabulary, k)
+""",
+    ),
+}
+
+
+@pytest.fixture(scope="module")
+def nearly_right(tmp_path_factory):
+    """Each answer's questions, by id."""
+    group, out = tmp_path_factory.mktemp("class"), tmp_path_factory.mktemp("out")
+    right = (ROOT / "reference/hw2/solution.py").read_text()
+    for name, (_, code) in NEARLY_RIGHT.items():
+        (group / name).mkdir()
+        (group / name / "hw2.py").write_text(right + code)
+    command = [sys.executable, "-m", "grader", "grade", "hw2", group, "--out", out, *TRUST]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    results = json.loads((out / "results.json").read_text())["submissions"]
+    return {s["student"]: {q["id"]: q for q in s["questions"]} for s in results}
+
+
+@pytest.mark.parametrize("name", NEARLY_RIGHT)
+def test_an_unusual_input_costs_at_most_an_eighth_of_one_question(nearly_right, name):
+    questions, id = nearly_right[name], NEARLY_RIGHT[name][0]
+    assert [q["id"] for q in questions.values() if q["status"] not in ("passed", "manual")] == [id]
+    assert 7 / 8 <= questions[id]["score"] / questions[id]["max_score"] < 1
+
+
+def test_a_wrong_second_count_leaves_the_check_of_the_first_alone(tmp_path):
+    answer, out = tmp_path / "hw2.py", tmp_path / "out"
+    answer.write_text("def parameter_counts(V):\n    return V, 0\n")
+    command = [sys.executable, "-m", "grader", "grade", "hw2", answer, "--one", "--out", out]
+    done = subprocess.run([*command, *TRUST], cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    [result] = json.loads((out / "results.json").read_text())["submissions"]
+    assert result["score"] == 1

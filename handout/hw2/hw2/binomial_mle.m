@@ -1,7 +1,7 @@
 function result = binomial_mle(k, n)
   % Return the maximum-likelihood estimate of theta, the probability of a success.
   %
-  % k is a vector of m counts, each the number of successes in n trials.
+  % k is a vector of m counts, each the number of successes in n trials, from 0 to n.
 
   error('binomial_mle is not implemented yet');
 end

@@ -6,7 +6,7 @@ import numpy as np
 def bayes_posterior(p_a, p_b_given_a, p_b_given_not_a):
     """Return P(A | B), from P(A), P(B | A) and P(B | not A).
 
-    All three are strictly between 0 and 1.
+    All three are strictly between 0 and 1, and may be as small as 1e-14.
     """
     raise NotImplementedError
 
@@ -36,6 +36,7 @@ def conditional_expectation(P, a):
 
     P is their joint distribution, with a row for each value of A and a column for each value
     of B. Values count from 0: the first row is A = 0, and the columns are B = 0, 1, 2, ...
+    Entries may be 0, and P(A = a) may be as small as 1e-14.
     """
     raise NotImplementedError
 
@@ -43,8 +44,8 @@ def conditional_expectation(P, a):
 def bernoulli_log_likelihood(x, theta):
     """Return the natural log of the likelihood of theta, for the Bernoulli sample x.
 
-    x is a vector of zeros and ones, which may run to thousands. theta is the probability
-    of a one, strictly between 0 and 1.
+    x is a vector of zeros and ones, which may run to thousands and may all be the same.
+    theta is the probability of a one, from 1e-6 to 1 - 1e-6.
     """
     raise NotImplementedError
 
@@ -52,7 +53,7 @@ def bernoulli_log_likelihood(x, theta):
 def bernoulli_mle(x):
     """Return the maximum-likelihood estimate of theta, the probability of a one.
 
-    x is a Bernoulli sample: a vector of zeros and ones.
+    x is a Bernoulli sample: a vector of zeros and ones, which may all be the same.
     """
     raise NotImplementedError
 
@@ -60,9 +61,9 @@ def bernoulli_mle(x):
 def binomial_log_likelihood(k, n, theta):
     """Return the natural log of the likelihood of theta, for the binomial sample k.
 
-    k is a vector of m counts, each the number of successes in n trials. Both m and n may run
-    to thousands. theta is the probability of a success, strictly between 0 and 1. Drop no
-    term, even one that does not depend on theta.
+    k is a vector of m counts, each the number of successes in n trials, from 0 to n. Both m and
+    n may run to thousands, and n may be 1. theta is the probability of a success, from 1e-6 to
+    1 - 1e-6. Drop no term, even one that does not depend on theta.
     """
     raise NotImplementedError
 
@@ -70,7 +71,7 @@ def binomial_log_likelihood(k, n, theta):
 def binomial_mle(k, n):
     """Return the maximum-likelihood estimate of theta, the probability of a success.
 
-    k is a vector of m counts, each the number of successes in n trials.
+    k is a vector of m counts, each the number of successes in n trials, from 0 to n.
     """
     raise NotImplementedError
 
@@ -95,7 +96,8 @@ def NB_XGivenY(XTrain, yTrain):
 
     XTrain is n x V, with a 1 where a document (row) holds a word (column) and 0 elsewhere.
     yTrain is the vector of the n labels, 1 or 2; both occur. The first row of D is class 1.
-    Each entry is the MAP estimate under a Beta(1.001, 1.9) prior.
+    Each entry is the MAP estimate under a Beta(1.001, 1.9) prior. A class may have a single
+    document, and V may be 1.
     """
     raise NotImplementedError
 
@@ -113,6 +115,7 @@ def NB_Classify(D, p, X):
 
     D is 2 x V, as from NB_XGivenY, and p is P(Y = 1); all are strictly between 0 and 1.
     X is m x V, of zeros and ones, and V may run to thousands. In a tie either label is right.
+    m and V may be 1, a document may hold no word, and an entry of D may be as small as 1e-12.
     """
     raise NotImplementedError
 
@@ -127,7 +130,8 @@ def train_test_error(XTrain, yTrain, XTest, yTest):
     """Return two numbers, train and test: the errors of Naive Bayes on the two sets.
 
     The classifier learns from XTrain (n x V) and yTrain alone. XTest and yTest are laid out
-    like them, with their own number of rows. An error is a share, from 0 to 1.
+    like them, with their own number of rows, and perhaps only one class. An error is a share,
+    from 0 to 1.
     """
     raise NotImplementedError
 
@@ -137,6 +141,7 @@ def learning_curve(XTrain, yTrain, XTest, yTest, sizes):
 
     For each m the classifier learns from the first m training documents, which hold both
     classes. Its training error is on those m, and its test error on the whole test set.
+    sizes may have a single entry.
     """
     raise NotImplementedError
 
@@ -145,7 +150,7 @@ def top_words(D, vocabulary, y, k):
     """Return the k words most likely to be in a document of class y (1 or 2), best first.
 
     D is 2 x V, as from NB_XGivenY, and vocabulary holds the V words in the order of its
-    columns. k is from 1 to V. Words that tie may come in any order.
+    columns. k is from 1 to V, and V may be 1. Words that tie may come in any order.
     """
     raise NotImplementedError
 
@@ -155,5 +160,6 @@ def top_words_by_ratio(D, vocabulary, y, k):
 
     Rank a word by how many times as likely it is to be in a document of class y as in one of
     the other class. The arguments are those of top_words, and ties may come in any order.
+    An entry of D may be as small as 1e-12.
     """
     raise NotImplementedError

@@ -3,6 +3,7 @@ function [result1, result2] = learning_curve(XTrain, yTrain, XTest, yTest, sizes
   %
   % For each m the classifier learns from the first m training documents, which hold both
   % classes. Its training error is on those m, and its test error on the whole test set.
+  % sizes may have a single entry.
 
   error('learning_curve is not implemented yet');
 end
