@@ -19,7 +19,7 @@ def newton(A, y, steps=25, penalty=0.0):
 
 @mistake("logistic_irls")
 def irls_stops_early(X, y):
-    """This stops before the weights have settled. Repeat the update until they do."""
+    """These are the weights after the first few Newton steps. They have not settled yet."""
     return newton(with_bias(X), y, steps=1)
 
 
@@ -29,7 +29,8 @@ for steps in (2, 3, 4, 5):
 
 @mistake("logistic_irls")
 def signed_change_as_convergence(X, y):
-    """This stops as soon as no weight rises. A weight that is still falling has not settled."""
+    """These are the weights at the first step where none rises. A weight that is still falling has
+    not settled."""
     A = with_bias(X)
     w = np.zeros(A.shape[1])
     for steps in range(1, 25):
@@ -41,7 +42,7 @@ def signed_change_as_convergence(X, y):
 
 @mistake("logistic_irls")
 def irls_without_a_bias(X, y):
-    """This model has no bias. X comes without a column for it."""
+    """These are the weights of a model with no bias. X comes without a column for it."""
     return newton(X, y)
 
 
@@ -64,7 +65,7 @@ def irls_models_label_0(X, y):
 
 @mistake("logistic_irls")
 def irls_with_a_penalty(X, y):
-    """These weights are shrunk by a ridge penalty. The question asks for the plain maximum."""
+    """These are the weights that a ridge penalty gives. The question asks for the plain maximum."""
     return newton(with_bias(X), y, penalty=1.0)
 
 
@@ -75,7 +76,7 @@ def _(X, y):
 
 @mistake("logistic_irls")
 def least_squares_on_the_labels(X, y):
-    """This is linear regression on the labels, with no logistic function."""
+    """These are the weights of linear regression on the labels, with no logistic function."""
     return solution.least_squares(with_bias(X), y)
 
 
@@ -84,25 +85,26 @@ ascend = solution.logistic_gradient_ascent
 
 @mistake("logistic_gradient_ascent")
 def descends(X, y, step, iterations):
-    """This moves against the gradient, so the likelihood falls with every update."""
+    """These are the weights that moving against the gradient gives: the likelihood falls."""
     return ascend(X, y, -step, iterations)
 
 
 @mistake("logistic_gradient_ascent")
 def gradient_averaged(X, y, step, iterations):
-    """This uses the mean of the examples' gradients. The question asks for their sum."""
+    """These are the weights that the mean of the examples' gradients gives. The question asks for
+    their sum."""
     return ascend(X, y, step / len(y), iterations)
 
 
 @mistake("logistic_gradient_ascent")
 def one_update_too_few(X, y, step, iterations):
-    """This makes one update too few. Check the bounds of your loop."""
+    """These are the weights after one update too few."""
     return ascend(X, y, step, iterations - 1)
 
 
 @mistake("logistic_gradient_ascent")
 def one_update_too_many(X, y, step, iterations):
-    """This makes one update too many. Check the bounds of your loop."""
+    """These are the weights after one update too many."""
     return ascend(X, y, step, iterations + 1)
 
 
@@ -118,7 +120,8 @@ def ascend_until_still(X, y, step, iterations, keeps_last):
 
 @mistake("logistic_gradient_ascent")
 def ascent_stops_early(*run):
-    """This stops once the weights barely move. The question asks for exactly so many updates."""
+    """These are the weights at the point where they barely move. The question asks for exactly so
+    many updates."""
     return ascend_until_still(*run, keeps_last=True)
 
 
@@ -129,13 +132,15 @@ def _(*run):
 
 @mistake("logistic_gradient_ascent")
 def logistic_function_falls(X, y, step, iterations):
-    """The logistic function falls here as its input rises. Check the sign in its exponent."""
+    """These are the weights that you get if the logistic function falls as its input rises. Check
+    the sign in its exponent."""
     return -ascend(X, y, -step, iterations)
 
 
 @mistake("logistic_gradient_ascent")
 def predictions_never_refreshed(X, y, step, iterations):
-    """Every update uses the gradient at the start. It changes as the weights move."""
+    """These are the weights that you get if every update has the gradient at the start. It changes
+    as the weights move."""
     return ascend(X, y, step * iterations, 1)
 
 
@@ -147,7 +152,8 @@ def ascent_bias_last(X, y, step, iterations):
 
 @mistake("logistic_gradient_ascent")
 def ascent_without_a_bias(X, y, step, iterations):
-    """The bias is missing, or is never updated. X comes without a column for it."""
+    """These are the weights of a model whose bias is missing or stays at 0. X comes without a
+    column for it."""
     w = np.zeros(X.shape[1])
     for _ in range(iterations):
         w += step * X.T @ (y - expit(X @ w))
@@ -161,7 +167,7 @@ def _(*run):
 
 @mistake("logistic_gradient_ascent")
 def starts_from_ones(X, y, step, iterations):
-    """The weights start from one here. They should start from zero."""
+    """These are the weights that a start from all ones gives. They should start from zero."""
     A, w = with_bias(X), np.ones(X.shape[1] + 1)
     for _ in range(iterations):
         w += step * A.T @ (y - expit(A @ w))
@@ -170,7 +176,8 @@ def starts_from_ones(X, y, step, iterations):
 
 @mistake("logistic_gradient_ascent")
 def updates_after_each_example(X, y, step, iterations):
-    """This updates after each example. One update should use the gradient of the whole sample."""
+    """These are the weights that an update after each example gives. One update should use the
+    gradient of the whole sample."""
     A, w = with_bias(X), np.zeros(X.shape[1] + 1)
     for _ in range(iterations):
         for row, label in zip(A, y, strict=True):
@@ -180,7 +187,8 @@ def updates_after_each_example(X, y, step, iterations):
 
 @mistake("logistic_gradient_ascent")
 def updates_one_weight_at_a_time(X, y, step, iterations):
-    """Later weights see the new values of earlier ones here. All should move at once."""
+    """These are the weights that you get if later ones see the new values of earlier ones. All
+    should move at once."""
     A, w = with_bias(X), np.zeros(X.shape[1] + 1)
     for _ in range(iterations):
         for j, column in enumerate(A.T):
@@ -205,7 +213,7 @@ def probabilities_as_labels(w, X):
 
 @mistake("logistic_predict")
 def score_compared_with_a_half(w, X):
-    """This compares the weighted sum with 0.5, as if it were already a probability."""
+    """These labels change where the weighted sum is 0.5, as if it were already a probability."""
     return with_bias(X) @ w > 0.5
 
 
@@ -222,7 +230,7 @@ def less_probable_label(w, X):
 
 @mistake("logistic_predict")
 def prediction_without_the_bias(w, X):
-    """The bias is left out."""
+    """These are the labels that you get if the bias is left out."""
     return X @ w[1:] > 0
 
 
@@ -233,7 +241,7 @@ def _(w, X):
 
 @mistake("logistic_predict")
 def prediction_bias_last(w, X):
-    """This takes the last weight as the bias. The bias comes first."""
+    """These are the labels that you get with the last weight as the bias. The bias comes first."""
     return X @ w[:-1] + w[-1] > 0
 
 
@@ -262,25 +270,26 @@ def prior_left_out_of_the_bias(prior, theta):
 
 @mistake("nb_to_logistic")
 def prior_of_class_0(prior, theta):
-    """This takes the prior as that of class 0. It is that of class 1."""
+    """These are the weights that you get if the prior is that of class 0. It is that of class 1."""
     return solution.nb_to_logistic(1 - prior, theta)
 
 
 @mistake("nb_to_logistic")
 def rows_of_theta_swapped(prior, theta):
-    """The features count for the wrong class. The first row of theta belongs to class 0."""
+    """These are the weights for theta with its rows swapped. Its first row belongs to class 0."""
     return solution.nb_to_logistic(prior, theta[::-1])
 
 
 @mistake("nb_to_logistic")
 def bias_from_the_prior_alone(prior, theta):
-    """The bias holds only the prior. What is the posterior when every feature is 0?"""
+    """This bias is what the prior alone gives. What is the posterior when every feature is 0?"""
     return np.r_[np.log((1 - prior) / prior), solution.nb_to_logistic(prior, theta)[1:]]
 
 
 @mistake("nb_to_logistic")
 def absent_features_ignored(prior, theta):
-    """These weights use only features that are 1. A feature that is 0 is evidence too."""
+    """These are the weights that you get if only features that are 1 count. A feature that is 0 is
+    evidence too."""
     return np.log(np.r_[(1 - prior) / prior, theta[0] / theta[1]])
 
 
@@ -291,13 +300,14 @@ def _(prior, theta):
 
 @mistake("nb_to_logistic")
 def weights_in_bits(prior, theta):
-    """This uses logarithms to base 2. Outside section 1, they are natural."""
+    """These are the weights that logarithms to base 2 give. Outside section 1, they are natural."""
     return solution.nb_to_logistic(prior, theta) / np.log(2)
 
 
 @mistake("nb_to_logistic")
 def bias_underflows(prior, theta):
-    """A product over thousands of features leaves the range of floats before its log is taken."""
+    """With thousands of features the bias is not finite, as when a product leaves the range of
+    floats before its log is taken."""
     odds = (1 - prior) / prior * np.prod((1 - theta[0]) / (1 - theta[1]))
     return np.r_[np.log(odds), solution.nb_to_logistic(prior, theta)[1:]]
 

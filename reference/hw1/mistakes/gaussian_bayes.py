@@ -38,19 +38,21 @@ def bayes_mistake(wrong):
 
 @bayes_mistake
 def variance_never_shared(X, y, XTest, shared, tie=0):
-    """Each class keeps its own variance here, even when shared_variance is true."""
+    """These are the labels that a variance for each class gives, even when shared_variance is
+    true."""
     return classify(X, y, XTest, False, tie)
 
 
 @bayes_mistake
 def variance_always_shared(X, y, XTest, shared, tie=0):
-    """The classes share their variance here, even when shared_variance is false."""
+    """These are the labels that a shared variance gives, even when shared_variance is false."""
     return classify(X, y, XTest, True, tie)
 
 
 @bayes_mistake
 def unbiased_variance(*data, tie=0):
-    """These are the unbiased variances. The question asks for the maximum-likelihood ones."""
+    """These are the labels that the unbiased variances give. The question asks for the
+    maximum-likelihood ones."""
     return classify(*data, tie, ddof=1)
 
 
@@ -66,67 +68,77 @@ def _(*data):
 
 @bayes_mistake
 def variance_of_all_rows(*data, tie=0):
-    """The shared variance is taken about the overall mean, so it includes the classes' gap."""
+    """These are the labels that you get if the shared variance is taken about the overall mean,
+    which includes the gap between the classes."""
     return classify(*data, tie, pool=lambda classes, _: np.vstack(classes).var(axis=0))
 
 
 @bayes_mistake
 def variances_averaged_equally(*data, tie=0):
-    """Both classes have the same weight in the shared variance, however few rows one has."""
+    """These are the labels that you get if both classes weigh the same in the shared variance,
+    however few rows one has."""
     return classify(*data, tie, pool=lambda classes, _: sum(c.var(axis=0) for c in classes) / 2)
 
 
 @bayes_mistake
 def one_variance_for_all_features(*data, tie=0):
-    """The features share one variance here. Only the classes should: each feature has its own."""
+    """These are the labels that one variance for all the features gives. Only the classes share:
+    each feature has its own."""
     return classify(*data, tie, pool=lambda classes, _: pooled(classes, 0).mean())
 
 
 @bayes_mistake
 def deviation_as_the_variance(*data, tie=0):
-    """This uses a standard deviation where the density has a variance."""
+    """These are the labels that you get with a standard deviation where the density has a
+    variance."""
     return classify(*data, tie, density=lambda d2, variance: log_density(d2, np.sqrt(variance)))
 
 
 @bayes_mistake
 def variance_as_the_deviation(*data, tie=0):
-    """This uses a variance where the density has a standard deviation."""
+    """These are the labels that you get with a variance where the density has a standard
+    deviation."""
     return classify(*data, tie, density=lambda d2, variance: log_density(d2, variance**2))
 
 
 @bayes_mistake
 def density_not_normalised(*data, tie=0):
-    """The density's normalising constant is dropped. It cancels only if the variance is shared."""
+    """These are the labels that you get without the density's normalising constant. It cancels only
+    if the variance is shared."""
     return classify(*data, tie, density=lambda d2, variance: -d2 / (2 * variance))
 
 
 @bayes_mistake
 def exponent_doubled(*data, tie=0):
-    """The exponent of the Gaussian density is twice what it should be."""
+    """These are the labels that you get if the density's exponent is twice what it should be."""
     return classify(*data, tie, density=lambda d2, variance: log_density(2 * d2, variance))
 
 
 @bayes_mistake
 def class_prior_left_out(*data, tie=0):
-    """The prior is left out, so a rare class wins as easily as a common one."""
+    """These are the labels that you get without the prior: a rare class wins as easily as a common
+    one."""
     return classify(*data, tie, join=lambda prior, logs: logs.sum(axis=1))
 
 
 @bayes_mistake
 def prior_added_to_logs(*data, tie=0):
-    """The prior is added to log densities as it is. Are both on the same scale?"""
+    """These are the labels that you get if the prior itself is added to log densities. Are both on
+    the same scale?"""
     return classify(*data, tie, join=lambda prior, logs: prior + logs.sum(axis=1))
 
 
 @bayes_mistake
 def densities_added(*data, tie=0):
-    """The features' densities are added. That is not how independent evidence combines."""
+    """These are the labels that the sum of the features' densities gives. That is not how
+    independent evidence combines."""
     return classify(*data, tie, join=lambda prior, logs: prior * np.exp(logs).sum(axis=1))
 
 
 @bayes_mistake
 def densities_underflow(*data, tie=0):
-    """With hundreds of features, the product of the densities underflows to zero."""
+    """With hundreds of features, these are the labels that you get if the product of the densities
+    underflows to zero."""
     return classify(*data, tie, join=lambda prior, logs: prior * np.exp(logs).prod(axis=1))
 
 

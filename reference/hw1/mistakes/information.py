@@ -34,7 +34,7 @@ def entropy_in_nats(counts):
 
 @mistake("entropy")
 def entropy_in_base_10(counts):
-    """This uses logarithms to base 10. The question asks for bits."""
+    """This is the entropy in base 10. The question asks for bits."""
     return entropy(counts) * np.log10(2)
 
 
@@ -46,7 +46,8 @@ def negative_entropy(counts):
 
 @mistake("entropy")
 def log_of_an_empty_class(counts):
-    """An empty class makes this take the log of zero. What should such a class contribute?"""
+    """An empty class makes the result NaN, as 0 times the log of 0 is. What should such a class
+    contribute?"""
     return naive_entropy(counts)
 
 
@@ -58,13 +59,13 @@ def empty_class_means_pure(counts):
 
 @mistake("entropy")
 def counts_as_probabilities(counts):
-    """This treats the counts as if they were already probabilities."""
+    """This is what you get if the counts are treated as probabilities already."""
     return -counts[counts > 0] @ np.log2(counts[counts > 0])
 
 
 @mistake("entropy")
 def only_two_classes(counts):
-    """This allows for two classes only. There may be any number."""
+    """This is what you get if only two classes are allowed for. There may be any number."""
     return entropy(np.array([counts[0], counts[1:].sum()]))
 
 
@@ -81,7 +82,8 @@ def _(counts):
 
 @mistake("entropy")
 def entropy_padded(counts, padding=1e-6):
-    """A small constant inside the log shifts the answer. Treat empty classes apart instead."""
+    """The result is slightly off, as with a small constant inside the log. Empty classes can be
+    treated apart instead."""
     p = counts / counts.sum()
     return -p @ np.log2(p + padding)
 
@@ -92,7 +94,8 @@ for padding in (1e-7, 1e-5, 1e-4):
 
 @mistake("entropy")
 def counts_as_labels(counts):
-    """This reads the argument as a list of labels. It already holds a count for each class."""
+    """This is the entropy of the argument read as a list of labels. It already holds a count for
+    each class."""
     return entropy(np.unique(counts, return_counts=True)[1] * 1.0)
 
 
@@ -110,7 +113,8 @@ def joint_as_if_independent(table):
 
 @mistake("joint_entropy")
 def log_of_an_empty_cell(table):
-    """An empty cell makes this take the log of zero. What should such a cell contribute?"""
+    """An empty cell makes the result NaN, as 0 times the log of 0 is. What should such a cell
+    contribute?"""
     return naive_entropy(table)
 
 
@@ -128,7 +132,7 @@ def conditioned_on_the_class(table):
 
 @mistake("conditional_entropy")
 def rows_not_weighted(table):
-    """Every row has the same weight here, however few examples it holds."""
+    """This is what you get if every row has the same weight, however few examples it holds."""
     return np.mean([entropy(row) for row in filled(table)])
 
 
@@ -150,7 +154,8 @@ def rows_weighted_by_counts(table):
 
 @mistake("conditional_entropy")
 def empty_row_divides_by_zero(table):
-    """A row with no examples makes this divide by zero. What should such a row contribute?"""
+    """A row with no examples makes the result NaN, as 0 / 0 is. What should such a row
+    contribute?"""
     return solution.conditional_entropy(table) if table.any(axis=1).all() else np.nan
 
 
@@ -168,7 +173,8 @@ def negative_gain(table):
 
 @mistake("information_gain")
 def children_not_weighted(table):
-    """Every child of the split has the same weight here, however few examples it holds."""
+    """This is what you get if every child of the split has the same weight, however few examples it
+    holds."""
     return entropy(table.sum(axis=0)) - rows_not_weighted(table)
 
 
@@ -184,7 +190,7 @@ def _(table):
 
 @mistake("information_gain")
 def gain_mixes_the_axes(table):
-    """One term treats the rows as the classes, and the other the columns. Check your axes."""
+    """This is what you get if one term takes the rows as the classes, and the other the columns."""
     return entropy(table.sum(axis=1)) - solution.conditional_entropy(table)
 
 
@@ -195,7 +201,8 @@ def _(table):
 
 @mistake("information_gain")
 def gain_from_the_joint_entropy(table):
-    """This starts from the entropy of the whole table. What is uncertain before the split?"""
+    """This is what you get by starting from the entropy of the whole table. What is uncertain
+    before the split?"""
     return solution.joint_entropy(table) - solution.conditional_entropy(table)
 
 
@@ -214,13 +221,14 @@ def sum_without_a_dimension(table):
 
 @mistake("information_gain")
 def gain_in_gini(table):
-    """This measures impurity by the Gini index. The question asks about entropy."""
+    """This is the gain in the Gini index. The question asks about entropy."""
     return gini(table.sum(axis=0)) - over_rows(gini, table)
 
 
 @mistake("information_gain")
 def gain_of_two_branches(table):
-    """This looks at the first two rows only. An attribute may have any number of values."""
+    """This is what you get if only the first two rows count as branches. An attribute may have any
+    number of values."""
     left = sum(row.sum() * entropy(row) for row in filled(table[:2])) / table.sum()
     return entropy(table.sum(axis=0)) - left
 
@@ -242,7 +250,7 @@ def _(values):
 
 @mistake("candidate_thresholds")
 def values_not_sorted(values):
-    """This takes the values in the order given, which need not be ascending."""
+    """These are the thresholds that you get if the values are not put in ascending order."""
     return midpoints(values)
 
 
@@ -274,7 +282,7 @@ def _(values):
 
 @mistake("candidate_thresholds")
 def thresholds_rounded_down(values):
-    """These are rounded down to whole numbers. Is a division dropping its remainder?"""
+    """These are the thresholds rounded down to whole numbers, as integer division would give."""
     return np.floor(solution.candidate_thresholds(values))
 
 
@@ -321,7 +329,8 @@ def _(values, y):
 
 @mistake("best_threshold")
 def no_threshold_without_gain(values, y, start=0):
-    """Where no split gains anything, no candidate is chosen. One of them is still the best."""
+    """Where no split gains anything, this threshold is not a candidate. One of them is still the
+    best."""
     return best([(start, 0), *scored(values, y)])
 
 
@@ -333,14 +342,15 @@ for start in (None, -1):
 
 @mistake("best_threshold")
 def last_threshold_not_tried(values, y):
-    """The highest candidate is never tried. Check where your loop ends."""
+    """This is the best of all the candidates but the highest. That one can win too."""
     options = scored(values, y)
     return best(options[:-1] or options)
 
 
 @mistake("best_threshold")
 def labels_left_unsorted(values, y):
-    """The values are sorted but the labels are not, so they no longer belong together."""
+    """This is the answer for the values in sorted order and the labels in their old order. Each
+    label belongs to its value."""
     return solution.best_threshold(np.sort(values), y)
 
 
@@ -351,7 +361,8 @@ def _(values, y):
 
 @mistake("best_threshold")
 def sides_not_weighted(values, y):
-    """Both sides of a split have the same weight here, however few examples one holds."""
+    """This is what you get if both sides of a split have the same weight, however few examples one
+    holds."""
     return best(scored(values, y, children_not_weighted))
 
 

@@ -15,7 +15,7 @@ def levels_as_weights(breaks, levels):
 
 @mistake("step_network")
 def steps_at_minus_the_breaks(breaks, levels):
-    """The hidden biases have the wrong sign. At which x does each unit's input reach zero?"""
+    """This network steps at minus each break. At which x does each unit's input reach zero?"""
     return solution.step_network(-breaks, levels)
 
 
@@ -59,13 +59,14 @@ def forward(W1, w2, X, hidden, output, **changed):
 
 @mistake("network_output")
 def threshold_off_at_zero(*network):
-    """A threshold unit gives 0 here when its input is exactly zero. It should give 1."""
+    """These are the outputs if a threshold unit gives 0 at an input of exactly zero. It should give
+    1."""
     return forward(*network, threshold=lambda z: 1.0 * (z > 0))
 
 
 @mistake("network_output")
 def threshold_gives_minus_one(*network):
-    """A threshold unit gives -1 here when it is off. It should give 0."""
+    """These are the outputs if a threshold unit gives -1 when it is off. It should give 0."""
     return forward(*network, threshold=lambda z: np.where(z >= 0, 1.0, -1.0))
 
 
@@ -76,19 +77,21 @@ def _(*network):
 
 @mistake("network_output")
 def logistic_unit_falls(*network):
-    """The logistic unit falls here as its input rises. Check the sign in its exponent."""
+    """These are the outputs if a logistic unit falls as its input rises. Check the sign in its
+    exponent."""
     return forward(*network, logistic=lambda z: UNITS["logistic"](-z))
 
 
 @mistake("network_output")
 def output_always_linear(W1, w2, X, hidden, output):
-    """The output unit is always linear here, whatever kind is asked for."""
+    """These are the outputs of a linear output unit, whatever kind is asked for."""
     return forward(W1, w2, X, hidden, "linear")
 
 
 @mistake("network_output")
 def one_kind_for_both_layers(W1, w2, X, hidden, output):
-    """Both layers have the same kind of unit here. Each has its own argument."""
+    """These are the outputs with the same kind of unit in both layers. Each has its own
+    argument."""
     return forward(W1, w2, X, hidden, hidden)
 
 
@@ -99,43 +102,44 @@ def _(W1, w2, X, hidden, output):
 
 @mistake("network_output")
 def biases_taken_as_last(W1, w2, X, hidden, output):
-    """This takes the last weight of each unit as its bias. The bias comes first."""
+    """These are the outputs with the last weight of each unit as its bias. The bias comes first."""
     return forward(np.roll(W1, 1, axis=1), np.roll(w2, 1), X, hidden, output)
 
 
 @mistake("network_output")
 def output_bias_left_out(W1, w2, X, hidden, output):
-    """The output unit's bias is left out."""
+    """These are the outputs without the output unit's bias."""
     return forward(W1, np.r_[0, w2[1:]], X, hidden, output)
 
 
 @mistake("network_output")
 def hidden_biases_left_out(W1, w2, X, hidden, output):
-    """The hidden units' biases are left out."""
+    """These are the outputs without the hidden units' biases."""
     return forward(W1 * (np.arange(W1.shape[1]) > 0), w2, X, hidden, output)
 
 
 @mistake("collapse_linear")
 def collapse_drops_the_output_bias(W1, w2):
-    """The output unit's own bias is lost."""
+    """This bias is off by the output unit's own bias."""
     return w2[1:] @ W1
 
 
 @mistake("collapse_linear")
 def collapse_drops_the_hidden_biases(W1, w2):
-    """The hidden units' biases are lost. They reach the output too."""
+    """This bias is the output unit's alone. The hidden units' biases reach the output too."""
     return np.r_[w2[0], w2[1:] @ W1[:, 1:]]
 
 
 @mistake("collapse_linear")
 def output_bias_added_everywhere(W1, w2):
-    """The output unit's bias is added to every weight here, though it multiplies no input."""
+    """The inputs' weights are each off by the output unit's bias, which multiplies no input."""
     return w2[1:] @ W1 + w2[0]
 
 
 @mistake("collapse_linear")
 def hidden_biases_not_weighted(W1, w2):
-    """The hidden biases reach the output here without passing through its weights."""
+    """This is the bias that you get if the hidden biases reach the output without passing through
+    its weights."""
     return np.r_[w2[0] + W1[:, 0].sum(), w2[1:] @ W1[:, 1:]]
 
 
@@ -165,19 +169,20 @@ def label_0_costs_nothing(t, y):
 
 @mistake("cross_entropy")
 def minus_on_the_first_term_only(t, y):
-    """Examples with label 0 lower the error here. Does your minus sign cover every term?"""
+    """Examples with label 0 lower the error here, as if their term had the wrong sign."""
     return -t @ np.log(y) + (1 - t) @ np.log(1 - y)
 
 
 @mistake("cross_entropy")
 def probability_of_label_0(t, y):
-    """This takes y as the probability of label 0. It is that of label 1."""
+    """This is the error if y is the probability of label 0. It is that of label 1."""
     return solution.cross_entropy(1 - t, y)
 
 
 @mistake("cross_entropy")
 def cross_entropy_underflows(t, y):
-    """The product of thousands of probabilities underflows to zero before its log is taken."""
+    """With thousands of examples the result is infinite, as when a product underflows to zero
+    before its log is taken."""
     return -np.log(np.prod(np.where(t == 1, y, 1 - y)))
 
 
@@ -187,8 +192,8 @@ def padded_by(padding):
 
 @mistake("cross_entropy")
 def probabilities_padded(t, y):
-    """y is clipped, or a small constant is added inside the log, so a confident mistake costs too
-    little. y is never 0 or 1, so no guard is needed."""
+    """A confident mistake costs too little, as when y is clipped or a small constant is added
+    inside the log. y is never 0 or 1, so no guard is needed."""
     return padded_by(1e-8)(t, y)
 
 
@@ -202,7 +207,8 @@ for floor in (1e-4, 1e-3):
 
 @mistake("noisy_cross_entropy")
 def noise_on_the_labels(t, y, eps):
-    """This smooths the labels, which averages two logs. How likely is each recorded label?"""
+    """This is the cross-entropy of smoothed labels, an average of two logs. How likely is each
+    recorded label?"""
     return solution.cross_entropy(t * (1 - eps) + (1 - t) * eps, y)
 
 
@@ -214,13 +220,14 @@ def noise_ignored(t, y, eps):
 
 @mistake("noisy_cross_entropy")
 def eps_as_the_chance_of_keeping(t, y, eps):
-    """This takes eps as the probability that a label is kept. It is that of a flip."""
+    """This is the error if eps is the probability that a label is kept. It is that of a flip."""
     return solution.noisy_cross_entropy(t, y, 1 - eps)
 
 
 @mistake("noisy_cross_entropy")
 def flipped_labels_left_out(t, y, eps):
-    """This allows for only one of the two ways in which a label can come to be recorded."""
+    """This is what you get from only one of the two ways in which a label can come to be
+    recorded."""
     return solution.cross_entropy(t, y) - len(t) * np.log(1 - eps)
 
 

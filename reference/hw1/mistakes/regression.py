@@ -26,20 +26,22 @@ def _(x, y):
 
 @mistake("fit_line")
 def x_fitted_to_y(x, y):
-    """This predicts x from y. The question asks for the reverse."""
+    """This is the line that predicts x from y. The question asks for the reverse."""
     return solution.fit_line(y, x)
 
 
 @mistake("fit_line")
 def mixed_normalisers(x, y):
-    """The slope is too steep by n / (n - 1). Do your covariance and variance divide alike?"""
+    """The slope is too steep by n / (n - 1), as when a covariance and a variance do not divide
+    alike."""
     a = np.cov(x, y)[0, 1] / np.var(x)
     return a, y.mean() - a * x.mean()
 
 
 @mistake("fit_line")
 def sign_in_the_intercept(x, y):
-    """The slope is right, but a term of the intercept has the wrong sign."""
+    """The slope is right, but the intercept is what you get if one of its terms has the wrong
+    sign."""
     a, _ = solution.fit_line(x, y)
     return a, y.mean() + a * x.mean()
 
@@ -49,6 +51,13 @@ def intercept_from_sums(x, y):
     """The slope is right, but the intercept grows with the number of points."""
     a, b = solution.fit_line(x, y)
     return a, b * len(x)
+
+
+@mistake("fit_line")
+def no_slope_on_flat_data(x, y):
+    """The result is NaN where all of y is the same, as a slope that comes from the correlation
+    would be. Such points still have a best line."""
+    return solution.fit_line(x, y) if np.ptp(y) else (np.nan, np.nan)
 
 
 def squared_error(x, y, a, b):
@@ -75,13 +84,15 @@ def likelihood_without_the_log(*model):
 
 @mistake("gaussian_log_likelihood")
 def likelihood_underflows(*model):
-    """The product of thousands of densities underflows to zero before its log is taken."""
+    """With thousands of points the result is minus infinity, as when a product underflows to zero
+    before its log is taken."""
     return np.log(np.exp(solution.gaussian_log_likelihood(*model)))
 
 
 @mistake("gaussian_log_likelihood")
 def normaliser_dropped(x, y, a, b, sigma):
-    """This drops terms that do not depend on the line. They are part of the likelihood."""
+    """The result is off by terms that do not depend on the line. They are part of the
+    likelihood."""
     return -squared_error(x, y, a, b) / (2 * sigma**2)
 
 
@@ -92,13 +103,15 @@ def _(x, y, a, b, sigma):
 
 @mistake("gaussian_log_likelihood")
 def normaliser_counted_once(x, y, a, b, sigma):
-    """The density's normalising constant is counted once here. Every point has one."""
+    """This is what you get if the density's normalising constant counts once. Every point has
+    one."""
     return normaliser_dropped(x, y, a, b, sigma) - np.log(np.sqrt(2 * np.pi) * sigma)
 
 
 @mistake("gaussian_log_likelihood")
 def sigma_as_the_variance(x, y, a, b, sigma):
-    """This uses sigma as a variance, in one term or in both. It is a standard deviation."""
+    """This is what you get with sigma as a variance, in one term or in both. It is a standard
+    deviation."""
     return solution.gaussian_log_likelihood(x, y, a, b, np.sqrt(sigma))
 
 
@@ -114,19 +127,21 @@ def _(x, y, a, b, sigma):
 
 @mistake("gaussian_log_likelihood")
 def multiplied_by_the_variance(x, y, a, b, sigma):
-    """The errors count for more here as sigma grows. Are brackets missing round a divisor?"""
+    """The errors count for more here as sigma grows, as when a divisor lacks its brackets."""
     return -squared_error(x, y, a, b) / 2 * sigma**2 - len(x) * np.log(np.sqrt(2 * np.pi) * sigma)
 
 
 @mistake("gaussian_log_likelihood")
 def intercept_added_to_the_residual(x, y, a, b, sigma):
-    """b has the wrong sign in the residuals. Are brackets missing round the prediction?"""
+    """This is the log likelihood for -b in place of b, as when the prediction in a residual lacks
+    its brackets."""
     return solution.gaussian_log_likelihood(x, y, a, -b, sigma)
 
 
 @mistake("least_squares")
 def column_of_ones_added(X, y):
-    """This fits a bias as well. The question asks you to use X as it is."""
+    """These are the weights of a fit with a bias as well. The question asks you to use X as it
+    is."""
     return np.linalg.lstsq(solution.with_bias(X), y)[0]
 
 
@@ -142,19 +157,20 @@ def _(X, y):
 
 @mistake("least_squares")
 def columns_fitted_one_by_one(X, y):
-    """This fits each column as if the others were not there, which needs orthogonal columns."""
+    """These are the weights of each column fitted alone, which is right only for orthogonal
+    columns."""
     return X.T @ y / np.sum(X**2, axis=0)
 
 
 @mistake("least_squares")
 def inverse_forgotten(X, y):
-    """This multiplies by a matrix where it should undo one."""
+    """This is what you get by multiplying by a matrix where it should be undone."""
     return X.T @ X @ X.T @ y
 
 
 @mistake("least_squares")
 def inverse_entry_by_entry(X, y):
-    """This inverts each entry of a matrix, which is not the inverse of the matrix."""
+    """This is what you get by inverting each entry of a matrix, which is not its inverse."""
     return 1 / (X.T @ X) @ X.T @ y
 
 
@@ -172,25 +188,28 @@ def penalty_ignored(X, y, lam):
 
 @mistake("ridge")
 def lambda_added_to_every_entry(X, y, lam):
-    """lam is added to every entry of a matrix here. The penalty does not couple the weights."""
+    """This is what you get if lam is added to every entry of a matrix. The penalty does not couple
+    the weights."""
     return np.linalg.solve(X.T @ X + lam, X.T @ y)
 
 
 @mistake("ridge")
 def shrinks_by_one_over_lambda(X, y, lam):
-    """This divides the least-squares weights by lam. What should happen as lam nears zero?"""
+    """These are the least-squares weights divided by lam. What should happen as lam nears zero?"""
     return penalty_ignored(X, y, lam) / lam
 
 
 @mistake("ridge")
 def ridge_as_if_orthonormal(X, y, lam):
-    """This shrinks every weight by one factor, which is right only for orthonormal columns."""
+    """These are the least-squares weights shrunk by one factor, which is right only for orthonormal
+    columns."""
     return penalty_ignored(X, y, lam) / (1 + lam)
 
 
 @mistake("ridge")
 def penalty_off_by_two(X, y, lam):
-    """The penalty is off by a factor of 2. Differentiate both terms of the objective again."""
+    """These are the weights for twice or half the penalty. Differentiate both terms of the
+    objective again."""
     return solution.ridge(X, y, 2 * lam)
 
 
@@ -201,25 +220,28 @@ def _(X, y, lam):
 
 @mistake("ridge")
 def lambda_squared(X, y, lam):
-    """This penalty has lam squared. In the objective, only the weights are squared."""
+    """These are the weights for a penalty of lam squared. In the objective, only the weights are
+    squared."""
     return solution.ridge(X, y, lam**2)
 
 
 @mistake("ridge")
 def ridge_on_the_mean_error(X, y, lam):
-    """This penalises the mean squared error. The objective has the sum."""
+    """These weights minimise the mean squared error plus the penalty. The objective has the sum."""
     return solution.ridge(X, y, lam * len(X))
 
 
 @mistake("ridge")
 def first_weight_not_penalised(X, y, lam):
-    """This leaves the first weight out of the penalty. Here it is no bias, and all count."""
+    """These are the weights that you get if the first has no penalty. Here it is no bias, and all
+    count."""
     return np.linalg.pinv(X.T @ X + lam * np.diag(np.arange(X.shape[1]) > 0)) @ X.T @ y
 
 
 @mistake("lasso_orthonormal")
 def lasso_off_by_two(X, y, lam):
-    """The weights shrink twice as far as they should. Does your squared error have a 1/2?"""
+    """The weights shrink twice as far as they should, as if the squared error had a factor of
+    1/2."""
     return solution.lasso_orthonormal(X, y, 2 * lam)
 
 

@@ -102,19 +102,20 @@ def id3(
 
 @tree_mistake
 def stops_at_zero_gain(*data, **ties):
-    """This tree stops where no attribute has any gain. Two attributes together still might."""
+    """These are the labels of a tree that stops where no attribute has any gain. Two attributes
+    together still might."""
     return id3(*data, **ties, least_gain=0)
 
 
 @tree_mistake
 def only_one_split(*data, **ties):
-    """This tree splits once and stops. Its children should be split too."""
+    """These are the labels of a tree with a single split. Its children should be split too."""
     return id3(*data, **ties, most_depth=1)
 
 
 @tree_mistake
 def depth_limited(*data, **ties):
-    """This tree stops at a fixed depth. It should be grown fully."""
+    """These are the labels of a tree that stops at a fixed depth. It should be grown fully."""
     return id3(*data, **ties, most_depth=10)
 
 
@@ -125,37 +126,41 @@ for depth in (5, 6, 8):
 
 @tree_mistake
 def splits_on_the_least_gain(*data, **ties):
-    """This tree splits on the attribute that tells least about the label."""
+    """These are the labels of a tree that splits on the attribute that tells least."""
     return id3(*data, **ties, criterion=least_gain_first)
 
 
 @tree_mistake
 def splits_in_column_order(*data, **ties):
-    """This tree takes the attributes in the order of the columns, whatever their gains."""
+    """These are the labels of a tree that takes the attributes in the order of the columns,
+    whatever their gains."""
     return id3(*data, **ties, criterion=no_preference)
 
 
 @tree_mistake
 def splits_by_gini(*data, **ties):
-    """This tree chooses its attributes by the Gini index, which ID3 does not use."""
+    """These are the labels of a tree that splits by the Gini index, which ID3 does not use."""
     return id3(*data, **ties, criterion=gini_gain)
 
 
 @tree_mistake
 def splits_by_gain_ratio(*data, **ties):
-    """This tree chooses its attributes by the gain ratio of C4.5, which ID3 does not use."""
+    """These are the labels of a tree that splits by the gain ratio of C4.5, which ID3 does not
+    use."""
     return id3(*data, **ties, criterion=gain_ratio)
 
 
 @tree_mistake
 def branches_not_weighted(*data, **ties):
-    """In choosing an attribute, every branch has the same weight, however few examples it has."""
+    """These are the labels of a tree whose gains give every branch the same weight, however few
+    examples it has."""
     return id3(*data, **ties, criterion=unweighted_gain)
 
 
 @tree_mistake
 def gains_from_the_root(*data, **ties):
-    """Every node ranks the attributes on the whole training set, not on its own examples."""
+    """These are the labels of a tree whose nodes rank the attributes on the whole training set.
+    Each should use its own examples."""
     return id3(*data, **ties, scores_from_root=True)
 
 
@@ -186,7 +191,8 @@ def mixed_leaf_gets_its_first_label(*data, **ties):
 
 @tree_mistake
 def attributes_used_up(X, y, XTest, last=False, tied_label=0):
-    """An attribute that one branch has used is lost to the others. Do they share one list?"""
+    """These are the labels of a tree in which an attribute that one branch has used is lost to the
+    others, as when they share one list."""
     unused = list(range(X.shape[1]))[:: -1 if last else 1]
 
     def grow(X, y, rows):

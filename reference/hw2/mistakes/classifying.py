@@ -30,25 +30,29 @@ def prior(p):
 
 @mistake("NB_Classify")
 def prior_left_out(D, p, X):
-    """The prior has no effect on these labels. It is left out, or both classes get the same."""
+    """The prior has no effect on these labels, as if it were left out or both classes had the
+    same."""
     return winner(log_likelihood(D, X))
 
 
 @mistake("NB_Classify")
 def priors_swapped(D, p, X):
-    """Each class gets the other's prior. p is the probability of class 1."""
+    """These are the labels that you get if each class has the other's prior. p is the probability
+    of class 1."""
     return solution.NB_Classify(D, 1 - p, X)
 
 
 @mistake("NB_Classify")
 def prior_not_logged(D, p, X):
-    """The prior is added as a probability, while the rest of the score is in log space."""
+    """These are the labels that you get if the prior is added as a probability to a score in log
+    space."""
     return winner(log_likelihood(D, X) + prior(p))
 
 
 @mistake("NB_Classify")
 def prior_multiplies_the_logs(D, p, X):
-    """The log likelihood is multiplied by the prior. What does a product become in log space?"""
+    """These are the labels that you get if the prior multiplies the log likelihood. What does a
+    product become in log space?"""
     return winner(log_likelihood(D, X) * prior(p))
 
 
@@ -59,13 +63,15 @@ def _(D, p, X):
 
 @mistake("NB_Classify")
 def prior_for_every_word(D, p, X):
-    """The prior is counted once for every word. It belongs in a document's score once."""
+    """These are the labels that you get if the prior counts once for every word. It belongs in a
+    document's score once."""
     return winner(log_likelihood(D, X) + X.shape[1] * np.log(prior(p)))
 
 
 @mistake("NB_Classify")
 def bases_mixed(D, p, X):
-    """The prior and the likelihood are logs to different bases, so one counts for too much."""
+    """The prior counts for too much or too little in these labels, as when it and the likelihood
+    are logs to different bases."""
     return winner(log_likelihood(D, X) + np.log10(prior(p)))
 
 
@@ -86,38 +92,42 @@ def _(D, p, X):
 
 @mistake("NB_Classify")
 def absent_words_left_out(D, p, X):
-    """Only the words in a document count towards its score. A word's absence is evidence too."""
+    """These are the labels that you get if only the words in a document count. A word's absence is
+    evidence too."""
     return winner(X @ np.log(D).T + np.log(prior(p)))
 
 
 @mistake("NB_Classify")
 def absent_words_and_prior_left_out(D, p, X):
-    """Two things are missing from the score: the prior, and the words that a document lacks."""
+    """These are the labels that you get without two things: the prior, and the words that a
+    document lacks."""
     return winner(X @ np.log(D).T)
 
 
 @mistake("NB_Classify")
 def present_and_absent_swapped(D, p, X):
-    """Present and absent words have changed places. D is the probability that a word is present."""
+    """These are the labels that you get if present and absent words change places. D is the
+    probability that a word is present."""
     return solution.NB_Classify(D, p, 1 - X)
 
 
 @mistake("NB_Classify")
 def complement_outside_the_log(D, p, X):
-    """For an absent word, the complement is taken after the log. It must be taken before."""
+    """These are the labels that you get if an absent word's complement is taken after the log. It
+    belongs before."""
     return winner(X @ np.log(D).T + (1 - X) @ (1 - np.log(D)).T + np.log(prior(p)))
 
 
 @mistake("NB_Classify")
 def product_underflows(D, p, X):
-    """With a long vocabulary the product of probabilities underflows to 0 for both classes.
-    Compare them in log space."""
+    """With a long vocabulary, these are the labels that you get if the product of probabilities
+    underflows to 0 for both classes. Compare them in log space."""
     return winner(chances(D, X).prod(axis=2) * prior(p))
 
 
 @mistake("NB_Classify")
 def probabilities_summed(D, p, X):
-    """The words' probabilities are added up, and any log comes too late. logProd takes logs, and
+    """These are the labels that the sum of the words' probabilities gives. logProd takes logs, and
     the log of a sum is not the sum of the logs."""
     return winner(chances(D, X).sum(axis=2) * prior(p))
 
@@ -134,8 +144,8 @@ def _(D, p, X):
 
 @mistake("NB_Classify")
 def probabilities_padded(D, p, X):
-    """D is clipped, or a small constant is added inside the log, which drowns out rare words. Its
-    entries are never 0 or 1, so no guard is needed."""
+    """Rare words count for too little, as when D is clipped or a small constant is added inside the
+    log. Its entries are never 0 or 1, so no guard is needed."""
     return winner(np.log(chances(D, X) + 1e-10).sum(axis=2) + np.log(prior(p)))
 
 
@@ -152,13 +162,14 @@ def _(D, p, X):
 
 @mistake("NB_Classify")
 def less_probable_class(D, p, X):
-    """Every document gets its less probable class. Check the direction of your comparison."""
+    """Every document gets its less probable class, as if a comparison were the wrong way round."""
     return 3 - solution.NB_Classify(D, p, X)
 
 
 @mistake("NB_Classify")
 def scores_carry_over(D, p, X):
-    """Each document's score includes those of the documents before it. Start afresh on each row."""
+    """These are the labels that you get if each document's score includes those before it. Each row
+    stands alone."""
     return winner(solution.log_joint(D, p, X).cumsum(axis=0))
 
 
@@ -169,7 +180,7 @@ def _(D, p, X):
 
 @mistake("NB_Classify")
 def word_skipped(D, p, X):
-    """The first or the last word is left out of the score. Check the limits of your loop."""
+    """These are the labels that you get without the first word, or without the last."""
     return solution.NB_Classify(D[:, :-1], p, X[:, :-1])
 
 

@@ -64,8 +64,8 @@ def error_of_every_pair(D, p, X, y):
 
 @mistake("train_test_error")
 def labels_broadcast(XTrain, yTrain, XTest, yTest):
-    """A column of labels is compared with a row, which pairs every prediction with every label.
-    Give both the same shape, or use ClassificationError."""
+    """These are the errors of every prediction against every label, as when a column is compared
+    with a row. ClassificationError takes either shape."""
     D, p = solution.NB_XGivenY(XTrain, yTrain), solution.NB_YPrior(yTrain)
     return error_of_every_pair(D, p, XTrain, yTrain), error_of_every_pair(D, p, XTest, yTest)
 
@@ -86,21 +86,23 @@ def errors_counted(XTrain, yTrain, XTest, yTest):
 
 @mistake("train_test_error")
 def divided_by_the_training_size(XTrain, yTrain, XTest, yTest):
-    """The test set's wrong labels are divided by the size of the training set."""
+    """This test error is the test set's wrong labels as a share of the training set's size."""
     train, test = solution.train_test_error(XTrain, yTrain, XTest, yTest)
     return train, test * len(yTest) / len(yTrain)
 
 
 @mistake("train_test_error")
 def retrained_on_the_test_set(XTrain, yTrain, XTest, yTest):
-    """The test error comes from a classifier that learned from the test set. Train only once."""
+    """This is the test error of a classifier that learned from the test set. It should learn from
+    the training set alone."""
     train, _ = solution.train_test_error(XTrain, yTrain, XTest, yTest)
     return train, solution.train_test_error(XTest, yTest, XTest, yTest)[0]
 
 
 @mistake("train_test_error")
 def trained_on_both_sets(XTrain, yTrain, XTest, yTest):
-    """The classifier learns from the test documents too. They must stay unseen."""
+    """These are the errors of a classifier that learned from the test documents too. They must stay
+    unseen."""
     X, y = np.vstack([XTrain, XTest]), np.concatenate([yTrain, yTest])
     D, p = solution.NB_XGivenY(X, y), solution.NB_YPrior(y)
     return error(D, p, XTrain, yTrain), error(D, p, XTest, yTest)
@@ -108,7 +110,8 @@ def trained_on_both_sets(XTrain, yTrain, XTest, yTest):
 
 @mistake("train_test_error")
 def prior_from_the_test_labels(XTrain, yTrain, XTest, yTest):
-    """The prior comes from the test labels. They are only for scoring."""
+    """These are the errors that a prior from the test labels gives. Those labels are only for
+    scoring."""
     D, p = solution.NB_XGivenY(XTrain, yTrain), solution.NB_YPrior(yTest)
     return error(D, p, XTrain, yTrain), error(D, p, XTest, yTest)
 
@@ -138,26 +141,27 @@ def a_pair_for_each_size(*arguments):
 
 @mistake("learning_curve")
 def curve_labels_broadcast(XTrain, yTrain, XTest, yTest, sizes):
-    """A column of labels is compared with a row, which pairs every prediction with every label.
-    Give both the same shape, or use ClassificationError."""
+    """These are the errors of every prediction against every label, as when a column is compared
+    with a row. ClassificationError takes either shape."""
     return curves([labels_broadcast(XTrain[:m], yTrain[:m], XTest, yTest) for m in sizes])
 
 
 @mistake("learning_curve")
 def sizes_of_the_plot(XTrain, yTrain, XTest, yTest, sizes):
-    """This uses the sizes of the write-up's plot, 100 to 580. Use those in the last argument."""
+    """These are the curves for the sizes of the write-up's plot, 100 to 580. The last argument
+    gives the sizes."""
     return solution.learning_curve(XTrain, yTrain, XTest, yTest, range(100, 581, 30))
 
 
 @mistake("learning_curve")
 def sizes_ignored(XTrain, yTrain, XTest, yTest, sizes):
-    """Every point comes from the whole training set. Each should use only its first m rows."""
+    """Every point equals that of the whole training set. Each should use only its first m rows."""
     return solution.learning_curve(XTrain, yTrain, XTest, yTest, [len(yTrain)] * len(sizes))
 
 
 @mistake("learning_curve")
 def size_off_by_one(XTrain, yTrain, XTest, yTest, sizes):
-    """Each point is trained on one document too few or too many. Check the ends of your slice."""
+    """These are the errors after training on one document too few or too many."""
     return solution.learning_curve(XTrain, yTrain, XTest, yTest, [m - 1 for m in sizes])
 
 
@@ -173,21 +177,24 @@ def _(XTrain, yTrain, XTest, yTest, sizes):
 
 @mistake("learning_curve")
 def scored_on_all_training_rows(XTrain, yTrain, XTest, yTest, sizes):
-    """The training error covers rows that the classifier never saw. Score it on its own m rows."""
+    """These training errors are those of the whole training set. Each should cover only its own m
+    rows."""
     _, train = solution.learning_curve(XTrain, yTrain, XTrain, yTrain, sizes)
     return train, solution.learning_curve(XTrain, yTrain, XTest, yTest, sizes)[1]
 
 
 @mistake("learning_curve")
 def both_sets_cut(XTrain, yTrain, XTest, yTest, sizes):
-    """The test set is cut to m rows as well. Every point uses all of it."""
+    """These test errors are those of the first m test documents. Every point should use them
+    all."""
     split = XTrain, yTrain, XTest, yTest
     return curves([solution.train_test_error(*(part[:m] for part in split)) for m in sizes])
 
 
 @mistake("learning_curve")
 def prior_from_all_training_rows(XTrain, yTrain, XTest, yTest, sizes):
-    """The prior comes from all the training labels. It too should use only the first m."""
+    """These are the errors that a prior from all the training labels gives. It too should use only
+    the first m."""
     p = solution.NB_YPrior(yTrain)
     errors = []
     for m in sizes:
@@ -198,7 +205,8 @@ def prior_from_all_training_rows(XTrain, yTrain, XTest, yTest, sizes):
 
 @mistake("learning_curve")
 def last_rows_used(XTrain, yTrain, XTest, yTest, sizes):
-    """Each point is trained on the last m documents. The question asks for the first m."""
+    """These are the errors after training on the last m documents. The question asks for the first
+    m."""
     return solution.learning_curve(XTrain[::-1], yTrain[::-1], XTest, yTest, sizes)
 
 
@@ -239,7 +247,7 @@ def words_of_the_other_class(D, vocabulary, y, k):
 
 @mistake("top_words")
 def class_ignored(D, vocabulary, y, k):
-    """The same row of D is used whichever class is asked for."""
+    """These are the words of the same class, whichever class is asked for."""
     return solution.top_words(D, vocabulary, 1, k)
 
 
@@ -272,7 +280,7 @@ def found_by_value(scores, vocabulary, k, order=1):
 
 @mistake("top_words")
 def tied_word_repeated(D, vocabulary, y, k):
-    """Looking a word up by its probability finds the same word again where two tie."""
+    """Where two words tie, one is listed twice, as when a word is looked up by its probability."""
     return found_by_value(D[y - 1], vocabulary, k)
 
 
@@ -283,7 +291,7 @@ def _(D, vocabulary, y, k):
 
 @mistake("top_words_by_ratio")
 def tied_ratio_repeated(D, vocabulary, y, k):
-    """Looking a word up by its ratio finds the same word again where two tie."""
+    """Where two words tie, one is listed twice, as when a word is looked up by its ratio."""
     return found_by_value(D[y - 1] / D[2 - y], vocabulary, k)
 
 
@@ -294,7 +302,8 @@ def _(D, vocabulary, y, k):
 
 @mistake("top_words_by_ratio")
 def ratio_upside_down(D, vocabulary, y, k):
-    """These words favour the other class. The ratio is upside down, or sorted the wrong way."""
+    """These words favour the other class, as if the ratio were upside down or sorted the wrong
+    way."""
     return solution.top_words_by_ratio(D, vocabulary, 3 - y, k)
 
 
@@ -306,7 +315,8 @@ def highest_ratio_last(*ranking):
 
 @mistake("top_words_by_ratio")
 def ratios_not_ranked(D, vocabulary, y, k, reverse=False):
-    """These are the right words, but not in order. argpartition does not sort what it picks."""
+    """These are the right words, but not in order. A partial sort, such as argpartition, leaves
+    them so."""
     return partly_sorted(D[y - 1] / D[2 - y], vocabulary, k, reverse)
 
 
@@ -317,30 +327,30 @@ def _(*ranking):
 
 @mistake("top_words_by_ratio")
 def ratio_padded(D, vocabulary, y, k, padding=1e-6):
-    """A small constant is added to the denominator, which reorders rare words. No entry of D is
-    0, so no guard is needed."""
+    """Rare words rank too low, as when a small constant is added to the denominator. No entry of D
+    is 0, so no guard is needed."""
     return highest(D[y - 1] / (D[2 - y] + padding), vocabulary, k)
 
 
-for padding in (1e-8, 1e-5):
+for padding in (1e-12, 1e-9, 1e-8, 1e-5):
     ratio_padded.variant(lambda *ranking, padding=padding: ratio_padded(*ranking, padding))
 
 
 @mistake("top_words_by_ratio")
 def difference_for_ratio(D, vocabulary, y, k):
-    """These words are ranked by the difference between two probabilities, not by their ratio."""
+    """This is the ranking by the difference between two probabilities, not by their ratio."""
     return highest(D[y - 1] - D[2 - y], vocabulary, k)
 
 
 @mistake("top_words_by_ratio")
 def other_class_ignored(*ranking):
-    """These are the words most likely in class y. The other class has no say in your ranking."""
+    """These are the words most likely in class y. The other class should have a say too."""
     return solution.top_words(*ranking)
 
 
 @mistake("top_words_by_ratio")
 def ratio_for_one_class_only(D, vocabulary, y, k):
-    """The ratio is the same way up whichever class is asked for."""
+    """These words favour the same class, whichever class is asked for."""
     return solution.top_words_by_ratio(D, vocabulary, 1, k)
 
 
@@ -351,7 +361,7 @@ def _(D, vocabulary, y, k):
 
 @mistake("top_words_by_ratio")
 def ratio_of_logs(D, vocabulary, y, k):
-    """These words are ranked by a ratio of logs, which is not the log of the ratio."""
+    """This is the ranking by a ratio of logs, which is not the log of the ratio."""
     return highest(np.log(D[y - 1]) / np.log(D[2 - y]), vocabulary, k)
 
 

@@ -17,7 +17,8 @@ def log_not_taken(x, theta):
 
 @mistake("bernoulli_log_likelihood")
 def likelihood_underflows(x, theta):
-    """The product of thousands of probabilities underflows to 0 before its log is taken."""
+    """With thousands of observations the result is minus infinity, as when a product underflows to
+    0 before its log is taken."""
     return np.log(np.exp(solution.bernoulli_log_likelihood(x, theta)))
 
 
@@ -40,7 +41,7 @@ def log_likelihood_averaged(x, theta):
 
 @mistake("bernoulli_log_likelihood")
 def wrong_base_of_logarithm(x, theta):
-    """The logarithm has the wrong base. Use the natural log."""
+    """This is the log likelihood in base 2 or 10. The question asks for the natural log."""
     return solution.bernoulli_log_likelihood(x, theta) / np.log(10)
 
 
@@ -51,13 +52,15 @@ def _(x, theta):
 
 @mistake("bernoulli_log_likelihood")
 def zeros_left_out(x, theta):
-    """Only the ones are counted. The zeros of the sample are observations too."""
+    """This is the log likelihood of the ones alone. The zeros of the sample are observations
+    too."""
     return x.sum() * np.log(theta)
 
 
 @mistake("bernoulli_log_likelihood")
 def ones_and_zeros_swapped(x, theta):
-    """The ones and zeros have changed places. Theta is the probability of a one."""
+    """This is what you get if the ones and zeros change places. Theta is the probability of a
+    one."""
     return solution.bernoulli_log_likelihood(1 - x, theta)
 
 
@@ -79,8 +82,8 @@ def padded_by(padding):
 
 @mistake("bernoulli_log_likelihood")
 def theta_padded(x, theta):
-    """A small constant is added inside the logs, which changes the answer near 0 and 1. Theta is
-    never 0 or 1, so no guard is needed."""
+    """The result is off near 0 and 1, as with a small constant inside the logs. Theta is never 0 or
+    1, so no guard is needed."""
     return padded_by(1e-10)(x, theta)
 
 
@@ -90,7 +93,7 @@ for padding in (1e-9, 1e-8, 1e-7, 1e-6, 1e-5):
 
 @mistake("bernoulli_log_likelihood")
 def theta_clipped(x, theta):
-    """Theta is clipped, which changes the answer near 0 and 1. No guard is needed."""
+    """Near 0 and 1, this is the result for a clipped theta. No guard is needed."""
     return solution.bernoulli_log_likelihood(x, np.clip(theta, 1e-5, 1 - 1e-5))
 
 
@@ -108,7 +111,8 @@ def estimate_for_a_zero(x):
 
 @mistake("bernoulli_mle")
 def estimate_smoothed(x):
-    """This adds imaginary observations, as a prior would. The MLE uses the sample alone."""
+    """This is the estimate with imaginary observations added, as by a prior. The MLE uses the
+    sample alone."""
     return (x.sum() + 1) / (len(x) + 2)
 
 
@@ -131,7 +135,8 @@ def sample_size_assumed(x):
 
 @mistake("bernoulli_mle")
 def estimate_from_a_grid(x):
-    """The estimate is rounded, or found on a grid of values. The question asks for it exactly."""
+    """This is the estimate to a few decimal places, as rounding or a grid of values gives. The
+    question asks for it exactly."""
     return round(x.mean(), 2)
 
 
@@ -155,21 +160,22 @@ def log_coefficients(k, n):
 
 @mistake("binomial_log_likelihood")
 def coefficient_left_out(k, n, theta):
-    """The binomial coefficients are left out. They do not move the maximum, but they are part of
-    the likelihood."""
+    """This is what you get without the binomial coefficients. They do not move the maximum, but
+    they are part of the likelihood."""
     return successes_and_failures(k, n, theta)
 
 
 @mistake("binomial_log_likelihood")
 def coefficient_not_logged(k, n, theta):
-    """The binomial coefficients are added as they are, while every other term is a log."""
+    """This is what you get if the binomial coefficients themselves are added to terms that are
+    logs."""
     return special.comb(n, k).sum() + successes_and_failures(k, n, theta)
 
 
 @mistake("binomial_log_likelihood")
 def coefficient_overflows(k, n, theta):
-    """The binomial coefficient overflows when n is large. Find its log without forming it: see
-    gammaln."""
+    """A large n gives no finite result, as when the binomial coefficient overflows. Its log can be
+    found without forming it: see gammaln."""
     return np.log(special.comb(n, k)).sum() + successes_and_failures(k, n, theta)
 
 
@@ -187,7 +193,8 @@ def _(k, n, theta):
 
 @mistake("binomial_log_likelihood")
 def binomial_probability_underflows(k, n, theta):
-    """The probabilities leave the range of floats before the log is taken. Stay in log space."""
+    """Large samples give minus infinity, as when a probability underflows to 0 before its log is
+    taken. Stay in log space."""
     return np.log(stats.binom.pmf(k, n, theta)).sum()
 
 
@@ -198,8 +205,8 @@ def _(k, n, theta):
 
 @mistake("binomial_log_likelihood")
 def binomial_theta_guarded(k, n, theta):
-    """Theta is clipped, or a small constant is added inside the logs, which changes the answer
-    near 0 and 1. Theta is never 0 or 1, so no guard is needed."""
+    """The result is off near 0 and 1, as when theta is clipped or a small constant is added inside
+    the logs. Theta is never 0 or 1, so no guard is needed."""
     return solution.binomial_log_likelihood(k, n, np.clip(theta, 1e-5, 1 - 1e-5))
 
 
@@ -227,27 +234,31 @@ def counts_not_combined(k, n, theta):
 
 @mistake("binomial_log_likelihood")
 def counts_pooled(k, n, theta):
-    """This treats all the trials as one binomial variable. Each count has its own coefficient."""
+    """This is the log probability of all the trials as one binomial variable. Each count has its
+    own coefficient."""
     return solution.binomial_log_likelihood(k.sum(keepdims=True), n * len(k), theta)
 
 
 @mistake("binomial_log_likelihood")
 def failures_of_one_variable(k, n, theta):
-    """The failures are counted as if there were n trials in all. Each count has its own n."""
+    """This is what you get if the failures are counted out of n trials in all. Each count has its
+    own n."""
     rest = k.sum() * np.log(theta) + (n - k.sum()) * np.log(1 - theta)
     return log_coefficients(k, n).sum() + rest
 
 
 @mistake("binomial_log_likelihood")
 def gamma_is_not_factorial(k, n, theta):
-    """The gamma function is used as if it were the factorial. They are one step apart."""
+    """This is what you get with the gamma function in place of the factorial. They are one step
+    apart."""
     ways = special.gammaln(n) - special.gammaln(k) - special.gammaln(n - k)
     return ways.sum() + successes_and_failures(k, n, theta)
 
 
 @mistake("binomial_log_likelihood")
 def successes_and_failures_swapped(k, n, theta):
-    """Successes and failures have changed places. k counts successes, each of probability theta."""
+    """This is what you get if successes and failures change places. k counts successes, each of
+    probability theta."""
     return solution.binomial_log_likelihood(n - k, n, theta)
 
 
@@ -259,13 +270,13 @@ def trials_ignored(k, n):
 
 @mistake("binomial_mle")
 def trials_of_one_variable(k, n):
-    """All the successes are set against the trials of just one variable."""
+    """This is the ratio of all the successes to the trials of just one variable."""
     return k.sum() / n
 
 
 @mistake("binomial_mle")
 def first_count_only(k, n):
-    """Only the first count is used. All of them are evidence about theta."""
+    """This is the estimate from the first count alone. All of them are evidence about theta."""
     return k[0] / n
 
 
@@ -277,7 +288,8 @@ def two_counts_assumed(k, n):
 
 @mistake("binomial_mle")
 def division_without_brackets(k, n):
-    """Something that belongs in the denominator multiplies instead. Check your brackets."""
+    """This is what you get if part of the denominator multiplies instead, as when brackets are
+    missing."""
     return k.sum() / len(k) * n
 
 

@@ -20,13 +20,15 @@ def base_rate_ignored(p_a, if_a, if_not_a):
 
 @mistake("bayes_posterior")
 def evidence_not_weighted(p_a, if_a, if_not_a):
-    """Your P(B) adds two conditional probabilities as they stand. Each case needs its weight."""
+    """This is what you get if P(B) is the plain sum of two conditional probabilities. Each case
+    needs its weight."""
     return if_a * p_a / (if_a + if_not_a)
 
 
 @mistake("bayes_posterior")
 def second_case_not_weighted(p_a, if_a, if_not_a):
-    """In your P(B), the case where A does not happen is not weighted by how likely it is."""
+    """This is what you get if, in P(B), the case where A does not happen is not weighted by how
+    likely it is."""
     return if_a * p_a / (if_a * p_a + if_not_a)
 
 
@@ -38,19 +40,21 @@ def posterior_of_not_a(p_a, if_a, if_not_a):
 
 @mistake("bayes_posterior")
 def complement_of_the_likelihood(p_a, if_a, if_not_a):
-    """P(B | A) and P(B | not A) need not sum to 1. The second is given: it is the last argument."""
+    """This is the posterior if P(B | A) and P(B | not A) sum to 1. They need not: the second is the
+    last argument."""
     return solution.bayes_posterior(p_a, if_a, 1 - if_a)
 
 
 @mistake("bayes_posterior")
 def posterior_odds(p_a, if_a, if_not_a):
-    """These are the odds of A against not A, not a probability. Your P(B) lacks a case."""
+    """These are the odds of A against not A, not a probability. B can happen in either case."""
     return if_a * p_a / (if_not_a * (1 - p_a))
 
 
 @mistake("bayes_posterior")
 def denominator_without_brackets(p_a, if_a, if_not_a):
-    """The division takes only the first term of the denominator. Check your brackets."""
+    """This is what you get by dividing by only the start of the denominator, as when brackets are
+    missing."""
     return if_a * p_a / (if_a * p_a) + if_not_a * (1 - p_a)
 
 
@@ -69,7 +73,8 @@ def given_each_c(P):
 
 @mistake("is_independent")
 def exact_equality(P):
-    """Independent tables are rejected over rounding error. Do not compare floats with ==."""
+    """Some independent tables are rejected, as when floats are compared with ==. Allow for rounding
+    error."""
     return np.all(misses(P) == 0)
 
 
@@ -85,7 +90,7 @@ def _(P):
 
 @mistake("is_independent")
 def tolerance_too_loose(P):
-    """Slightly dependent tables pass. Your tolerance allows far more than rounding error."""
+    """Slightly dependent tables pass, as with a tolerance far wider than rounding error."""
     return misses(P).max() < 0.01
 
 
@@ -96,7 +101,8 @@ def _(P):
 
 @mistake("is_independent")
 def first_entry_only(P):
-    """Only one entry is tested. That settles a 2 x 2 table, but no larger one."""
+    """These are the verdicts that one entry gives. That settles a 2 x 2 table, but no larger
+    one."""
     return misses(P)[0, 0] < 1e-9
 
 
@@ -112,7 +118,8 @@ def _(P):
 
 @mistake("is_independent")
 def first_row_only(P):
-    """Only one row or column is tested. Independence is a claim about every entry."""
+    """These are the verdicts that one row or column gives. Independence is a claim about every
+    entry."""
     return misses(P)[0].max() < 1e-9
 
 
@@ -123,13 +130,14 @@ def _(P):
 
 @mistake("is_independent")
 def table_taken_as_square(P):
-    """This takes the table to be square. A and B can have different numbers of values."""
+    """This is right only for square tables. A and B can have different numbers of values."""
     return all(misses(P)[a, b] < 1e-9 for a in range(len(P)) for b in range(len(P)))
 
 
 @mistake("is_independent")
 def marginals_swapped(P):
-    """The two marginals have changed places. Summing along a row gives a probability for A."""
+    """This is what you get if the two marginals change places. Summing along a row gives a
+    probability for A."""
     return np.allclose(P, np.outer(P.sum(axis=0), P.sum(axis=1)))
 
 
@@ -154,13 +162,14 @@ def _(P):
 
 @mistake("is_independent")
 def any_entry_is_enough(P):
-    """One entry that fits is taken as proof. Independence is a claim about every entry."""
+    """A table passes here as soon as one entry fits. Independence is a claim about every entry."""
     return misses(P).min() < 1e-9
 
 
 @mistake("is_independent")
 def two_by_two_only(P):
-    """Only the first two rows and columns are tested. A and B can have more than two values."""
+    """These are the verdicts that the first two rows and columns give. A and B can have more than
+    two values."""
     return misses(P)[:2, :2].max() < 1e-9
 
 
@@ -171,7 +180,8 @@ def _(P):
 
 @mistake("is_independent")
 def uncorrelated_is_not_independent(P):
-    """This tests whether A and B are uncorrelated. Dependent variables can be uncorrelated too."""
+    """These verdicts say whether A and B are uncorrelated. Dependent variables can be uncorrelated
+    too."""
     a, b = np.indices(P.shape)
     return abs(np.sum(a * b * P) - np.sum(a * P) * np.sum(b * P)) < 1e-9
 
@@ -184,7 +194,8 @@ def verdict_reversed(P):
 
 @mistake("is_conditionally_independent")
 def condition_summed_out(P):
-    """This sums C away and tests plain independence. Neither kind implies the other."""
+    """These verdicts say whether A and B are independent with C summed away. Neither kind of
+    independence implies the other."""
     return solution.is_independent(P.sum(axis=2))
 
 
@@ -203,7 +214,7 @@ def slices_not_normalised(P):
 
 @mistake("is_conditionally_independent")
 def one_value_of_c_only(P):
-    """Only one value of C is tested. A and B must be independent given each of them."""
+    """These are the verdicts for just one value of C. A and B must be independent given each."""
     return solution.is_independent(given_each_c(P)[0])
 
 
@@ -219,25 +230,27 @@ def _(P):
 
 @mistake("is_conditionally_independent")
 def first_entry_only_given_c(P):
-    """Only one entry is tested for each value of C. A and B can have more than two values."""
+    """These are the verdicts that one entry for each value of C gives. A and B can have more than
+    two values."""
     return all(misses(table)[0, 0] < 1e-9 for table in given_each_c(P))
 
 
 @mistake("is_conditionally_independent")
 def any_value_of_c_is_enough(P):
-    """One value of C that fits is taken as proof. A and B must be independent given each."""
+    """A table passes here as soon as one value of C fits. A and B must be independent given
+    each."""
     return any(map(solution.is_independent, given_each_c(P)))
 
 
 @mistake("is_conditionally_independent")
 def two_values_of_c_only(P):
-    """Only the first two values of C are tested. It can have more."""
+    """These are the verdicts for the first two values of C. It can have more."""
     return all(map(solution.is_independent, given_each_c(P)[:2]))
 
 
 @mistake("is_conditionally_independent")
 def conditioned_on_the_wrong_variable(P):
-    """This conditions on the wrong variable. C is the last index of P."""
+    """These are the verdicts given another of the variables. C is the last index of P."""
     return solution.is_conditionally_independent(P.transpose(1, 2, 0))
 
 
@@ -248,7 +261,8 @@ def _(P):
 
 @mistake("is_conditionally_independent")
 def exact_equality_given_c(P):
-    """Some tables are rejected over rounding error. Do not compare floats with ==."""
+    """Some independent tables are rejected, as when floats are compared with ==. Allow for rounding
+    error."""
     return all(np.all(misses(table) == 0) for table in given_each_c(P))
 
 
@@ -260,13 +274,14 @@ def _(P):
 
 @mistake("is_conditionally_independent")
 def tolerance_too_loose_given_c(P):
-    """Slightly dependent tables pass. Your tolerance allows far more than rounding error."""
+    """Slightly dependent tables pass, as with a tolerance far wider than rounding error."""
     return all(misses(table).max() < 0.01 for table in given_each_c(P))
 
 
 @mistake("conditional_expectation")
 def row_not_normalised(P, a):
-    """The row for A = a holds joint probabilities, and is used as if they were conditional."""
+    """This is what you get if the row for A = a is taken as conditional probabilities. It holds
+    joint ones."""
     return np.arange(P.shape[1]) @ P[a]
 
 
@@ -278,7 +293,7 @@ def values_from_1(P, a):
 
 @mistake("conditional_expectation")
 def row_before(P, a):
-    """This uses the row before the right one. The first row is A = 0."""
+    """This is the expectation for the row before the right one. The first row is A = 0."""
     return solution.conditional_expectation(P, a - 1)
 
 
@@ -290,7 +305,7 @@ def conditioned_on_b(P, a):
 
 @mistake("conditional_expectation")
 def condition_ignored(P, a):
-    """This is the plain expectation of B. It makes no use of knowing that A = a."""
+    """This is the plain expectation of B. Knowing that A = a should change it."""
     return np.arange(P.shape[1]) @ P.sum(axis=0)
 
 
@@ -307,7 +322,7 @@ def _(P, a):
 
 @mistake("conditional_expectation")
 def mean_of_the_probabilities(P, a):
-    """This averages the probabilities. An expectation averages the values that B takes."""
+    """This is an average of probabilities. An expectation averages the values that B takes."""
     return P[a].mean()
 
 

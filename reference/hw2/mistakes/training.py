@@ -37,7 +37,8 @@ def counts_swapped(V):
 
 @mistake("parameter_counts")
 def caret_is_not_a_power(V):
-    """In Python, ^ is exclusive or. A power is written with **."""
+    """The second count is what ^ gives in Python, where it is exclusive or. A power is written
+    **."""
     return V, 2 ^ V - 1
 
 
@@ -48,13 +49,13 @@ def _(V):
 
 @mistake("logProd")
 def logs_multiplied(x):
-    """This multiplies the entries, but they are logs already."""
+    """This is the product of the entries, but they are logs already."""
     return np.prod(x)
 
 
 @mistake("logProd")
 def log_taken_again(x):
-    """This takes a log of the entries or of their sum, but they are logs already."""
+    """This is what a log of the entries, or of their sum, gives. They are logs already."""
     return np.sum(np.log(x))
 
 
@@ -76,7 +77,8 @@ def _(x):
 
 @mistake("logProd")
 def log_space_left(x):
-    """The factors are multiplied outside log space, where a small product underflows to 0."""
+    """A tiny product gives minus infinity, as when it is formed outside log space and
+    underflows."""
     return np.log(np.prod(np.exp(x)))
 
 
@@ -106,7 +108,8 @@ def laplace_smoothing(X, y):
 
 @mistake("NB_XGivenY")
 def no_smoothing(X, y):
-    """This is the maximum-likelihood estimate, which can be 0 or 1. The Beta prior is left out."""
+    """This is the maximum-likelihood estimate, which can be 0 or 1. The Beta prior has no
+    effect."""
     return smoothed(X, y, 0, 0)
 
 
@@ -133,13 +136,15 @@ def _(X, y):
 
 @mistake("NB_XGivenY")
 def alpha_and_beta_swapped(X, y):
-    """The prior's two parameters have changed places. It should make a word unlikely to appear."""
+    """These are the estimates if the prior's two parameters change places. It should make a word
+    unlikely to appear."""
     return smoothed(X, y, 0.9, 0.901)
 
 
 @mistake("NB_XGivenY")
 def half_mode_half_mean(X, y):
-    """One side of your fraction belongs to the posterior's mode, and the other to its mean."""
+    """These values equal a fraction with one side from the posterior's mode, and the other from its
+    mean."""
     return smoothed(X, y, 0.001, 2.901)
 
 
@@ -150,8 +155,8 @@ def _(X, y):
 
 @mistake("NB_XGivenY")
 def prior_miscounted_in_the_denominator(X, y):
-    """The numerator is right, but the denominator is not. Work out again what each of the prior's
-    two parameters adds to it."""
+    """These values equal the right numerator over another denominator. Work out again what each of
+    the prior's two parameters adds to it."""
     return smoothed(X, y, 0.001, 0.9)
 
 
@@ -161,7 +166,7 @@ for below in (0, 0.001, 0.002, 1.9, 1.901):
 
 @mistake("NB_XGivenY")
 def words_as_denominator(X, y):
-    """This divides by the class's words, as a multinomial model does. Here each feature says
+    """These are shares of the class's words, as in a multinomial model. Here each feature says
     whether a document holds the word."""
     present, _ = tallies(X, y)
     return (present + 0.001) / (present.sum(axis=1, keepdims=True) + 0.901)
@@ -169,7 +174,8 @@ def words_as_denominator(X, y):
 
 @mistake("NB_XGivenY")
 def all_documents_as_denominator(X, y):
-    """This divides by the documents of both classes. Each row of D is conditional on one class."""
+    """These are shares of the documents of both classes. Each row of D is conditional on one
+    class."""
     return (tallies(X, y)[0] + 0.001) / (len(y) + 0.901)
 
 
@@ -187,13 +193,13 @@ def class_rows_swapped(X, y):
 
 @mistake("NB_XGivenY")
 def classes_taken_as_0_and_1(X, y):
-    """This looks for the labels 0 and 1. They are 1 and 2."""
+    """These are the estimates for classes labelled 0 and 1. The labels are 1 and 2."""
     return solution.NB_XGivenY(X, y + 1)
 
 
 @mistake("NB_XGivenY")
 def estimates_transposed(X, y):
-    """D is transposed. It has a row for each class, and a column for each word."""
+    """The result is D transposed. D has a row for each class, and a column for each word."""
     return solution.NB_XGivenY(X, y).T
 
 
@@ -215,7 +221,7 @@ def clipped_at(floor):
 
 @mistake("NB_XGivenY")
 def estimates_clipped(X, y):
-    """The smallest estimates are clipped. The prior already keeps them above 0."""
+    """The smallest estimates are too large, as if clipped. The prior already keeps them above 0."""
     return clipped_at(1e-5)(X, y)
 
 
@@ -225,7 +231,7 @@ for floor in (1e-6, 1e-4, 1e-3, 1e-2):
 
 @mistake("NB_XGivenY")
 def counts_overflow(X, y):
-    """The counts wrap around past 255. Do not count in 8-bit integers."""
+    """These are the estimates from counts that wrap around past 255, as 8-bit integers do."""
     present, documents = tallies(X, y)
     return (present % 256 + 0.001) / (documents + 0.901)
 
@@ -248,7 +254,8 @@ def _(X, y):
 
 @mistake("NB_XGivenY")
 def documents_taken_as_sorted(X, y):
-    """This takes the documents of class 1 to come first. The classes can be in any order."""
+    """These are the estimates if the documents of class 1 come first. The classes can be in any
+    order."""
     return solution.NB_XGivenY(X, np.sort(y))
 
 
