@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Struct, inspect
 
 from grader.errors import InputError
-from grader.text import listed, shortened
+from grader.text import decode, listed, shortened
 
 S = TypeVar("S", bound=Struct)
 Fields = dict[str, Any]
@@ -20,10 +20,8 @@ Fields = dict[str, Any]
 def read(path: Path, kind: type[S], prepare: Callable[[Fields], Fields] = dict) -> S:
     text = ""
     try:
-        text = path.read_text("utf-8-sig")
+        text = decode(path.read_bytes())
         return msgspec.convert(prepare(tomllib.loads(text)), kind)
-    except UnicodeDecodeError:
-        cause = "it is not UTF-8 text. Save it as plain text, in UTF-8."
     except tomllib.TOMLDecodeError as error:
         cause = f"{error}{_quoted(str(error), text)}"
     except msgspec.ValidationError as error:

@@ -1,11 +1,26 @@
-"""Making other people's text safe to show."""
+"""Reading other people's text, and making it safe to show."""
 
 import re
+
+# How code is decoded where it is not all UTF-8. A stray byte then spoils only itself, and not the
+# names and strings around it. Hand-in tags depend on this too.
+CODE_ENCODING = "utf-8-sig"
 
 # Control characters but tab and newline, line separators, direction overrides, lone surrogates.
 _UNSAFE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
+
+
+def decode(data: bytes, otherwise: str = "cp1252") -> str:
+    """Text with \\n line ends. `otherwise` is for bytes that are neither UTF-8 nor UTF-16."""
+    import chardet  # slow to import, and sandboxed workers never need it
+
+    encodings = ["utf-8", "utf-8-sig", "utf-16", otherwise]
+    found = chardet.detect(
+        data, include_encodings=encodings, no_match_encoding=otherwise, max_bytes=len(data) + 1
+    )
+    return re.sub(r"\r\n?", "\n", data.decode(found["encoding"] or otherwise, "replace"))
 
 
 def printable(text: str) -> str:

@@ -205,7 +205,7 @@ class _Reader:
             case Kind.EXTENSION:
                 return cells.duration(text) or self._new_due(text)
             case Kind.COMMENT | Kind.ROSTER_ID:
-                return text.replace("\r\n", "\n")
+                return text
 
     def _new_due(self, text: str) -> object:
         if re.fullmatch(r"[\d.,]{1,4}", text):

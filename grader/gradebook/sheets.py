@@ -13,10 +13,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from bs4 import UnicodeDammit
-
 from grader.errors import InputError
-from grader.text import printable
+from grader.text import decode, printable
 
 READABLE = {".csv", ".tsv", ".txt", ".xlsx", ".xlsm"}
 UNREADABLE = {".xls", ".ods", ".numbers"}
@@ -88,23 +86,20 @@ def number(value: float) -> str:
 
 
 def _delimited(path: Path, is_header: Callable[[list[str]], bool]) -> Table | None:
-    # A byte-order mark decides; without one, the first of these that fits.
-    text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
-
-    def split(delimiter: str) -> Iterator[list[str]]:
-        lines = io.StringIO(text, newline="")
-        return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    text = decode(path.read_bytes())
 
     def header_width(delimiter: str) -> int:
-        for line in islice(filter(str.strip, io.StringIO(text, newline=None)), HEADER_WITHIN):
+        for line in islice(filter(str.strip, io.StringIO(text)), HEADER_WITHIN):
             cells = next(csv.reader([line[:100_000]], delimiter=delimiter, skipinitialspace=True))
             if is_header([cell.strip() for cell in cells]):
                 return len(cells)
         return 0
 
+    delimiter = max(",;\t|", key=header_width)
+    rows = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
     grid: Grid = []
     try:
-        grid.extend(_bounded(path, split(max(",;\t|", key=header_width))))
+        grid.extend(_bounded(path, rows))
     except csv.Error as error:
         raise InputError(
             f"{path}, row {len(grid) + 1}: {error}. Look for a stray quotation mark."

@@ -8,6 +8,7 @@ from grader.errors import InputError
 from grader.intake import entries, kinds
 from grader.intake.download import Attempt, Item
 from grader.results import Origin
+from grader.text import decode
 
 # What people call the parts of one submission.
 _PART = re.compile(
@@ -84,7 +85,7 @@ def _asked_for(item: Item, assignment: str, functions: Collection[str]) -> bool:
 
 def _defines(item: Item, functions: Collection[str]) -> bool:
     try:
-        text = item.entries[0].read(16 * _SNIFFED).decode(errors="replace")
+        text = decode(item.entries[0].read(16 * _SNIFFED))
     except InputError:
         return True
     found = re.findall(r"\b(?:def|function)\b(?:[^=(\n]{0,80}=)? *(\w+)", text)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime
-from io import TextIOWrapper
 
 import msgspec
 from msgspec import Struct
@@ -12,7 +11,7 @@ from msgspec import Struct
 from grader.errors import InputError
 from grader.intake.download import Attempt, Item
 from grader.results import Origin
-from grader.text import one_line
+from grader.text import decode, one_line
 
 METADATA = "submission_metadata.yml"
 
@@ -60,7 +59,7 @@ def _records(metadata: Item) -> dict[str, _Record]:
     import yaml
 
     with metadata.entries[0].opened() as file:
-        text = "".join(_wanted(TextIOWrapper(file, "utf-8-sig", "replace")))
+        text = decode(b"".join(_wanted(file)))
     try:
         # The base loader builds only strings, so an id such as 00123 keeps its zeros.
         loaded = yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
@@ -69,15 +68,15 @@ def _records(metadata: Item) -> dict[str, _Record]:
         raise InputError(f"{METADATA} cannot be read: {' '.join(str(error).split())}") from None
 
 
-def _wanted(lines: Iterable[str]) -> Iterator[str]:
+def _wanted(lines: Iterable[bytes]) -> Iterator[bytes]:
     """Blank stray document markers, and earlier results, which can run to hundreds of MB."""
-    skipping: tuple[str, ...] = ()
+    skipping: tuple[bytes, ...] = ()
     for line in lines:
-        if line.startswith(skipping) or not line.strip() or line.rstrip() in ("...", "---"):
-            yield "\n"
-        elif key := re.match(r"( +):(?:results|history):", line):
-            skipping = (f"{key[1]} ", f"{key[1]}- ")
-            yield "\n"
+        if line.startswith(skipping) or line.rstrip() in (b"", b"...", b"---"):
+            yield b"\n"
+        elif key := re.match(rb"( +):(?:results|history):", line):
+            skipping = (key[1] + b" ", key[1] + b"- ")
+            yield b"\n"
         else:
             skipping = ()
             yield line

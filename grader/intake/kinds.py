@@ -3,6 +3,8 @@
 import re
 from collections.abc import Mapping
 
+from grader.text import CODE_ENCODING, decode
+
 CODE = (".py", ".ipynb", ".m")
 ARCHIVES = (
     ".tar.gz",
@@ -71,7 +73,7 @@ def true_name(path: str, content: bytes) -> str | None:
     """What a file was called before a platform renamed it, as far as its content tells."""
     if content.startswith(b"%PDF"):
         return f"{stem(path)}.pdf"
-    text = content[: 2**20].decode("utf-8-sig", "replace").replace("\r", "\n")
+    text = decode(content[: 2**20], CODE_ENCODING)
     if "\0" in text:
         return None
     if re.match(r"\s*\{", text) and '"cells"' in text:

@@ -11,6 +11,7 @@ from grader.errors import InputError
 from grader.intake import kinds
 from grader.intake.download import Attempt, Item
 from grader.results import Origin
+from grader.text import decode
 
 _EMAIL = r"(?P<email>[^@]+@[^@_]+)"
 # The address goes before the last two pieces of the stored name, which may hold it already.
@@ -130,7 +131,7 @@ def blackboard(items: list[Item], assignment: str) -> Iterator[Attempt]:
 def _receipt(item: Item) -> tuple[str, str] | None:
     """The name and the username on a receipt's first line."""
     with suppress(InputError):
-        text = item.entries[0].read(500).decode("utf-8-sig", "replace")
+        text = decode(item.entries[0].read(500))
         if match := re.match(r"[^:\n]+: *(.*?) *\(([^()\n]+)\)\s*$", text, re.MULTILINE):
             return match[1], match[2]
     return None

@@ -110,6 +110,13 @@ def test_hw2_penalises_nobody_until_it_has_a_due_time(tmp_path):
     assert totals(hw) == {"ann": 10}
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_the_policy_however_it_was_saved(tmp_path, encoding):
+    hw = graded(tmp_path, "2030-03-10 12:00")
+    (hw / "policy.toml").write_text(f"# Été\n{POLICY}", encoding, newline="\r\n")
+    assert totals(hw) == {"ann": 10}
+
+
 def test_editing_the_assignments_policy_instead_of_the_copy_is_pointed_out(tmp_path):
     original, copy = tmp_path / "policy.toml", tmp_path / "results/policy.toml"
     original.write_text(POLICY)

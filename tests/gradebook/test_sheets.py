@@ -55,9 +55,16 @@ def test_every_way_of_saving_gives_the_clean_result(hw, content):
     assert assessed(hw)["00123"].parts[0].comment == "Très bien"
 
 
-def test_utf_8_is_never_taken_for_another_encoding(hw):
-    (hw / "marks.csv").write_bytes("student,comment\nann,√∑∫ É →\n".encode())
-    assert assessed(hw)["ann"].comment == "√∑∫ É →"
+@pytest.mark.parametrize(
+    ("comment", "encoding"),
+    [
+        *[(comment, "utf-8") for comment in ("√∑∫ É →", "θ", "€5", "~{ab~}", "Ã©")],
+        *[(comment, "cp1252") for comment in ("naïve", "±1°", "„Fuß“ é", "€5", "René")],
+    ],
+)
+def test_a_short_sheet_is_never_taken_for_another_encoding(hw, comment, encoding):
+    (hw / "marks.csv").write_bytes(f"student,comment\nann,{comment}".encode(encoding))
+    assert assessed(hw)["ann"].comment == comment
 
 
 def test_a_workbook_with_a_title_numeric_ids_and_a_tab_for_each_marker(hw):

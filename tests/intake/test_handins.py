@@ -52,6 +52,7 @@ def test_a_folder_loses_the_same_junk(tmp_path):
     ("content", "name"),
     [
         (CODE, "hw2.py"),
+        (CODE.decode().encode("utf-16"), "hw2.py"),
         (b'\xef\xbb\xbf{"cells": []}', "hw2.ipynb"),
         (b"% mine\r\nfunction [p, q] = prior(y)\r\n", "prior.m"),
         (b"%PDF-1.4\0", "hw2.pdf"),

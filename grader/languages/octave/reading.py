@@ -1,6 +1,5 @@
 """What an Octave file defines, found without running any of it."""
 
-import codecs
 import re
 from pathlib import PurePosixPath
 
@@ -8,6 +7,7 @@ from msgspec.structs import replace
 
 from grader.languages.octave.outline import Outline, Routine, outline
 from grader.languages.sources import Definition, Source
+from grader.text import CODE_ENCODING, decode
 
 SUFFIXES = (".m",)
 MAX_CHARACTERS = 1_000_000
@@ -19,8 +19,7 @@ def read(path: str, data: bytes) -> Source | None:
     """None unless `path` names an Octave file. Bad input never raises."""
     if not path.lower().endswith(SUFFIXES):
         return None
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = re.sub(r"\r\n?", "\n", data.decode("utf-16" if wide else "utf-8-sig", "replace"))
+    text = decode(data, CODE_ENCODING)
     source = Source(path=path, language="octave", text="", runnable="", definitions={})
     if len(text) > MAX_CHARACTERS or len(outline(text).routines) > MAX_FUNCTIONS:
         limits = f"{MAX_CHARACTERS:,} characters or {MAX_FUNCTIONS} functions"

@@ -1,7 +1,6 @@
 """What a Python file or notebook defines, found without running any of it."""
 
 import ast
-import codecs
 import re
 import tokenize
 import warnings
@@ -14,7 +13,7 @@ from msgspec.structs import replace
 
 from grader.languages.python import notebook
 from grader.languages.sources import Definition, Source
-from grader.text import one_line, shortened
+from grader.text import CODE_ENCODING, decode, one_line, shortened
 
 SUFFIXES = (".py", ".ipynb")
 MAX_CHARACTERS = 1_000_000
@@ -55,9 +54,9 @@ def read(path: str, data: bytes) -> Source | None:
     source = Source(path=path, language="python", text="", runnable="", definitions={})
     try:
         if path.lower().endswith(".py"):
-            text = _decoded(data)
+            text = decode(data, _declared_encoding(data))
             return _parsed(replace(source, text=text), [text])
-        return _from_cells(source, notebook.code_cells(data.decode("utf-8-sig", "replace")))
+        return _from_cells(source, notebook.code_cells(decode(data, CODE_ENCODING)))
     except (ValueError, SyntaxError) as error:
         problem = f"{path} cannot be read: {error}."
     except RecursionError:
@@ -65,17 +64,13 @@ def read(path: str, data: bytes) -> Source | None:
     return replace(source, problem=problem, notes=[problem])
 
 
-def _decoded(data: bytes) -> str:
-    """Decode as Python does, but let a stray byte spoil only itself."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", "replace")
-    else:
-        text = data.decode("utf-8-sig", "replace")
-        with suppress(SyntaxError, LookupError, UnicodeError):  # a cookie that names no encoding
-            encoding, _ = tokenize.detect_encoding(iter(text[:1000].encode().splitlines()).__next__)
-            if not data.startswith(codecs.BOM_UTF8):
-                text = data.decode(encoding, "replace")
-    return re.sub(r"\r\n?", "\n", text)
+def _declared_encoding(data: bytes) -> str:
+    """As in `# coding: latin-1`."""
+    lines = re.sub(rb"[\x80-\xff]", b"?", data[:1000]).splitlines()
+    with suppress(SyntaxError):  # it names no encoding
+        if (name := tokenize.detect_encoding(iter(lines).__next__)[0]) != "utf-8":
+            return name
+    return CODE_ENCODING
 
 
 def _from_cells(source: Source, cells: dict[int, str]) -> Source:
