@@ -72,6 +72,7 @@ class Submission(Struct, kw_only=True):
     notes: list[str] = []  # for the student: files passed over, top-level code that failed
     code: dict[str, str] = {}  # the graded files, by path
     writeups: list[str] = []  # copies, as paths relative to the results folder
+    writeup_hashes: list[str] = []  # SHA-256 of each as handed in; older results have none
 
 
 class Results(Struct, kw_only=True):

@@ -1,76 +1,64 @@
-"""Copies of the files that a person marks, in the results folder."""
+"""Copies of the files that a person marks. A copy that a marker has changed always stays."""
 
-import hashlib
 import re
 import unicodedata
-from collections.abc import Collection, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from itertools import count
 from pathlib import Path, PurePosixPath
 
 from grader import intake
-from grader.batch import kept
-from grader.checking import store
-from grader.files import write_atomically
+from grader.receipts import Receipts, content_hash, file_hash, numbered
 
 FOLDER = "writeups"
 
 
 class Writeups:
-    """A receipt for each copy says what was copied. So a copy that a marker has annotated stays
-    until the student changes the original, and no file but a copy is ever removed."""
-
     def __init__(self, out: Path) -> None:
-        self._out, self._receipts = out, out / kept.FOLDER / "writeups"
-        self._current: set[Path] = set()
+        self._out, self._receipts = out, Receipts(out)
+        # The copies from earlier runs, of each student whom this run has not come to.
+        self._earlier: defaultdict[str, list[str]] = defaultdict(list)
+        for path in self._receipts.hashes:
+            if path.startswith(f"{FOLDER}/"):
+                self._earlier[path.split("/")[1].lower()].append(path)
 
-    def copy(self, student: str, files: Mapping[str, bytes]) -> list[str]:
-        """`student` is a safe file name. Gives the copies' paths in the results folder."""
-        originals = intake.writeups(files)
-        paths = [f"{FOLDER}/{student}/{name}" for name in _names(originals)]
-        for path, content in zip(paths, originals.values(), strict=True):
-            receipt = self._receipts / store.digest(_folded(path))
-            text = f"{hashlib.sha256(content).hexdigest()} {path}"
-            if _read(receipt) != text or not (self._out / path).is_file():
-                self._remove(receipt)
-                write_atomically(self._out / path, content)
-                write_atomically(receipt, text)
-            self._current.add(receipt)
-        return paths
+    def copy(self, student: str, files: Mapping[str, bytes]) -> dict[str, str]:
+        """`student` is a safe file name. Gives each copy's path, with its original's hash."""
+        earlier = self._earlier.pop(student.lower(), [])
+        annotated = [path for path in earlier if not self._receipts.unchanged(path)]
+        copies: dict[str, bytes] = {}
+        for name, content in intake.writeups(files).items():
+            taken = set(map(_folded, copies))
+            places = self._places(f"{FOLDER}/{student}/{_safe_name(name)}", content, annotated)
+            copies[next(path for path in places if _folded(path) not in taken)] = content
+        for path in earlier - copies.keys():
+            self._receipts.remove(path)
+        for path in copies.keys() - annotated:
+            self._receipts.write(path, copies[path])
+        return {path: content_hash(content) for path, content in copies.items()}
+
+    def _places(self, wanted: str, content: bytes, annotated: list[str]) -> Iterator[str]:
+        """Where this version is annotated already, then where it would replace nobody's work."""
+        original = content_hash(content)
+        yield from (path for path in annotated if self._receipts.hashes[path] == original)
+        for path in numbered(wanted):
+            file = self._out / path
+            if not file.exists() or self._receipts.unchanged(path) or file_hash(file) == original:
+                yield path
 
     def remove_withdrawn(self) -> None:
-        for receipt in set(self._receipts.glob("*")) - self._current:
-            self._remove(receipt)
+        for paths in self._earlier.values():
+            for path in paths:
+                self._receipts.remove(path)
         for folder in self._out.glob(f"{FOLDER}/*"):
             with suppress(OSError):  # it is not empty
                 folder.rmdir()
 
-    def _remove(self, receipt: Path) -> None:
-        if path := _read(receipt).partition(" ")[2]:
-            (self._out / path).unlink(missing_ok=True)
-        receipt.unlink(missing_ok=True)
 
-
-def _read(receipt: Path) -> str:
-    return receipt.read_text("utf-8", "replace") if receipt.is_file() else ""
-
-
-def _names(paths: Collection[str]) -> Iterator[str]:
-    """Short names in one folder, which any file system takes and tells apart."""
-    taken: set[str] = set()
-    numbers = count(2)
-    for path in paths:
-        plain = PurePosixPath(re.sub(r'[\x00-\x1f<>:"\\|?*]', "_", PurePosixPath(path).name))
-        stem, suffix = _cut(plain.stem, 120), _cut(plain.suffix, 20)
-        name = stem + suffix
-        while _folded(name) in taken:
-            name = f"{stem}-{next(numbers)}{suffix}"
-        taken.add(_folded(name))
-        yield name
-
-
-def _cut(text: str, size: int) -> str:
-    return text.encode()[:size].decode(errors="ignore")
+def _safe_name(path: str) -> str:
+    """A short name that any file system takes."""
+    name = PurePosixPath(re.sub(r'[\x00-\x1f<>:"\\|?*]', "_", PurePosixPath(path).name))
+    return (name.stem.encode()[:120] + name.suffix.encode()[:20]).decode(errors="ignore")
 
 
 def _folded(name: str) -> str:

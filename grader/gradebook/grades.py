@@ -1,17 +1,22 @@
 """An assignment's grades: stored raw scores, with the marks and the policy applied."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from grader.gradebook import handins, marks, policy
-from grader.gradebook.marks import Column, Entries, Kind, Marks
+from grader import receipts
+from grader.gradebook import marks, policy
+from grader.gradebook.marks import Column, Entries, Entry, Kind, Marks
 from grader.gradebook.outline import Question, maximum, outline
 from grader.gradebook.people import Directory
 from grader.gradebook.policy import Lateness, Policy
 from grader.results import QuestionResult, Results, Status, Submission
 from grader.text import listed
+
+# Consonants only, so that no spreadsheet takes a tag for a number or a date.
+_TAG_LETTERS = str.maketrans("0123456789abcdef", "bcdfghjkmnpqrstv")
 
 
 class State(StrEnum):
@@ -41,7 +46,7 @@ class Grade:
     submission: Submission
     parts: list[Part]
     maximum: float
-    hand_in: str  # see handins.tag
+    hand_in: str  # its tag
     state: State = State.FINAL
     lateness: Lateness | None = None
     set_total: float | None = None  # the instructor's last word
@@ -116,8 +121,9 @@ def withheld(folder: Path, results: Results, error: str) -> Assessment:
 
 def _assess(folder: Path, results: Results, rules: Policy, entered: Marks) -> Assessment:
     questions = outline(results)
+    originals = receipts.read(folder)
     grades = [
-        _grade(s, questions, entered.entries.get(s.student, {}), rules, handins.tag(s, folder))
+        _grade(s, questions, entered.entries.get(s.student, {}), rules, _tags(s, folder, originals))
         for s in results.submissions
     ]
     notices = list(entered.notices)
@@ -139,11 +145,15 @@ def _assess(folder: Path, results: Results, rules: Policy, entered: Marks) -> As
 
 
 def _grade(
-    submission: Submission, questions: list[Question], entries: Entries, rules: Policy, hand_in: str
+    submission: Submission,
+    questions: list[Question],
+    entries: Entries,
+    rules: Policy,
+    tags: list[str],
 ) -> Grade:
     results = {result.id: result for result in submission.questions}
     parts = [_part(q, results.get(q.id) or _absent(q), entries, rules.void) for q in questions]
-    grade = Grade(submission, parts, maximum(questions), hand_in)
+    grade = Grade(submission, parts, maximum(questions), hand_in=tags[0])
     grade.comment = _entered(entries, Kind.COMMENT) or ""
     grade.roster_id = _entered(entries, Kind.ROSTER_ID) or ""
 
@@ -156,12 +166,12 @@ def _grade(
             "Enter the time under `submitted` in the marks sheet."
         )
 
-    outdated = {c: e for c, e in entries.items() if handins.is_outdated(c.kind, e, hand_in)}
+    outdated = {c: e for c, e in entries.items() if not any(_fits(c, e, tag) for tag in tags)}
     if outdated:
         rows = list(dict.fromkeys(entry.where for entry in outdated.values()))
         grade.attention.append(
             f"The hand-in has changed since its row was written. Look again at "
-            f"{listed([str(column) for column in outdated])}, then put {hand_in} under "
+            f"{listed([str(column) for column in outdated])}, then put {tags[0]} under "
             f"`{marks.HAND_IN}` ({'; '.join(rows)})."
         )
 
@@ -176,6 +186,34 @@ def _grade(
     elif total is None and grade.written is None:
         grade.state = State.PENDING
     return grade
+
+
+def _tags(submission: Submission, folder: Path, originals: dict[str, str]) -> list[str]:
+    """The hand-in's tag, CODE-WRITEUP, which follows content alone and not names.
+
+    Then the tag of the copies as they are now, which is what older sheets may hold.
+    """
+    code = [receipts.content_hash(t.encode(errors="replace")) for t in submission.code.values()]
+    copies = {path: receipts.file_hash(folder / path) for path in submission.writeups}
+    handed_in = submission.writeup_hashes or [originals.get(p, now) for p, now in copies.items()]
+    return [f"{_digest(code)}-{_digest(hashes)}" for hashes in (handed_in, copies.values())]
+
+
+def _digest(hashes: Iterable[str]) -> str:
+    joined = bytes.fromhex("".join(sorted(hashes)))
+    return receipts.content_hash(joined)[:5].translate(_TAG_LETTERS)
+
+
+def _fits(column: Column, entry: Entry, tag: str) -> bool:
+    """A mark is about the write-up, an override about the code, a total or a time about both."""
+    code, _, writeup = entry.hand_in.partition("-")
+    fits = {
+        Kind.MARK: tag.endswith(f"-{writeup}"),
+        Kind.OVERRIDE: tag.startswith(f"{code}-"),
+        Kind.TOTAL: tag == entry.hand_in,
+        Kind.SUBMITTED: tag == entry.hand_in,
+    }
+    return not entry.hand_in or fits.get(column.kind, True)
 
 
 def _part(

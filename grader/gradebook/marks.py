@@ -52,13 +52,7 @@ class Entry(NamedTuple):
 
 
 Entries = dict[Column, Entry]
-
-
-@dataclass
-class Sheet:
-    path: Path
-    covers: dict[str, set[Column]] = field(default_factory=dict)  # the cells that it has room for
-    blank: bool = True
+Room = dict[str, set[Column]]  # the cells that a sheet has for each student, filled or not
 
 
 @dataclass
@@ -66,7 +60,7 @@ class Marks:
     entries: defaultdict[str, Entries] = field(default_factory=lambda: defaultdict(dict))
     # Rows for students who have no hand-in, by what the row calls them.
     absent: defaultdict[str, Entries] = field(default_factory=lambda: defaultdict(dict))
-    sheets: list[Sheet] = field(default_factory=list)
+    sheets: dict[Path, Room] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
 
 
@@ -97,12 +91,11 @@ class _Reader:
         self.errors: list[str] = []
 
     def read(self, path: Path) -> None:
-        sheet = Sheet(path)
-        self.marks.sheets.append(sheet)
+        room = self.marks.sheets[path] = {}
         wanted = "a `student` column and another, such as `1.1 mark` or `extension`"
         try:
             for table in sheets.read(path, self._is_header, wanted):
-                self._read_table(table, sheet)
+                self._read_table(table, room)
         except InputError as error:
             self.errors.append(str(error))
 
@@ -110,14 +103,11 @@ class _Reader:
         labels = {label(cell) for cell in row}
         return bool(labels & set(STUDENT)) and bool(labels & self.headings.keys())
 
-    def _read_table(self, table: Table, sheet: Sheet) -> None:
+    def _read_table(self, table: Table, room: Room) -> None:
         columns = self._columns(table)
-        room = set(columns.values())
         who, tag = table.column(*STUDENT) or 0, table.column(HAND_IN)
-        own = [n for n, cell in enumerate(table.header.cells) if label(cell) not in FOR_THE_READER]
         seen: dict[str, str] = {}
         for row in table.rows:
-            sheet.blank &= not any(row.cells[n] for n in own)
             filled = {column: row.cells[n] for n, column in columns.items() if row.cells[n]}
             try:
                 student = self._student(row.cells[who], seen, row) if row.cells[who] else None
@@ -127,7 +117,7 @@ class _Reader:
                 self.errors.append(f"{row.where}: {error}.")
                 continue
             if student is not None:
-                sheet.covers[student] = sheet.covers.get(student, set()) | room
+                room.setdefault(student, set()).update(columns.values())
                 entries = self.marks.entries[student]
             elif filled:
                 entries = self.marks.absent[loose(row.cells[who])]

@@ -1,5 +1,6 @@
 """The results folder: everything in it that follows from results.json."""
 
+import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -7,13 +8,16 @@ from pathlib import Path
 import filelock
 
 from grader.errors import GraderError, InputError
-from grader.files import file_names, write_atomically
-from grader.gradebook import blanks, grades
+from grader.files import file_names, replacing
+from grader.gradebook import grades, marks_template
 from grader.gradebook.grades import Assessment
+from grader.receipts import Receipts, numbered
 from grader.reports import html, marked
 from grader.results import Results
+from grader.text import listed, shortened
 
-MANIFEST = ".students"  # whose files the last run wrote, so that no other file is ever removed
+EDITED = "edited"  # not the top level, where a file could be read as a marks sheet
+_REPORTS = ("index.html", "grades.csv", "feedback/", "students/", f"{html.VIEWERS}/")
 
 
 @contextmanager
@@ -44,53 +48,77 @@ def write(folder: Path, results: Results, notices: Iterable[str] = ()) -> Assess
     try:
         assessment = grades.assess(folder, results)
     except InputError as error:
-        _write_reports(folder, grades.withheld(folder, results, str(error)))
+        with _explaining(folder):
+            _write_reports(Receipts(folder), grades.withheld(folder, results, str(error)))
         raise InputError(
             f"{error}\nNo score or mark is lost, but totals are withheld until you mend this "
             f"and run `grader report {folder}`."
         ) from None
     assessment.notices += notices
     with _explaining(folder):
-        if (sheet := blanks.write(folder, assessment)) and sheet.stem != "marks":
+        receipts = Receipts(folder)
+        if (sheet := marks_template.write(receipts, assessment)) and sheet.stem != "marks":
             assessment.notices.append(f"New students or questions are to be marked in {sheet}.")
-    _write_reports(folder, assessment)
+        _write_reports(receipts, assessment)
     return assessment
 
 
-def _write_reports(folder: Path, assessment: Assessment) -> None:
-    names = file_names([grade.student for grade in assessment.grades])
-    with _explaining(folder):
-        _remove_former_students(folder, set(names.values()))
-        viewers: set[Path] = set()
-        for grade in assessment.grades:
-            name = names[grade.student]
-            links, pages = html.writeups(folder, grade, name)
-            viewers |= {folder / path for path in pages}
-            pages[f"students/{name}.html"] = html.student_page(
-                assessment.results.title, grade, links
-            )
-            pages[f"feedback/{name}.txt"] = marked.feedback(grade)
-            for path, page in pages.items():
-                _update(folder / path, page.encode())
-        for stale in set(folder.glob(f"{html.VIEWERS}/*.html")) - viewers:
-            stale.unlink()
-        _update(folder / "index.html", html.class_page(assessment, names).encode())
-        _update(folder / "grades.csv", marked.grades_csv(assessment))
+def _write_reports(receipts: Receipts, assessment: Assessment) -> None:
+    folder, names = receipts.folder, file_names([grade.student for grade in assessment.grades])
+    earlier = _earlier_reports(receipts, names.values())
+    _move_edited(receipts, earlier)
+    if edited := [path.name for path in sorted(folder.glob(f"{EDITED}/[!.]*"))]:
+        assessment.notices.append(
+            f"Reports that were, or may have been, changed by hand are kept in {folder / EDITED}: "
+            f"{shortened(listed(edited), 200)}. Nothing in them counts. Put marks and comments "
+            "in the marks sheet, then delete that folder."
+        )
+    for grade in assessment.grades:
+        name = names[grade.student]
+        links, pages = html.writeups(folder, grade, name)
+        pages[f"students/{name}.html"] = html.student_page(assessment.results.title, grade, links)
+        pages[f"feedback/{name}.txt"] = marked.feedback(grade)
+        for path, page in pages.items():
+            receipts.write(path, page.encode())
+            earlier.discard(path)
+    receipts.write("index.html", html.class_page(assessment, names).encode())
+    receipts.write("grades.csv", marked.grades_csv(assessment))
+    for path in earlier - {"index.html", "grades.csv"}:
+        receipts.remove(path)
 
 
-def _remove_former_students(folder: Path, names: set[str]) -> None:
-    manifest = folder / MANIFEST
-    former = set(manifest.read_text().split()) - names if manifest.exists() else set()
-    for path in [*folder.glob("feedback/*.txt"), *folder.glob("students/*.html")]:
-        if path.stem in former:
-            path.unlink()
-    _update(manifest, "\n".join(sorted(names)).encode())
+def _earlier_reports(receipts: Receipts, names: Iterable[str]) -> set[str]:
+    """Every file that this run will replace or remove."""
+    folder = receipts.folder
+    former = folder / ".students"  # older folders have this list, and no receipts for reports
+    names = [*names, *(former.read_text().split() if former.exists() else [])]
+    paths = {"index.html", "grades.csv", *(p for p in receipts.hashes if p.startswith(_REPORTS))}
+    paths.update(p for name in names for p in (f"feedback/{name}.txt", f"students/{name}.html"))
+    paths.update(f"{html.VIEWERS}/{file.name}" for file in folder.glob(f"{html.VIEWERS}/*.html"))
+    return {path for path in paths if (folder / path).is_file()}
 
 
-def _update(path: Path, content: bytes) -> None:
-    """A file that is already right keeps its date, which shows whose feedback a regrade changed."""
-    if not path.is_file() or path.read_bytes() != content:
-        write_atomically(path, content)
+def _move_edited(receipts: Receipts, paths: set[str]) -> None:
+    """Without a receipt nobody can tell whether a file was edited, so those go into one archive."""
+    folder = receipts.folder
+
+    def place(name: str) -> Path:
+        (folder / EDITED).mkdir(exist_ok=True)
+        return next(folder / p for p in numbered(f"{EDITED}/{name}") if not (folder / p).exists())
+
+    if unknown := sorted(paths - receipts.hashes.keys()):
+        with (
+            replacing(place("earlier-reports.zip")) as file,
+            zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive,
+        ):
+            for path in unknown:
+                archive.write(folder / path, path)
+    for path in paths:
+        if path not in receipts.hashes:
+            (folder / path).unlink()
+        elif not receipts.unchanged(path):
+            (folder / path).rename(place(Path(path).name))
+    (folder / ".students").unlink(missing_ok=True)
 
 
 @contextmanager

@@ -11,7 +11,6 @@ from classroom import LINUX
 from grader.assignment import suite
 from grader.batch import jobs
 from grader.batch.kept import Kept
-from grader.batch.writeups import Writeups
 from grader.checking import store
 from grader.errors import InputError
 from grader.languages.octave import installation
@@ -117,31 +116,6 @@ def test_cases_that_nobody_uses_are_forgotten(course, monkeypatch):
         new.stem,
         *(f"old-{n}" for n in range(2, 12)),
     }
-
-
-def test_writeups_follow_the_hand_in(course):
-    long = "é" * 125 + ".pdf"
-    odd = ["Report.pdf", "old/report.PDF", "x/report.pdf/report-2.pdf", long, f"old/{long}"]
-    course.hand_in(
-        s1={"tiny.py": code(), "a:b?.pdf": "odd"} | {name: name for name in odd},
-        s2={"tiny.py": code(), "report.pdf": "mine", "draft.pdf": "draft"},
-    )
-    copies = course.grade()["s1"].writeups
-    assert len({copy.lower() for copy in copies}) == 6
-    assert {(course.out / copy).read_text() for copy in copies} == {*odd, "odd"}
-
-    folder = course.out / "writeups"
-    (folder / "s2/report.pdf").write_text("annotated")
-    (folder / "s2/notes.txt").write_text("the marker's own")
-    shutil.rmtree(course.handins / "s1")
-    (course.handins / "s2/draft.pdf").unlink()
-    course.grade()
-    left = {str(path.relative_to(folder)) for path in folder.rglob("*")}
-    assert left == {"s2", "s2/report.pdf", "s2/notes.txt"}
-    assert (folder / "s2/report.pdf").read_text() == "annotated"
-
-    Writeups(course.out).copy("s2", {"REPORT.pdf": b"new"})
-    assert [path.read_text() for path in folder.glob("s2/*.pdf")] == ["new"]
 
 
 def test_a_class_is_not_overwritten_by_accident(course):

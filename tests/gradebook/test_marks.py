@@ -84,6 +84,21 @@ def test_a_sheet_with_only_private_notes_is_kept(hw):
     assert (hw / "marks.csv").read_text() == content
 
 
+@pytest.mark.parametrize("change", ["none", "rows", "column", "name"])
+def test_a_sheet_without_marks_is_replaced_only_if_untouched(hw, change):
+    header, ann, bob = (hw / "marks.csv").read_bytes().splitlines(keepends=True)
+    content = {
+        "none": header + ann + bob,
+        "rows": header + bob + ann,
+        "column": header.replace(b"\r", b",marker\r") + ann + bob,
+        "name": header + ann.replace(b"ann,", b"ann,Sample One") + bob,
+    }[change]
+    (hw / "marks.csv").write_bytes(content)
+    report(store(hw, submission("ann"), submission("bob", second=7), submission("cy")))
+    assert ((hw / "marks.csv").read_bytes() == content) == (change != "none")
+    assert rows(hw / ("marks.csv" if change == "none" else "marks-2.csv"))[-1]["student"] == "cy"
+
+
 def test_a_new_question_after_the_sheet_became_a_workbook(hw):
     book = openpyxl.Workbook()
     for row in [["student", "1.1 mark"], ["ann", 6], ["bob", 2]]:

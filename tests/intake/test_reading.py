@@ -49,6 +49,10 @@ def test_however_it_was_saved(data):
     assert run(read("a.py", data))["word"] == "é"
 
 
+def test_a_stray_byte_is_read_as_the_tags_in_marks_sheets_expect():
+    assert read("a.py", b"# Ren\xe9 \r\n").text == "# Ren\ufffd \n"
+
+
 @pytest.mark.parametrize(
     ("body", "stub"),
     [

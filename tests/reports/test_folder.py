@@ -1,12 +1,14 @@
 """The results folder, and what the terminal shows of it."""
 
+import shutil
 import subprocess
 import sys
+import zipfile
 
 import pytest
 from gradebook.course import fill, grader, question, report, rows, store, submission
 
-from grader import results
+from grader import receipts, results
 from grader.errors import InputError
 from grader.reports import insights, terminal, text
 from grader.reports.folder import locked
@@ -88,6 +90,47 @@ def test_a_former_students_pages_go_and_other_files_stay(hw):
     report(store(hw, submission("ann")))
     assert {path.name for path in hw.glob("*/*")} == {"ann.txt", "ann.html", "my-notes.txt"}
     assert (hw / "feedback/ann.txt").stat().st_ino == before
+
+
+@pytest.mark.parametrize(
+    "path", ["feedback/ann.txt", "students/ann.html", "grades.csv", "index.html"]
+)
+def test_an_edited_report_is_kept_under_another_name(hw, path):
+    report(store(hw, submission("ann", second=7)))
+    fresh = (hw / path).read_bytes()
+    for note in ("first note", "second note"):
+        report(store(hw, submission("ann")))
+        (hw / path).write_text(note)
+        report(store(hw, submission("ann", second=7)))
+    assert f"kept in {hw / 'edited'}" in grader("report", hw)
+    assert sorted(file.read_text() for file in hw.glob("edited/*")) == ["first note", "second note"]
+    shutil.rmtree(hw / "edited")
+    assert report(hw).notices == []
+    assert (hw / path).read_bytes() == fresh
+
+
+def test_an_edited_report_is_kept_when_its_student_leaves_or_a_sheet_is_bad(hw):
+    report(hw)
+    (hw / "feedback/bob.txt").write_text("note")
+    fill(hw / "marks.csv", "ann", {"1.1 mark": "60"})
+    with pytest.raises(InputError, match="above the maximum"):
+        report(store(hw, submission("ann")))
+    assert not (hw / "feedback/bob.txt").exists()
+    assert (hw / "edited/bob.txt").read_text() == "note"
+
+
+def test_reports_without_receipts_go_into_one_archive(hw):
+    report(hw)
+    (hw / receipts.FILE).unlink()
+    (hw / ".students").write_text("ann\nbob")
+    (hw / "feedback/ann.txt").write_text("note")
+    for _ in range(2):
+        report(store(hw, submission("ann")))
+    left = {path.name for path in hw.glob("*/*")}
+    assert left == {"ann.txt", "ann.html", "earlier-reports.zip"}
+    with zipfile.ZipFile(hw / "edited/earlier-reports.zip") as archive:
+        assert archive.read("feedback/ann.txt") == b"note"
+        assert len(archive.namelist()) == 6
 
 
 def test_results_are_found_by_name(tmp_path):

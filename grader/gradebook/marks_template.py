@@ -1,32 +1,33 @@
 """The empty sheet that the instructor fills in.
 
-A sheet with anything in it is never written to. What a regrade adds goes into a further sheet.
+A sheet that anybody has changed is never written to. What a regrade adds goes into a further sheet.
 """
 
-from itertools import count
 from pathlib import Path
 
-from grader.files import write_atomically
 from grader.gradebook.grades import Assessment
-from grader.gradebook.marks import HAND_IN, Column, Kind, Sheet
+from grader.gradebook.marks import HAND_IN, Column, Kind
 from grader.gradebook.outline import Question
 from grader.gradebook.sheets import as_csv
+from grader.receipts import Receipts, numbered
 from grader.text import points
 
 
-def write(folder: Path, assessment: Assessment) -> Path | None:
+def write(receipts: Receipts, assessment: Assessment) -> Path | None:
     """Make room for every mark that no sheet has room for. Gives the sheet's path, if any."""
     sheets = assessment.marks.sheets
-    path = _free_path(folder, sheets)
-    kept = [sheet for sheet in sheets if sheet.path != path]
+    # Beside marks.xlsx, marks.csv is not free: saving it as a workbook would replace the other.
+    taken = {f"{path.stem.lower()}.csv" for path in sheets if not receipts.unchanged(path.name)}
+    name = next(name for name in numbered("marks.csv") if name not in taken)
+    others = [room for path, room in sheets.items() if path.name != name]
     headings = _headings(assessment.questions)
     needed = {column for column in headings if column.kind is Kind.MARK}
 
     rows, missing = [], set[Column]()
     for grade in assessment.grades:
-        covered = [sheet.covers[grade.student] for sheet in kept if grade.student in sheet.covers]
+        covered = [room[grade.student] for room in others if grade.student in room]
         # A list of extensions is not a row to mark in.
-        has_row = any(column.question for room in covered for column in room)
+        has_row = any(column.question for columns in covered for column in columns)
         if lacks := needed.difference(*covered) if has_row else set(headings):
             missing |= lacks
             origin, writeups = grade.submission.origin, grade.submission.writeups
@@ -37,20 +38,8 @@ def write(folder: Path, assessment: Assessment) -> Path | None:
     questions = {column.question for column in missing}
     columns = [heading for column, heading in headings.items() if column.question in questions]
     header = ["student", "name", HAND_IN, "write-up", *columns]
-    content = as_csv([header, *(row + [""] * len(columns) for row in rows)])
-    if not path.exists() or path.read_bytes() != content:
-        write_atomically(path, content)
-    return path
-
-
-def _free_path(folder: Path, sheets: list[Sheet]) -> Path:
-    """The first of marks.csv, marks-2.csv, ... that is absent or still empty.
-
-    Beside marks.xlsx, marks.csv is not free: saving it as a workbook would replace the other.
-    """
-    taken = {s.path.stem.lower() for s in sheets if not s.blank or s.path.suffix != ".csv"}
-    stems = ("marks" if n == 1 else f"marks-{n}" for n in count(1))
-    return folder / f"{next(stem for stem in stems if stem not in taken)}.csv"
+    receipts.write(name, as_csv([header, *(row + [""] * len(columns) for row in rows)]))
+    return receipts.folder / name
 
 
 def _headings(questions: list[Question]) -> dict[Column, str]:

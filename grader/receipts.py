@@ -1,0 +1,60 @@
+"""Which files of a results folder the grader wrote, so that it never removes anybody's work."""
+
+import hashlib
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path, PurePosixPath
+
+from grader.files import write_atomically
+
+FILE = ".written"  # a line "HASH PATH" for each write; a path's last line counts
+
+
+class Receipts:
+    """For the run that holds the folder's lock. Paths are relative, with forward slashes."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.hashes = {p: h for p, h in read(folder).items() if (folder / p).is_file()}
+        write_atomically(folder / FILE, "".join(f"{h} {p}\n" for p, h in self.hashes.items()))
+
+    def unchanged(self, path: str) -> bool:
+        """Whether the file is there, and is what we wrote."""
+        return path in self.hashes and self.hashes[path] == file_hash(self.folder / path)
+
+    def write(self, path: str, content: bytes) -> None:
+        """Only where the path is free or unchanged. A file that is already right keeps its date."""
+        if (new := content_hash(content)) != file_hash(self.folder / path):
+            write_atomically(self.folder / path, content)
+            # The receipt comes second, so a crash leaves a file that counts as somebody else's.
+            with (self.folder / FILE).open("ab") as file:
+                file.write(f"{new} {path}\n".encode())
+            self.hashes[path] = new
+
+    def remove(self, path: str) -> None:
+        """Unless somebody has changed it."""
+        if self.unchanged(path):
+            (self.folder / path).unlink()
+
+
+def read(folder: Path) -> dict[str, str]:
+    """The hash of what we wrote, by path. Older folders have a file for each write-up instead."""
+    files = [folder / FILE] if (folder / FILE).exists() else folder.glob(".kept/writeups/*")
+    lines = (line for file in files for line in file.read_text("utf-8", "replace").split("\n"))
+    return {line[65:]: line[:64] for line in lines if line[65:]}
+
+
+def content_hash(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def file_hash(path: Path) -> str:
+    """Empty where there is no such file."""
+    return content_hash(path.read_bytes()) if path.is_file() else ""
+
+
+def numbered(path: str) -> Iterator[str]:
+    """a.pdf, a-2.pdf, a-3.pdf, ..."""
+    first = PurePosixPath(path)
+    yield path
+    yield from (str(first.with_stem(f"{first.stem}-{n}")) for n in count(2))
