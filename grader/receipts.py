@@ -1,6 +1,7 @@
 """Which files of a results folder the grader wrote, so that it never removes anybody's work."""
 
 import hashlib
+import re
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path, PurePosixPath
@@ -40,8 +41,8 @@ class Receipts:
 def read(folder: Path) -> dict[str, str]:
     """The hash of what we wrote, by path. Older folders have a file for each write-up instead."""
     files = [folder / FILE] if (folder / FILE).exists() else folder.glob(".kept/writeups/*")
-    lines = (line for file in files for line in file.read_text("utf-8", "replace").split("\n"))
-    return {line[65:]: line[:64] for line in lines if line[65:]}
+    text = "\n".join(file.read_text("utf-8", "replace") for file in files)
+    return {path: digest for digest, path in re.findall(r"(?m)^([0-9a-f]{64}) (.+)", text)}
 
 
 def content_hash(content: bytes) -> str:

@@ -15,6 +15,13 @@ from grader.text import decode, listed, shortened
 
 S = TypeVar("S", bound=Struct)
 Fields = dict[str, Any]
+_ADVICE = {
+    "Expected `str`": 'Put it in quotes, as in "1.2".',
+    "Expected `(float|int|bool).*got `str`": "Write it without quotes.",
+    "Expected `array`, got `str`": 'Put it in brackets, as in ["this"].',
+    r"Expected `array`, got `object` - at `\$\.(\w+)`": r"Write [[\1]], with double brackets.",
+    "Expected `float` <= 1.0": "It is a share: write 0.5 for 50%.",
+}
 
 
 def read(path: Path, kind: type[S], prepare: Callable[[Fields], Fields] = dict) -> S:
@@ -51,16 +58,9 @@ def _located(error: str) -> str:
 
 
 def _advice(error: str, kind: type[Struct]) -> str:
-    if "Expected `str`" in error:
-        return ' Put it in quotes, as in "1.2".'
-    if re.search("Expected `(float|int|bool).*got `str`", error):
-        return " Write it without quotes."
-    if "Expected `array`, got `str`" in error:
-        return ' Put it in brackets, as in ["this"].'
-    if table := re.search(r"Expected `array`, got `object` - at `\$\.(\w+)`", error):
-        return f" Write [[{table[1]}]], with double brackets."
-    if "Expected `float` <= 1.0" in error:
-        return " It is a share: write 0.5 for 50%."
+    for pattern, advice in _ADVICE.items():
+        if found := re.search(pattern, error):
+            return f" {found.expand(advice)}"
     if unknown := re.search(r"unknown field `(.*?)`(?: - at `\$\.(\w+))?", error):
         return _meant(unknown[1], unknown[2] or "", kind)
     return ""

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from grader import intake
+from grader.intake.kinds import is_writeup
 from grader.receipts import Receipts, content_hash, file_hash, numbered
 
 FOLDER = "writeups"
@@ -27,10 +27,10 @@ class Writeups:
         earlier = self._earlier.pop(student.lower(), [])
         annotated = [path for path in earlier if not self._receipts.unchanged(path)]
         copies: dict[str, bytes] = {}
-        for name, content in intake.writeups(files).items():
+        for name in filter(is_writeup, files):
             taken = set(map(_folded, copies))
-            places = self._places(f"{FOLDER}/{student}/{_safe_name(name)}", content, annotated)
-            copies[next(path for path in places if _folded(path) not in taken)] = content
+            places = self._places(f"{FOLDER}/{student}/{_safe_name(name)}", files[name], annotated)
+            copies[next(path for path in places if _folded(path) not in taken)] = files[name]
         for path in earlier - copies.keys():
             self._receipts.remove(path)
         for path in copies.keys() - annotated:

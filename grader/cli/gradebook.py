@@ -48,8 +48,7 @@ def gradebook(
     Example: grader gradebook results/hw2 --format canvas --sheet canvas-export.csv
     """
     from grader import results
-    from grader.gradebook import grades, marks, term
-    from grader.gradebook.exports import autolab, canvas, moodle, plain
+    from grader.gradebook import exports, grades, marks, term
     from grader.gradebook.roster import read as read_roster
     from grader.reports import terminal
 
@@ -69,10 +68,10 @@ def gradebook(
     assessments = [grades.assess(folder, results.load(folder)) for folder in folders]
     joined = term.join(assessments, read_roster(roster) if roster else None, drop)
     if sheet:
-        platform = canvas if format is Format.CANVAS else moodle
-        export = platform.export(joined, sheet, column or [], scale=scale)
+        platform = exports.canvas if format is Format.CANVAS else exports.moodle
+        export = platform(joined, sheet, column or [], scale=scale)
     else:
-        export = (autolab if format is Format.AUTOLAB else plain).export(joined)
+        export = (exports.autolab if format is Format.AUTOLAB else exports.plain)(joined)
     try:
         write_atomically(out, export.content)
     except OSError as error:

@@ -8,11 +8,9 @@ from typing import Any
 
 from grader import receipts
 from grader.gradebook import marks, policy
-from grader.gradebook.marks import Column, Entries, Entry, Kind, Marks
-from grader.gradebook.outline import Question, maximum, outline
-from grader.gradebook.people import Directory
+from grader.gradebook.marks import Column, Entries, Kind, Marks, QuestionPoints, SheetEntry, maximum
 from grader.gradebook.policy import Lateness, Policy
-from grader.results import QuestionResult, Results, Status, Submission
+from grader.results import QuestionResult, Results, Submission
 from grader.text import listed
 
 # Consonants only, so that no spreadsheet takes a tag for a number or a date.
@@ -33,7 +31,7 @@ class State(StrEnum):
 class Part:
     """One student's points on one question."""
 
-    question: Question
+    question: QuestionPoints
     result: QuestionResult
     automatic: float | None  # None: not graded
     written: float | None  # None: pending
@@ -78,19 +76,17 @@ class Grade:
         return self.earned - self.lateness.tier.apply(self.earned, self.maximum)
 
     @property
-    def so_far(self) -> float:
-        return self.earned - self.penalty if self.set_total is None else self.set_total
-
-    @property
     def total(self) -> float | None:
         """Only a final grade has one, so that nothing unfinished is exported as a low score."""
-        return self.so_far if self.state is State.FINAL else None
+        if self.state is not State.FINAL:
+            return None
+        return self.earned - self.penalty if self.set_total is None else self.set_total
 
 
 @dataclass
 class Assessment:
     results: Results
-    questions: list[Question]
+    questions: list[QuestionPoints]
     grades: list[Grade]
     policy: Policy
     marks: Marks
@@ -104,8 +100,7 @@ class Assessment:
 
 def assess(folder: Path, results: Results) -> Assessment:
     rules = policy.load(folder, results)
-    students = Directory(submission.origin for submission in results.submissions)
-    return _assess(folder, results, rules, marks.read(folder, students, outline(results), rules))
+    return _assess(folder, results, rules, marks.read(folder, results, rules))
 
 
 def withheld(folder: Path, results: Results, error: str) -> Assessment:
@@ -120,10 +115,9 @@ def withheld(folder: Path, results: Results, error: str) -> Assessment:
 
 
 def _assess(folder: Path, results: Results, rules: Policy, entered: Marks) -> Assessment:
-    questions = outline(results)
     originals = receipts.read(folder)
     grades = [
-        _grade(s, questions, entered.entries.get(s.student, {}), rules, _tags(s, folder, originals))
+        _grade(s, entered.entries.get(s.student, {}), rules, _tags(s, folder, originals))
         for s in results.submissions
     ]
     notices = list(entered.notices)
@@ -134,26 +128,16 @@ def _assess(folder: Path, results: Results, rules: Policy, entered: Marks) -> As
     )
     if timed and not rules.due:
         notices.append(f"Nobody is counted late, because {folder / 'policy.toml'} sets no `due`.")
-    if rules.due and grades:
-        if not timed:
-            notices.append("Nobody is counted late, because no hand-in has a time.")
-        elif all(grade.lateness for grade in grades):
-            notices.append(
-                f"Everybody is late. Is the due time, {rules.due:%Y-%m-%d %H:%M}, right?"
-            )
-    return Assessment(results, questions, grades, rules, entered, notices)
+    elif rules.due and grades and not timed:
+        notices.append("Nobody is counted late, because no hand-in has a time.")
+    elif rules.due and grades and all(grade.lateness for grade in grades):
+        notices.append(f"Everybody is late. Is the due time, {rules.due:%Y-%m-%d %H:%M}, right?")
+    return Assessment(results, marks.questions_of(results), grades, rules, entered, notices)
 
 
-def _grade(
-    submission: Submission,
-    questions: list[Question],
-    entries: Entries,
-    rules: Policy,
-    tags: list[str],
-) -> Grade:
-    results = {result.id: result for result in submission.questions}
-    parts = [_part(q, results.get(q.id) or _absent(q), entries, rules.void) for q in questions]
-    grade = Grade(submission, parts, maximum(questions), hand_in=tags[0])
+def _grade(submission: Submission, entries: Entries, rules: Policy, tags: list[str]) -> Grade:
+    parts = [_part(result, entries, rules.void) for result in submission.questions]
+    grade = Grade(submission, parts, maximum([part.question for part in parts]), hand_in=tags[0])
     grade.comment = _entered(entries, Kind.COMMENT) or ""
     grade.roster_id = _entered(entries, Kind.ROSTER_ID) or ""
 
@@ -175,11 +159,10 @@ def _grade(
             f"`{marks.HAND_IN}` ({'; '.join(rows)})."
         )
 
+    grade.set_total = None if total == marks.EXCUSED else total
     if total == marks.EXCUSED:
         grade.state = State.EXCUSED
-        return grade
-    grade.set_total = total
-    if total is None and grade.automatic is None:
+    elif total is None and grade.automatic is None:
         grade.state = State.NOT_GRADED
     elif outdated:
         grade.state = State.RECHECK
@@ -194,9 +177,10 @@ def _tags(submission: Submission, folder: Path, originals: dict[str, str]) -> li
     Then the tag of the copies as they are now, which is what older sheets may hold.
     """
     code = [receipts.content_hash(t.encode(errors="replace")) for t in submission.code.values()]
-    copies = {path: receipts.file_hash(folder / path) for path in submission.writeups}
-    handed_in = submission.writeup_hashes or [originals.get(p, now) for p, now in copies.items()]
-    return [f"{_digest(code)}-{_digest(hashes)}" for hashes in (handed_in, copies.values())]
+    now = {path: receipts.file_hash(folder / path) for path in submission.writeups}
+    handed_in = submission.writeup_hashes or [originals.get(path, now[path]) for path in now]
+    versions = [handed_in, now.values()] if all(now.values()) else [handed_in]
+    return [f"{_digest(code)}-{_digest(hashes)}" for hashes in versions]
 
 
 def _digest(hashes: Iterable[str]) -> str:
@@ -204,7 +188,7 @@ def _digest(hashes: Iterable[str]) -> str:
     return receipts.content_hash(joined)[:5].translate(_TAG_LETTERS)
 
 
-def _fits(column: Column, entry: Entry, tag: str) -> bool:
+def _fits(column: Column, entry: SheetEntry, tag: str) -> bool:
     """A mark is about the write-up, an override about the code, a total or a time about both."""
     code, _, writeup = entry.hand_in.partition("-")
     fits = {
@@ -216,9 +200,8 @@ def _fits(column: Column, entry: Entry, tag: str) -> bool:
     return not entry.hand_in or fits.get(column.kind, True)
 
 
-def _part(
-    question: Question, result: QuestionResult, entries: Entries, void: frozenset[str]
-) -> Part:
+def _part(result: QuestionResult, entries: Entries, void: frozenset[str]) -> Part:
+    question = marks.points_of(result)
     part = Part(
         question,
         result,
@@ -239,17 +222,6 @@ def _part(
         part.automatic = question.automatic if whole else min(restored, question.automatic)
         part.adjusted = "A check that you failed was voided, and you have its points."
     return part
-
-
-def _absent(question: Question) -> QuestionResult:
-    return QuestionResult(
-        id=question.id,
-        title=question.title,
-        score=None,
-        max_score=question.automatic,
-        status=Status.NOT_GRADED,
-        bonus=question.bonus,
-    )
 
 
 def _entered(entries: Entries, kind: Kind, question: str = "") -> Any:

@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 
 from grader.errors import InputError
 from grader.gradebook import cells, sheets
-from grader.gradebook.outline import Question, maximum
-from grader.gradebook.people import Directory, loose
 from grader.gradebook.policy import Policy
+from grader.gradebook.roster import Directory, loose
 from grader.gradebook.sheets import Row, Table, label
+from grader.results import QuestionResult, Results
 from grader.text import listed, shortened
 
 SHEET_NAMES = ("marks", "extensions", "times")
@@ -25,6 +25,28 @@ HAND_IN = "hand-in"
 FOR_THE_READER = (*STUDENT, HAND_IN, "name", "write-up")
 EXCUSED = "excused"
 ERRORS_SHOWN = 20
+
+
+@dataclass(frozen=True)
+class QuestionPoints:
+    id: str
+    title: str
+    automatic: float
+    written: float
+    bonus: bool
+
+
+def points_of(q: QuestionResult) -> QuestionPoints:
+    return QuestionPoints(q.id, q.title, q.max_score, q.manual_points, q.bonus)
+
+
+def questions_of(results: Results) -> list[QuestionPoints]:
+    """Every submission has them all, even one that was refused."""
+    return [points_of(q) for submission in results.submissions[:1] for q in submission.questions]
+
+
+def maximum(questions: list[QuestionPoints], *, bonus: bool = False) -> float:
+    return sum(q.automatic + q.written for q in questions if bonus or not q.bonus)
 
 
 class Kind(StrEnum):
@@ -45,13 +67,13 @@ class Column(NamedTuple):
         return f"{self.question} {self.kind}".strip()
 
 
-class Entry(NamedTuple):
+class SheetEntry(NamedTuple):
     value: Any  # what _value makes of its kind of column
     where: str
     hand_in: str  # the tag of the hand-in that its row was made for, if the row has one
 
 
-Entries = dict[Column, Entry]
+Entries = dict[Column, SheetEntry]
 Room = dict[str, set[Column]]  # the cells that a sheet has for each student, filled or not
 
 
@@ -64,12 +86,17 @@ class Marks:
     notices: list[str] = field(default_factory=list)
 
 
-def read(folder: Path, students: Directory, questions: list[Question], policy: Policy) -> Marks:
+def read(folder: Path, results: Results, policy: Policy) -> Marks:
     """Raises InputError with every faulty row at once."""
-    reader = _Reader(students, questions, policy)
-    for path in sorted(folder.iterdir()):
-        if is_sheet(path):
-            reader.read(path)
+    reader = _Reader(results, policy)
+    wanted = "a `student` column and another, such as `1.1 mark` or `extension`"
+    for path in filter(is_sheet, sorted(folder.iterdir())):
+        room = reader.marks.sheets[path] = {}
+        try:
+            for table in sheets.read(path, reader.is_header, wanted):
+                reader.read(table, room)
+        except InputError as error:
+            reader.errors.append(str(error))
     if errors := reader.errors:
         more = [f"... and {len(errors) - ERRORS_SHOWN} more."] if errors[ERRORS_SHOWN:] else []
         raise InputError("\n".join(errors[:ERRORS_SHOWN] + more))
@@ -82,28 +109,20 @@ def is_sheet(path: Path) -> bool:
 
 
 class _Reader:
-    def __init__(self, students: Directory, questions: list[Question], policy: Policy) -> None:
-        self.students = students
+    def __init__(self, results: Results, policy: Policy) -> None:
+        questions = questions_of(results)
+        self.students = Directory(submission.origin for submission in results.submissions)
         self.questions = {question.id: question for question in questions}
         self.policy = policy
         self.headings = _headings(questions)
         self.marks = Marks()
         self.errors: list[str] = []
 
-    def read(self, path: Path) -> None:
-        room = self.marks.sheets[path] = {}
-        wanted = "a `student` column and another, such as `1.1 mark` or `extension`"
-        try:
-            for table in sheets.read(path, self._is_header, wanted):
-                self._read_table(table, room)
-        except InputError as error:
-            self.errors.append(str(error))
-
-    def _is_header(self, row: list[str]) -> bool:
+    def is_header(self, row: list[str]) -> bool:
         labels = {label(cell) for cell in row}
         return bool(labels & set(STUDENT)) and bool(labels & self.headings.keys())
 
-    def _read_table(self, table: Table, room: Room) -> None:
+    def read(self, table: Table, room: Room) -> None:
         columns = self._columns(table)
         who, tag = table.column(*STUDENT) or 0, table.column(HAND_IN)
         seen: dict[str, str] = {}
@@ -144,9 +163,8 @@ class _Reader:
     def _unknown_column(self, header: Row, position: int) -> None:
         name = label(heading := header.cells[position])
         general = [str(column) for column in self.headings.values() if not column.question]
-        if not re.search(r"\d", name) and (
-            near := difflib.get_close_matches(name, general, 1, 0.8)
-        ):
+        near = difflib.get_close_matches(name, general, 1, 0.8)
+        if near and not re.search(r"\d", name):
             raise InputError(f'{header.where}: "{heading}" is no column. Did you mean "{near[0]}"?')
         if not name.startswith("note"):
             self.marks.notices.append(
@@ -169,7 +187,7 @@ class _Reader:
     def _enter(self, entries: Entries, column: Column, text: str, row: Row, tag: str) -> None:
         said = f'{row.where}: {column} "{shortened(text, 40)}"'
         try:
-            entry = Entry(self._value(column, text), row.where, tag.lower())
+            entry = SheetEntry(self._value(column, text), row.where, tag.lower())
         except ValueError as error:
             self.errors.append(f"{said} {error}.")
             return
@@ -208,7 +226,7 @@ class _Reader:
         return due
 
 
-def _headings(questions: list[Question]) -> dict[str, Column]:
+def _headings(questions: list[QuestionPoints]) -> dict[str, Column]:
     columns = [Column(kind) for kind in Kind if kind not in (Kind.MARK, Kind.OVERRIDE)]
     columns += [Column(Kind.MARK, q.id) for q in questions if q.written]
     columns += [Column(Kind.OVERRIDE, q.id) for q in questions if q.automatic]

@@ -6,8 +6,7 @@ A sheet that anybody has changed is never written to. What a regrade adds goes i
 from pathlib import Path
 
 from grader.gradebook.grades import Assessment
-from grader.gradebook.marks import HAND_IN, Column, Kind
-from grader.gradebook.outline import Question
+from grader.gradebook.marks import HAND_IN, Column, Kind, QuestionPoints
 from grader.gradebook.sheets import as_csv
 from grader.receipts import Receipts, numbered
 from grader.text import points
@@ -42,7 +41,7 @@ def write(receipts: Receipts, assessment: Assessment) -> Path | None:
     return receipts.folder / name
 
 
-def _headings(questions: list[Question]) -> dict[Column, str]:
+def _headings(questions: list[QuestionPoints]) -> dict[Column, str]:
     """What must be filled in comes first."""
     limits: dict[Column, float] = {}
     for question in questions:

@@ -81,10 +81,6 @@ def inert(cell: str) -> str:
     return re.sub(r"""(^|[;\t\n])(?=[ "]*[=+@-])""", r"\1'", printable(cell))
 
 
-def number(value: float) -> str:
-    return f"{round(value, 2) + 0.0:.2f}".rstrip("0").rstrip(".")
-
-
 def _delimited(path: Path, is_header: Callable[[list[str]], bool]) -> Table | None:
     text = decode(path.read_bytes())
 
@@ -157,7 +153,7 @@ def _bounded(path: Path, rows: Iterable[list[str]]) -> Iterator[list[str]]:
         yield row
 
 
-def _within(path: Path, amount: int, limit: int, unit: str) -> None:
+def _within(path: Path | str, amount: int, limit: int, unit: str) -> None:
     if amount > limit:
         raise InputError(f"{path} is past the limit of {limit:,} {unit}.")
 
@@ -176,8 +172,7 @@ def _table(
     header = rows[start]
     body = [row for row in rows[start + 1 :] if row.cells != header.cells]
     width = len(header.cells)
-    if len(body) * width > MAX_CELLS:
-        raise InputError(f"{name} is past the limit of {MAX_CELLS:,} cells.")
+    _within(name, len(body) * width, MAX_CELLS, "cells")
     usual = max(width, min((len(row.cells) for row in body), default=0))
     for row in body:
         # A comma typed into a cell, as in 4,5, moves every later cell along by one.

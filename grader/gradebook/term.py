@@ -1,6 +1,5 @@
 """Several assignments, joined by student."""
 
-from collections import defaultdict
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -8,9 +7,8 @@ from msgspec.structs import replace
 from grader.errors import InputError
 from grader.gradebook.grades import Assessment, Grade, State
 from grader.gradebook.marks import EXCUSED, Column, Kind
-from grader.gradebook.people import Directory
+from grader.gradebook.roster import Directory
 from grader.results import Origin
-from grader.text import listed
 
 
 @dataclass
@@ -31,7 +29,7 @@ class Score:
 
 
 @dataclass
-class Student:
+class TermGrade:
     person: Origin
     enrolled: bool
     scores: dict[str, Score] = field(default_factory=dict)  # by assignment
@@ -43,7 +41,7 @@ class Student:
 class Term:
     assessments: list[Assessment]
     directory: Directory
-    students: list[Student]  # in the directory's order
+    students: list[TermGrade]  # in the directory's order
     notices: list[str] = field(default_factory=list)
 
 
@@ -52,7 +50,7 @@ def join(assessments: list[Assessment], roster: Directory | None, drop: int) -> 
     if twice := [name for name in names if names.count(name) > 1]:
         raise InputError(f"Two of the folders hold results for {twice[0]}. Give each only once.")
     directory = roster or Directory()
-    term = Term(assessments, directory, [Student(person, True) for person in directory.people])
+    term = Term(assessments, directory, [TermGrade(person, True) for person in directory.people])
     for assessment in assessments:
         if not assessment.maximum:
             name = assessment.results.assignment
@@ -71,7 +69,7 @@ def join(assessments: list[Assessment], roster: Directory | None, drop: int) -> 
     return term
 
 
-def identity(grade: Grade) -> Origin:
+def _identity(grade: Grade) -> Origin:
     """Whose grade this is. What the instructor has written outranks what the platform said."""
     origin = grade.submission.origin
     return replace(origin, student=grade.roster_id, name="", ids={}) if grade.roster_id else origin
@@ -79,39 +77,18 @@ def identity(grade: Grade) -> Origin:
 
 def _enter_hand_ins(term: Term, assessment: Assessment, *, has_roster: bool) -> None:
     name = assessment.results.assignment
-    owners = _owners(term.directory, assessment)
+    advice = f"Say who is who in a `{Kind.ROSTER_ID}` column of {name}'s marks sheet."
+    owners = term.directory.assign({g.student: _identity(g) for g in assessment.grades}, advice)
     for grade in assessment.grades:
         if (position := owners.get(grade.student)) is None:
-            person = replace(identity(grade), name=grade.submission.origin.name)
+            person = replace(_identity(grade), name=grade.submission.origin.name)
             position = term.directory.add(person)
-            term.students.append(Student(person, enrolled=not has_roster))
+            term.students.append(TermGrade(person, enrolled=not has_roster))
             if has_roster:
                 term.notices.append(f"{name}: {grade.student} is not on the roster.")
-        term.directory.learn(position, identity(grade))
+        term.directory.learn(position, _identity(grade))
         score = Score(grade.state, grade.total, assessment.maximum, grade)
         term.students[position].scores[name] = score
-
-
-def _owners(directory: Directory, assessment: Assessment) -> dict[str, int]:
-    """Who among the people known so far made each hand-in. Nobody gets two."""
-    name = assessment.results.assignment
-    advice = f"Say who is who in a `{Kind.ROSTER_ID}` column of {name}'s marks sheet."
-    claims: defaultdict[int, list[tuple[int, str]]] = defaultdict(list)
-    for grade in assessment.grades:
-        rank, found = directory.match(identity(grade))
-        if found[1:]:
-            candidates = listed([directory.people[n].student for n in found])
-            raise InputError(f"{name}: {grade.student} fits {candidates}. {advice}")
-        if found:
-            claims[found[0]].append((rank, grade.student))
-    owners = {}
-    for position, claimants in claims.items():
-        best = [student for rank, student in claimants if rank == min(claimants)[0]]
-        if best[1:]:
-            person = directory.people[position].student
-            raise InputError(f"{name}: {listed(best)} each fit {person}. {advice}")
-        owners[best[0]] = position
-    return owners
 
 
 def _enter_absences(term: Term, assessment: Assessment) -> None:
@@ -133,7 +110,7 @@ def _enter_absences(term: Term, assessment: Assessment) -> None:
         student.scores.setdefault(name, Score(State.MISSING, None, maximum))
 
 
-def _conclude(student: Student, drop: int) -> None:
+def _conclude(student: TermGrade, drop: int) -> None:
     counted = {n: s.percent for n, s in student.scores.items() if s.state is not State.EXCUSED}
     known = {name: percent for name, percent in counted.items() if percent is not None}
     if known and len(known) == len(counted):

@@ -9,13 +9,16 @@ import stat
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import IO, Any, NamedTuple, cast
 
 from grader.errors import InputError
+from grader.intake import kinds
+from grader.results import Origin
 from grader.text import one_line
 
 MB = 2**20
@@ -24,7 +27,7 @@ _COMPRESSED: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"BZh": bz2.open,
     b"\xfd7zXZ\0": lzma.open,
 }
-_UNREADABLE = {b"Rar!\x1a": "RAR", b"7z\xbc\xaf": "7-Zip"}
+_SIGNATURES = {b"PK\3\4": "zip", b"PK\5\6": "zip", b"Rar!\x1a": "RAR", b"7z\xbc\xaf": "7-Zip"}
 _DAMAGE = (
     *(tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, gzip.BadGzipFile),
     *(EOFError, ValueError, NotImplementedError, OverflowError, RecursionError),
@@ -60,6 +63,47 @@ class Entry(NamedTuple):
             return file.read(self.size + 1 if limit is None else limit)
 
 
+class Item(NamedTuple):
+    """A file or a folder at the top of a class."""
+
+    name: str
+    entries: list[Entry]  # itself or, in an archive, all that lies under it
+
+    @property
+    def folder(self) -> bool:
+        return self.entries[0].folder or self.entries[0].path != self.name
+
+    def parts(self, name: str = "", *, renamed: bool = False) -> list[Entry]:
+        """As part of a hand-in: a folder's contents, or a file under the name given."""
+        if not self.folder:
+            return [self.entries[-1]._replace(path=name or self.name, renamed=renamed)]
+        return [entry._replace(path=entry.path[len(self.name) + 1 :]) for entry in self.entries]
+
+    def inside(self) -> "list[Item]":
+        first = self.entries[0]
+        return items(children(first) if isinstance(first.source, Path) else self.parts())
+
+
+class Attempt(NamedTuple):
+    """An item, and whose it is. A student's items of the highest `order` are their hand-in."""
+
+    item: str
+    origin: Origin
+    parts: list[Entry]
+    order: float = 0
+    problem: str = ""
+
+
+def items(found: Iterable[Entry]) -> list[Item]:
+    tops = defaultdict(list)
+    for entry in found:
+        top = entry.path.partition("/")[0]
+        escapes = top in ("", "..")
+        if entry.path and (escapes or not kinds.is_junk(top)):
+            tops[entry.path if escapes else top].append(entry)
+    return [Item(name, tops[name]) for name in sorted(tops)]
+
+
 def given(path: Path) -> Entry:
     """The path that the user typed, which alone may be a link."""
     if not os.path.lexists(path):
@@ -93,9 +137,7 @@ def _fault(mode: int) -> str:
 def archive_kind(entry: Entry) -> str | None:
     """zip, tar or another format's name, by content. None for all else, such as data.csv.gz."""
     head = entry.read(tarfile.BLOCKSIZE)
-    if head.startswith((b"PK\3\4", b"PK\5\6")):
-        return "zip"
-    for magic, name in _UNREADABLE.items():
+    for magic, name in _SIGNATURES.items():
         if head.startswith(magic):
             return name
     with suppress(InputError, tarfile.HeaderError):
@@ -122,6 +164,11 @@ def members(name: str, kind: str, file: IO[bytes], spool: IO[bytes], limit: int)
             spool.seek(0)
             file = spool
         yield from _tar_members(file)
+
+
+def limit_count(whose: str, count: int, limit: int, what: str = "files") -> None:
+    if count > limit:
+        raise InputError(f"{whose} has more than the limit of {limit:,} {what}.")
 
 
 def too_large(name: str, limit: int) -> InputError:

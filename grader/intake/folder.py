@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 
 from grader.errors import InputError
 from grader.intake import entries, kinds
-from grader.intake.download import Attempt, Item
+from grader.intake.entries import Attempt, Item
 from grader.results import Origin
 from grader.text import decode
 

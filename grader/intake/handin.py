@@ -71,8 +71,7 @@ class _Reading:
         listed = without_junk(self._walk(found))
         # Of two members with one name the later counts, as when tar unpacks them.
         files = {e.path: e._replace(path=prefix + e.path) for e in listed if not e.folder}
-        if len(self.files) + len(files) > MAX_FILES:
-            raise InputError(f"The hand-in has more than the limit of {MAX_FILES:,} files.")
+        entries.limit_count("The hand-in", len(self.files) + len(files), MAX_FILES)
         for entry in files.values():
             _check_path(entry.path)
             if nesting:  # what an archive declares is charged before any of it is unpacked
@@ -87,10 +86,7 @@ class _Reading:
     def _walk(self, found: Iterable[Entry]) -> Iterator[Entry]:
         for entry in found:
             self.seen += 1
-            if self.seen > MAX_ENTRIES:
-                raise InputError(
-                    f"The hand-in has more than the limit of {MAX_ENTRIES:,} files and folders."
-                )
+            entries.limit_count("The hand-in", self.seen, MAX_ENTRIES, "files and folders")
             if not (entry.folder and isinstance(entry.source, Path)):
                 yield entry
             elif not entry.path:

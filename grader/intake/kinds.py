@@ -1,23 +1,12 @@
 """What a file is, going by its name or its content."""
 
 import re
-from collections.abc import Mapping
 
 from grader.text import CODE_ENCODING, decode
 
 CODE = (".py", ".ipynb", ".m")
-ARCHIVES = (
-    ".tar.gz",
-    ".tar.bz2",
-    ".tar.xz",
-    ".tar",
-    ".tgz",
-    ".tbz2",
-    ".txz",
-    ".zip",
-    ".rar",
-    ".7z",
-)
+_TARS = (".tar.gz", ".tar.bz2", ".tar.xz", ".tar", ".tgz", ".tbz2", ".txz")
+ARCHIVES = (*_TARS, ".zip", ".rar", ".7z")
 _DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".pptx", ".tex")
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".heic", ".webp", ".tif", ".tiff", ".bmp")
 # Zip files inside, but of use only whole.
@@ -44,13 +33,9 @@ def is_code(path: str) -> bool:
 
 
 def is_writeup(path: str) -> bool:
+    """Whether a person marks it: a document, a picture or the list of collaborators."""
     name = path.rpartition("/")[2]
     return name.lower().endswith(_DOCUMENTS + _PICTURES) or bool(_WRITTEN.fullmatch(name))
-
-
-def writeups(files: Mapping[str, bytes]) -> dict[str, bytes]:
-    """The files that a person marks: documents, pictures and the list of collaborators."""
-    return {path: content for path, content in files.items() if is_writeup(path)}
 
 
 def is_named_archive(path: str) -> bool:

@@ -1,18 +1,22 @@
-"""The downloads that say in each file's name whose it is: Autolab, Canvas, Moodle, Blackboard."""
+"""Whose each file is, in a download from Autolab, Canvas, Moodle, Blackboard or Gradescope."""
 
 import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime
 
+import msgspec
+from msgspec import Struct
+
 from grader.errors import InputError
 from grader.intake import kinds
-from grader.intake.download import Attempt, Item
+from grader.intake.entries import Attempt, Item
 from grader.results import Origin
-from grader.text import decode
+from grader.text import decode, one_line
 
+METADATA = "submission_metadata.yml"  # Gradescope's
 _EMAIL = r"(?P<email>[^@]+@[^@_]+)"
 # The address goes before the last two pieces of the stored name, which may hold it already.
 _AUTOLAB = (
@@ -48,9 +52,8 @@ def canvas(items: list[Item], expected: Collection[str]) -> Iterator[Attempt]:
     """`expected` holds the names, in lower case, that a student's files should have."""
     found = list(_matches(items, *_CANVAS))
     # Canvas never gives two files one number. Names such as hw2_2030_01_ada.py do.
-    if len({(match["id"], match["attachment"] or match["entry"]) for _, match in found}) < len(
-        found
-    ):
+    numbers = {(match["id"], match["attachment"] or match["entry"]) for _, match in found}
+    if len(numbers) < len(found):
         return
 
     def original(name: str) -> str:
@@ -135,3 +138,68 @@ def _receipt(item: Item) -> tuple[str, str] | None:
         if match := re.match(r"[^:\n]+: *(.*?) *\(([^()\n]+)\)\s*$", text, re.MULTILINE):
             return match[1], match[2]
     return None
+
+
+class _Submitter(Struct, rename=lambda name: f":{name}"):
+    name: str = ""
+    sid: str = ""
+    email: str = ""
+
+
+class _Record(Struct, rename=lambda name: f":{name}"):
+    submitters: list[_Submitter] | str = []  # an empty value is read as ""
+    created_at: str = ""
+
+
+def gradescope(items: list[Item]) -> Iterator[Attempt]:
+    """A folder for each submission, and one file that says whose each is."""
+    by_name = {item.name: item for item in items}
+    for folder, record in _records(by_name[METADATA]).items():
+        time = None
+        with suppress(ValueError):  # Ruby writes a space before the zone
+            time = datetime.fromisoformat(re.sub(r" (?=Z|[+-]\d)", "", record.created_at))
+        parts, problem = [], ""
+        if folder in by_name:
+            parts = by_name[folder].parts()
+        else:
+            problem = f"{METADATA} lists {one_line(folder)}, which is not in the export."
+        # Each member of a group gets the group's files.
+        for person in [] if isinstance(record.submitters, str) else record.submitters:
+            ids = {"email": person.email, "sid": person.sid}
+            ids = {kind: value for kind, value in ids.items() if value not in ("", "~", "null")}
+            origin = Origin(
+                student=ids.get("email") or ids.get("sid") or f"{person.name} {folder}".strip(),
+                name=person.name,
+                platform="gradescope",
+                ids=ids,
+                submitted_at=time,
+                attempt=folder.removeprefix("submission_"),
+            )
+            yield Attempt(folder, origin, parts, time.timestamp() if time else 0, problem)
+
+
+def _records(metadata: Item) -> dict[str, _Record]:
+    import yaml
+
+    with metadata.entries[0].opened() as file:
+        text = decode(b"".join(_wanted(file)))
+    try:
+        # The base loader builds only strings, so an id such as 00123 keeps its zeros.
+        loaded = yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+        return msgspec.convert(loaded, dict[str, _Record])
+    except (yaml.YAMLError, msgspec.ValidationError) as error:
+        raise InputError(f"{METADATA} cannot be read: {' '.join(str(error).split())}") from None
+
+
+def _wanted(lines: Iterable[bytes]) -> Iterator[bytes]:
+    """Blank stray document markers, and earlier results, which can run to hundreds of MB."""
+    skipping: tuple[bytes, ...] = ()
+    for line in lines:
+        if line.startswith(skipping) or line.rstrip() in (b"", b"...", b"---"):
+            yield b"\n"
+        elif key := re.match(rb"( +):(?:results|history):", line):
+            skipping = (key[1] + b" ", key[1] + b"- ")
+            yield b"\n"
+        else:
+            skipping = ()
+            yield line

@@ -47,19 +47,25 @@ def write(folder: Path, results: Results, notices: Iterable[str] = ()) -> Assess
     """
     try:
         assessment = grades.assess(folder, results)
+        assessment.notices += notices
     except InputError as error:
-        with _explaining(folder):
-            _write_reports(Receipts(folder), grades.withheld(folder, results, str(error)))
-        raise InputError(
-            f"{error}\nNo score or mark is lost, but totals are withheld until you mend this "
-            f"and run `grader report {folder}`."
-        ) from None
-    assessment.notices += notices
-    with _explaining(folder):
+        assessment = grades.withheld(folder, results, str(error))
+    try:
         receipts = Receipts(folder)
-        if (sheet := marks_template.write(receipts, assessment)) and sheet.stem != "marks":
+        sheet = None if assessment.error else marks_template.write(receipts, assessment)
+        if sheet and sheet.stem != "marks":
             assessment.notices.append(f"New students or questions are to be marked in {sheet}.")
         _write_reports(receipts, assessment)
+    except OSError as error:
+        raise GraderError(
+            f"The reports could not be written: {error}. The scores are saved: "
+            f"mend that, then run `grader report {folder}`."
+        ) from None
+    if assessment.error:
+        raise InputError(
+            f"{assessment.error}\nNo score or mark is lost, but totals are withheld until you "
+            f"mend this and run `grader report {folder}`."
+        )
     return assessment
 
 
@@ -119,14 +125,3 @@ def _move_edited(receipts: Receipts, paths: set[str]) -> None:
         elif not receipts.unchanged(path):
             (folder / path).rename(place(Path(path).name))
     (folder / ".students").unlink(missing_ok=True)
-
-
-@contextmanager
-def _explaining(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise GraderError(
-            f"The reports could not be written: {error}. The scores are saved: "
-            f"mend that, then run `grader report {folder}`."
-        ) from None

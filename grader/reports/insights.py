@@ -1,10 +1,10 @@
 """What the class as a whole got wrong."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass, field
 
 from grader.gradebook.grades import Assessment, State
-from grader.gradebook.outline import Question
+from grader.gradebook.marks import QuestionPoints
 from grader.results import QuestionResult, Results, Status
 
 BANDS = 10
@@ -22,7 +22,7 @@ class CheckRate:
 
 @dataclass
 class QuestionRate:
-    question: Question
+    question: QuestionPoints
     passed: int = 0
     missing: int = 0
     graded: int = 0
@@ -74,17 +74,15 @@ def pass_rates(assessment: Assessment) -> list[QuestionRate]:
 
 
 def named_mistakes(results: Results) -> list[Group]:
-    students: defaultdict[str, dict[str, None]] = defaultdict(dict)
-    questions: defaultdict[str, dict[str, None]] = defaultdict(dict)
+    groups: dict[str, Group] = {}
     for student, result in _answers(results):
         for name in result.mistakes:
-            students[name][student] = questions[name][result.id] = None
-    return _largest_first(
-        [
-            Group(name, results.hints.get(name, ""), list(questions[name]), list(students[name]))
-            for name in students
-        ]
-    )
+            group = groups.setdefault(name, Group(name, results.hints.get(name, ""), [], []))
+            if result.id not in group.questions:
+                group.questions.append(result.id)
+            if student not in group.students[-1:]:
+                group.students.append(student)
+    return _largest_first(list(groups.values()))
 
 
 def unnamed_groups(results: Results) -> list[Group]:

@@ -1,7 +1,7 @@
 """Grades as text: a student's feedback with marks and penalties, and grades.csv."""
 
 from grader.gradebook.grades import Assessment, Grade, Part, State
-from grader.gradebook.sheets import as_csv, number
+from grader.gradebook.sheets import as_csv
 from grader.reports import text
 from grader.results import Status
 from grader.text import points
@@ -95,7 +95,7 @@ def grades_csv(assessment: Assessment) -> bytes:
 
 def _row(grade: Grade) -> list[str]:
     def cell(value: float | None, otherwise: State) -> str:
-        return otherwise if value is None else number(value)
+        return otherwise if value is None else points(value)
 
     settled = grade.state is State.FINAL or (not grade.lateness and grade.state != State.WITHHELD)
     row = [
@@ -105,7 +105,7 @@ def _row(grade: Grade) -> list[str]:
         cell(grade.written, State.PENDING),
         cell(grade.penalty if settled else None, grade.state),
         cell(grade.total, grade.state),
-        number(grade.maximum),
+        points(grade.maximum),
     ]
     for part in grade.parts:
         row += [cell(part.automatic, State.NOT_GRADED)] if part.question.automatic else []

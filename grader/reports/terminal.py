@@ -8,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from grader.gradebook.grades import Assessment, State
-from grader.gradebook.outline import outline
+from grader.gradebook.marks import questions_of
 from grader.reports.text import feedback, out_of
 from grader.results import QuestionResult, Results, Status, Submission
 from grader.text import one_line, printable, shortened
@@ -34,7 +34,7 @@ def print_class(results: Results) -> None:
     console.print(Text(one_line(results.title), "bold"))
     console.print(_table(results))
     legend = Text.assemble(FULL, " right  ", PART, " partly  ", NOTHING, " no points  ")
-    bonus = "  (scores include bonus)" if any(q.bonus for q in outline(results)) else ""
+    bonus = "  (scores include bonus)" if any(q.bonus for q in questions_of(results)) else ""
     console.print(Text.assemble(legend, UNKNOWN, " not graded", bonus))
     ungraded = [f"{s.student}: {s.problem}" for s in results.submissions if s.score is None]
     _call_out(console, "Not graded", ungraded)
@@ -65,7 +65,7 @@ def _console() -> Console:
 
 
 def _table(results: Results) -> Table:
-    ids = [question.id for question in outline(results) if question.automatic]
+    ids = [question.id for question in questions_of(results) if question.automatic]
     span = f"{ids[0]} to {ids[-1]}" if ids[1:] else "Question"
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     table.add_column("Student", overflow="fold")

@@ -108,6 +108,14 @@ def test_a_new_version_goes_beside_an_annotated_one(marked):
     assert regraded(marked) == ([REPORT], 6, {"report.pdf": "annotated"})
 
 
+def test_a_copy_that_was_moved_away_still_counts_as_handed_in(marked):
+    fill(marked.out / "marks.csv", "s2", {"1 mark": "0"})
+    marked.hand_in(s2={"late.pdf": "late"})
+    (marked.out / marked.grade()["s2"].writeups[0]).unlink()
+    (marked.out / REPORT).unlink()
+    assert totals(marked.out) == {"s1": 6, "s2": "recheck"}
+
+
 def test_without_receipts_nothing_is_ours_to_replace(marked):
     shutil.rmtree(marked.out / ".kept")
     assert regraded(marked) == ([REPORT], 6, {"report.pdf": "annotated"})

@@ -11,7 +11,7 @@ import pytest
 from intake.intake_kit import CODE, OLD, lay_out, tarred, zipped
 
 from grader.errors import InputError
-from grader.intake import handin, one, writeups
+from grader.intake import handin, kinds, one
 
 UNTIDY = {
     "hw2/hw2.py": CODE,
@@ -92,7 +92,7 @@ def test_big_data_in_a_folder_is_left_unread(tmp_path):
 def test_writeups():
     marked = ["a/Report.PDF", "plot.png", "collaborators.txt", "COLLABORATORS", "q1.docx"]
     others = ["report.py", "vocabulary.txt", "data.mat"]
-    assert list(writeups(dict.fromkeys(marked + others, b""))) == marked
+    assert list(filter(kinds.is_writeup, marked + others)) == marked
 
 
 def encrypted():

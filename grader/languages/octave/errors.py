@@ -4,7 +4,7 @@ import re
 
 from grader.languages.adapter import Reply
 from grader.languages.octave.messages import Trouble
-from grader.languages.octave.outline import Routine
+from grader.languages.octave.reading import Routine
 from grader.languages.octave.workspace import Workspace
 from grader.languages.sources import Function
 from grader.results import Status

@@ -14,7 +14,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from grader.languages.octave import reading
-from grader.languages.octave.outline import Excerpt, Routine, outline
+from grader.languages.octave.reading import Excerpt, Routine, outline
 from grader.languages.sources import Function, Program, Source
 
 START = "addpath('driver'); mlgrader_serve()"

@@ -6,14 +6,13 @@ import zipfile
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import count, islice
 from pathlib import Path
 
 from grader.errors import GraderError, InputError
-from grader.intake import entries, folder, gradescope, platforms
-from grader.intake.download import Attempt, Item, items
-from grader.intake.entries import Entry
+from grader.intake import entries, folder, platforms
+from grader.intake.entries import Attempt, Entry, Item, items
 from grader.intake.handin import MAX_DEPTH, MAX_ENTRIES, MAX_SIZE, Handin, one, without_junk
 from grader.text import one_line
 
@@ -36,7 +35,7 @@ def open_class(path: Path, assignment: str, functions: Collection[str]) -> Itera
             top, attempts = search.run(entries.given(path))
             places = (Path(scratch, str(number)) for number in count())
             handins = [_on_disk(handin, places) for handin in _latest(attempts)]
-        owned = {attempt.item for attempt in attempts} | {gradescope.METADATA}
+        owned = {attempt.item for attempt in attempts} | {platforms.METADATA}
         strays = [item.name + "/" * item.folder for item in top if item.name not in owned]
         if not handins:
             held = ", ".join(map(one_line, strays[:5])) or "nothing"
@@ -44,17 +43,15 @@ def open_class(path: Path, assignment: str, functions: Collection[str]) -> Itera
         yield Roster(handins, sorted(search.passed + strays))
 
 
+@dataclass
 class _Search:
     """Goes down through wrapper folders to the level that holds the students."""
 
-    def __init__(
-        self, shown: str, assignment: str, functions: Collection[str], open_files: ExitStack
-    ) -> None:
-        self.shown = shown
-        self.assignment = assignment
-        self.functions = functions
-        self.open_files = open_files
-        self.passed: list[str] = []  # strays on the way down
+    shown: str  # the class's path, for messages
+    assignment: str
+    functions: Collection[str]
+    open_files: ExitStack
+    passed: list[str] = field(default_factory=list)  # strays on the way down
 
     def run(self, root: Entry) -> tuple[list[Item], list[Attempt]]:
         """The level that holds the students, and their attempts."""
@@ -113,15 +110,12 @@ class _Search:
         limit = max(MAX_SIZE, MAX_EXPANSION * archive.size)
         members = entries.members(archive.path, kind, file, spool, limit)
         found = list(islice(members, MAX_CLASS_ENTRIES + 1))
-        if len(found) > MAX_CLASS_ENTRIES:
-            raise InputError(
-                f"{self.shown} has more than the limit of {MAX_CLASS_ENTRIES:,} files."
-            )
+        entries.limit_count(self.shown, len(found), MAX_CLASS_ENTRIES)
         return items(found)
 
     def _from_platform(self, level: list[Item]) -> list[Attempt]:
-        if any(item.name == gradescope.METADATA for item in level):
-            return list(gradescope.attempts(level))
+        if any(item.name == platforms.METADATA for item in level):
+            return list(platforms.gradescope(level))
         expected = {name.lower() for name in (self.assignment, *self.functions)}
         for layout in (
             platforms.moodle(level),
@@ -162,8 +156,7 @@ def _on_disk(handin: Handin, places: Iterator[Path]) -> Handin:
         return handin
     parts = [part for part in without_junk(handin.parts) if not part.folder]
     try:
-        if len(parts) > MAX_ENTRIES:
-            raise InputError(f"The hand-in has more than the limit of {MAX_ENTRIES:,} files.")
+        entries.limit_count("The hand-in", len(parts), MAX_ENTRIES)
         if sum(part.size for part in parts) > MAX_SIZE:
             raise entries.too_large(max(parts, key=lambda part: part.size).path, MAX_SIZE)
         copies = []

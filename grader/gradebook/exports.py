@@ -1,0 +1,249 @@
+"""A term as a file to open or to upload. No export turns an unfinished grade into a number."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from grader.errors import InputError
+from grader.gradebook import cells, roster, sheets
+from grader.gradebook.grades import Assessment, Grade, State
+from grader.gradebook.sheets import Row, Table, as_csv, inert, label
+from grader.gradebook.term import Score, Term, TermGrade
+from grader.results import Origin, Results
+from grader.text import points
+
+
+@dataclass
+class Export:
+    content: bytes
+    notices: list[str] = field(default_factory=list)
+
+
+def plain(term: Term) -> Export:
+    """The term as one table."""
+    header = ["student", "name", "email"]
+    for assessment in term.assessments:
+        name = assessment.results.assignment
+        header += [f"{name} (max {points(assessment.maximum)})", f"{name} percent"]
+    header += ["dropped", "term percent", "note"]
+    return Export(as_csv([header, *map(_plain_row, term.students)]))
+
+
+def _plain_row(student: TermGrade) -> list[str]:
+    person = student.person
+    row = [person.student, person.name, person.ids.get("email", "")]
+    for score in student.scores.values():
+        row.append(score.state if score.total is None else points(score.total))
+        row.append(score.state if score.percent is None else points(score.percent))
+    excused = all(score.state is State.EXCUSED for score in student.scores.values())
+    unknown = State.EXCUSED if excused else State.PENDING
+    return [
+        *row,
+        " ".join(student.dropped),
+        unknown if student.percent is None else points(student.percent),
+        "" if student.enrolled else "not on the roster",
+    ]
+
+
+def autolab(term: Term) -> Export:
+    """The bulk import: no header, no byte-order mark, and no late penalty, which is its job."""
+    questions = _only_assessment(term, "Autolab").questions
+    parts = [p for q in questions for p in ((q.id, q.automatic), (f"{q.id} written", q.written))]
+    columns = [*(name for name, most in parts if most), "not graded"]  # as in a bundled assessment
+    notices = [f"Autolab's upload page must list these problems, in order: {', '.join(columns)}."]
+    rows = []
+    for student in term.students:
+        (score,) = student.scores.values()
+        who, grade, email = student.person.student, score.grade, _email(student)
+        if score.state is State.MISSING:
+            continue
+        if not email or not student.enrolled:  # one unknown address blocks the whole upload
+            notices.append(f"{who} has no known email address, so was left out.")
+        elif score.state is State.EXCUSED:
+            rows.append([email, *[""] * len(columns), "excused"])
+        elif grade is None or grade.set_total is not None:
+            notices.append(f"{who} has a total override, which must be entered in Autolab by hand.")
+        elif score.state is not State.RECHECK:
+            rows.append([email, *_autolab_cells(grade), "", ""])  # `not graded`, and the grade type
+    if not rows:
+        raise InputError("Nobody can be exported. Autolab needs email addresses: give --roster.")
+    return Export(as_csv(rows, bom=False), notices)
+
+
+def _email(student: TermGrade) -> str:
+    """Autolab minds letter case, so its own spelling comes first."""
+    origins = [score.grade.submission.origin for score in student.scores.values() if score.grade]
+    people = [*(o for o in origins if o.platform == "autolab"), student.person, *origins]
+    found = (text for person in people for text in (person.ids.get("email", ""), person.student))
+    return next((text for text in found if "@" in text and inert(text) == text), "")
+
+
+def _autolab_cells(grade: Grade) -> Iterator[str]:
+    """An empty cell changes nothing in Autolab."""
+    for part in grade.parts:
+        if part.question.automatic:
+            yield "" if part.automatic is None else points(part.automatic)
+        if part.question.written:
+            yield "" if part.written is None else points(part.written)
+
+
+def canvas(term: Term, path: Path, titles: list[str], *, scale: bool) -> Export:
+    """Canvas's gradebook export, cut down to our assignments and filled in."""
+    wanted = "Student, ID, SIS Login ID and Section, as in Canvas's gradebook export"
+    table = sheets.read(path, roster.is_canvas, wanted)[0]
+    if titles and len(titles) != len(term.assessments):
+        raise InputError("Give one --column for each results folder, in the same order.")
+    columns = {
+        assessment.results.assignment: _canvas_column(table, assessment.results, titles[n:][:1])
+        for n, assessment in enumerate(term.assessments)
+    }
+    if len(set(columns.values())) < len(columns):
+        raise InputError(f"{table.header.where}: two assignments fit one column. Give --column.")
+    canvas_id = table.column("id") or 0
+    possible = next(
+        (r for r in table.rows if any(r.cells[:canvas_id]) and not r.cells[canvas_id]), None
+    )
+    if possible is None:
+        raise InputError(f"{path} has no Points Possible row. Export it from Canvas again.")
+
+    # The Points Possible row is left out, since importing it would change the assignments.
+    header = table.header.cells
+    headings = _canvas_identity(table, table.header)[1:] + [header[n] for n in columns.values()]
+    rows = [["Student", *headings]]
+    matched = _positions(term, roster.people(table))
+    for row, position in matched:
+        ours = {}
+        for name, n in columns.items():
+            score, where = term.students[position].scores[name], f"{possible.where}, {header[n]}"
+            total, _ = _scaled(score, possible.cells[n], where, scale)
+            unknown = "EX" if score.state is State.EXCUSED else ""
+            ours[n] = unknown if total is None else points(total)
+        if any(ours.values()):
+            # An empty cell would erase a grade, so one that we do not have keeps Canvas's own.
+            filled = [ours[n] or re.sub(r"^(\d+),(\d+)$", r"\1.\2", row.cells[n]) for n in ours]
+            rows.append(_canvas_identity(table, row) + filled)
+    notices = _unmatched(term, matched, path.name)
+    if without := len(roster.people(table)) - len(rows[1:]):
+        notices.append(f"{without} of {path.name}'s students have no final total, so have no row.")
+    return Export(as_csv(rows, bom=False), notices)
+
+
+def _canvas_identity(table: Table, row: Row) -> list[str]:
+    """The import wants one name, then ID, and Section last."""
+    start, end = table.column("id") or 0, table.column("section") or 0
+    return [", ".join(filter(None, row.cells[:start])), *row.cells[start : end + 1]]
+
+
+def _canvas_column(table: Table, results: Results, given: list[str]) -> int:
+    offered = {n: h for n, h in enumerate(table.header.cells) if re.search(r"\(\d+\)$", h)}
+    names = given or [results.title, results.assignment]
+    exact = {name.casefold() for name in names}
+    for fits in (
+        [n for n, heading in offered.items() if {heading.casefold(), label(heading)} & exact],
+        [n for n, heading in offered.items() if _short(label(heading)) in map(_short, names)],
+    ):
+        if len(fits) == 1:
+            return fits[0]
+    raise InputError(
+        f'{table.header.where}: no one column is called "{names[0]}". '
+        f"Choose with --column from: {', '.join(offered.values()) or 'none'}."
+    )
+
+
+def _short(title: str) -> str:
+    """The same for "hw2", "HW 2" and "Homework 2: Naive Bayes"."""
+    return re.sub(r"[\W_]", "", title.partition(":")[0].casefold()).replace("homework", "hw")
+
+
+def moodle(term: Term, path: Path, titles: list[str], *, scale: bool) -> Export:
+    """Moodle's offline grading worksheet, with its Grade column filled in."""
+    _only_assessment(term, "Moodle")
+    heading = label(titles[0] if titles else "Grade")
+    wanted = f"a column headed {heading!r}. In another language, name that column with --column"
+    table = sheets.read(path, lambda row: heading in map(label, row[1:-1]), wanted)[0]
+    column = table.column(heading) or 0
+    # Where the headings are not English, Moodle's order tells which column is which.
+    most = table.column("maximum grade") or column + 1
+
+    matched = _moodle_students(term, table)
+    notices = _unmatched(term, matched, path.name)
+    for row, position in matched:
+        student = term.students[position]
+        (score,) = student.scores.values()
+        total, maximum = _scaled(score, row.cells[most], row.where, scale)
+        if total is not None:
+            row.cells[column] = points(min(total, maximum))
+            if total > maximum + 0.005:  # Moodle would skip the row without a word
+                notices.append(
+                    f"{student.person.student} has {points(total)}, "
+                    f"cut to Moodle's maximum of {points(maximum)}."
+                )
+        elif score.state is State.EXCUSED:
+            notices.append(f"{student.person.student} must be excused in Moodle by hand.")
+    return Export(as_csv(row.cells for row in [table.header, *table.rows]), notices)
+
+
+def _moodle_students(term: Term, table: Table) -> list[tuple[Row, int]]:
+    """Hand-ins from Moodle carry the worksheet's own numbers, which tell namesakes apart."""
+    numbers = {
+        number: position
+        for position, student in enumerate(term.students)
+        for score in student.scores.values()
+        if score.grade and (number := score.grade.submission.origin.ids.get("moodle_id"))
+    }
+    identifier = table.column("identifier") or 0
+    rows = [(row, re.sub(r"\D", "", row.cells[identifier])) for row in table.rows]
+    matched = [(row, numbers[number]) for row, number in rows if number in numbers]
+    if numbers and not matched:
+        raise InputError(
+            f"{table.header.where}: no participant number fits a hand-in. "
+            "Is this the worksheet of another assignment?"
+        )
+    if len(matched) == len(term.students):
+        return matched
+    # Students who handed in some other way have no number, and go by their email or name.
+    taken, numbered = {row.where for row, _ in matched}, set(numbers.values())
+    rest = [(row, person) for row, person in roster.people(table) if row.where not in taken]
+    return matched + [(row, n) for row, n in _positions(term, rest) if n not in numbered]
+
+
+def _only_assessment(term: Term, platform: str) -> Assessment:
+    if term.assessments[1:]:
+        raise InputError(f"{platform} takes one assignment a file. Give one results folder.")
+    return term.assessments[0]
+
+
+def _positions(term: Term, people: list[tuple[Row, Origin]]) -> list[tuple[Row, int]]:
+    """The student of the term that each row of a platform's sheet stands for."""
+    advice = "Give that student's email in a `roster id` column of the marks sheet."
+    found = term.directory.assign({row.where: person for row, person in people}, advice)
+    return [(row, found[row.where]) for row, _ in people if row.where in found]
+
+
+def _unmatched(term: Term, matched: list[tuple[Row, int]], sheet: str) -> list[str]:
+    found = {position for _, position in matched}
+    if not found:
+        raise InputError(f"No student in {sheet} has a hand-in here. Is it the right sheet?")
+    return [
+        f"{student.person.student} has no row in {sheet}, so was left out."
+        for position, student in enumerate(term.students)
+        if position not in found
+        and any(score.state is not State.MISSING for score in student.scores.values())
+    ]
+
+
+def _scaled(score: Score, maximum: str, where: str, scale: bool) -> tuple[float | None, float]:
+    """The total out of the platform's maximum, and that maximum."""
+    try:
+        theirs = cells.decimal(maximum)
+    except ValueError as error:
+        raise InputError(
+            f'{where}: the maximum "{maximum}" {error}. The assignment must be graded in points.'
+        ) from None
+    if abs(theirs - score.maximum) > 0.005 and not (scale and theirs > 0):
+        raise InputError(
+            f"{where}: the maximum is {points(theirs)} there and {points(score.maximum)} here. "
+            "Change it on the platform and download the sheet again, or pass --scale."
+        )
+    return (None if score.total is None else score.total * theirs / score.maximum), theirs
