@@ -114,6 +114,16 @@ def test_namesakes_never_collapse(tmp_path, marked):
     assert term(tmp_path, "hw3 percent") == {"a": ("0",), "b": ("100",)}
 
 
+def test_of_two_hand_ins_that_fit_one_person_only_a_better_fit_counts(tmp_path, marked):
+    (tmp_path / "roster.csv").write_text("student,name\nb,Sample One\n")
+    marked("hw1", submission("a", name="Sample One"), submission("b", second=7))
+    gradebook("hw1 --roster roster.csv")
+    assert term(tmp_path, "hw1 percent") == {"b": ("85",), "a": ("100",)}
+    marked("hw1", submission("a", name="Sample One"), submission("c", name="Sample One"))
+    with pytest.raises(InputError, match=r"a and c each fit b.*hw1"):
+        gradebook("hw1 --roster roster.csv")
+
+
 def test_autolab_gets_raw_points_and_blanks_for_the_unknown(tmp_path, marked):
     hw = marked(
         "hw1",
@@ -121,8 +131,10 @@ def test_autolab_gets_raw_points_and_blanks_for_the_unknown(tmp_path, marked):
         submission("bob@example.edu", second=None),
         submission("cy@example.edu"),
         submission("di"),
+        submission("ed@example.edu"),
         sheet="student,1.1 mark,total override\nann@example.edu,5.5,\ncy@example.edu,,EX\n",
     )
+    (hw / "marks-2.csv").write_text("student,hand-in,1.1 mark\ned@example.edu,bbbbb-bbbbb,6\n")
     (hw / "policy.toml").write_text(POLICY)
     said = gradebook("hw1 --format autolab")
     assert "1.1, 1.1 written, 1.2, 2, not graded." in said

@@ -53,14 +53,14 @@ def test_only_the_instructor_turns_not_graded_into_a_number(hw, entries, total):
 @pytest.mark.parametrize(
     ("void", "expected"),
     [
-        ("1.2/large", {"ann": "pending", "bob": 15, "cy": "pending"}),
-        ("1.2/small", {"ann": "pending", "bob": 12, "cy": "pending"}),
+        ("1.2/large", {"ann": 15, "bob": 15, "cy": 4}),
+        ("1.2/small", {"ann": 15, "bob": 12, "cy": 8}),
         ("1.1", {"ann": 20, "bob": 17, "cy": 6 + 4}),
     ],
 )
 def test_voiding_gives_everyone_the_points_once(hw, void, expected):
     store(hw, submission("ann"), submission("bob", second=7), submission("cy", 0, 0))
-    fill(hw / "marks.csv", "bob", {"1.1 mark": "1"})
+    (hw / "marks.csv").write_text("student,1.1 mark\nann,1\nbob,1\ncy,1\n")
     (hw / "policy.toml").write_text(f'void = ["{void}"]')
     assert totals(hw) == expected
 
@@ -151,3 +151,10 @@ def test_handing_in_again_holds_only_the_entries_about_what_changed(tmp_path):
     fill(hw / "marks.csv", "ann", {"hand-in": grade.hand_in, "1.2 override": "5"})
     assert totals(hw) == {"ann": 15}
     assert hand_in("third", "another proof").grades[0].state == "recheck"
+
+
+@pytest.mark.parametrize("entry", [{"total override": "9"}, {"submitted": "2030-03-09 12:00"}])
+def test_a_total_or_a_time_is_about_the_code_too(hw, entry):
+    fill(hw / "marks.csv", "ann", {"1.1 mark": "6"} | entry)
+    assert assessed(hw)["ann"].state == "final"
+    assert totals(store(hw, submission("ann", code="new"))) == {"ann": "recheck"}

@@ -101,7 +101,7 @@ submission_1:
   :created_at: 2030-01-17 23:00:00.000000000 -08:00
   :results: !ruby/hash:ActiveSupport::HashWithIndifferentAccess
     output: |
-      :created_at: never
+      :created_at: never \x1b[0m
 
       ...
   :history:

@@ -1,6 +1,7 @@
 """One submission: what is read from it, and what is refused."""
 
 import gzip
+import io
 import os
 import random
 import tarfile
@@ -11,7 +12,7 @@ import pytest
 from intake.intake_kit import CODE, OLD, lay_out, tarred, zipped
 
 from grader.errors import InputError
-from grader.intake import handin, kinds, one
+from grader.intake import entries, handin, kinds, one
 
 UNTIDY = {
     "hw2/hw2.py": CODE,
@@ -164,6 +165,13 @@ def test_the_unpacked_size_is_limited(tmp_path, monkeypatch, files):
         read(tmp_path, files)
 
 
+def test_a_compressed_tar_is_not_expanded_past_the_limit():
+    packed, spool = io.BytesIO(tarred({"a.bin": bytes(2**22)}, "gz")), io.BytesIO()
+    with pytest.raises(InputError, match="limit of 1 MB"):
+        list(entries.members("a.tgz", "tar", packed, spool, 2**20))
+    assert spool.tell() <= 2**20
+
+
 @pytest.mark.parametrize("target", ["reference", "reference/solution.py", "nowhere"])
 def test_a_link_in_a_folder_is_not_followed(tmp_path, target):
     lay_out(tmp_path, {"reference/solution.py": CODE, "s/other.py": CODE})
@@ -188,6 +196,7 @@ def test_nothing_there(tmp_path):
 @pytest.mark.parametrize("how", ["zip", "", "gz", "bz2", "xz"])
 def test_a_spoilt_byte_gives_the_right_content_or_a_refusal(tmp_path, how):
     whole = zipped({"a.py": CODE}) if how == "zip" else tarred({"a.py": CODE}, how)
+    assert read(tmp_path, {"a.tar": whole}) == {"a.py": CODE}
     for place in range(min(len(whole), 200)):
         spoilt = bytearray(whole)
         spoilt[place] ^= 0xFF

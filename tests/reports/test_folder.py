@@ -40,13 +40,14 @@ def test_feedback_imports_nothing_heavy():
 
 def test_the_class_table_fits_80_columns_and_calls_out_trouble(tmp_path, capsys, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
-    wide = submission("a-rather-long-address@students.example.edu")
+    wide = submission("a-rather-long-address-that-leaves-no-room-at-all@students.example.edu")
     wide.questions = [question(f"{n}", n % 3, 2, mistakes=[f"mistake-{n}"]) for n in range(22)]
     hw = store(tmp_path / "hw1", wide, submission(HOSTILE, None), strays=["lost.zip"])
     terminal.print_class(results.load(hw))
     shown = capsys.readouterr().out
     assert max(map(len, shown.splitlines())) <= 80
     assert "Xo." * 7 + "X" in shown
+    assert "…" not in shown
     assert "=cmd|[red]<b>\\x1b[2J: The archive is cut short." in shown
     assert "lost.zip" in shown
 
@@ -67,6 +68,11 @@ def test_a_hostile_name_stays_text_and_can_still_be_marked(tmp_path):
     report(hw)
     assert rows(hw / "grades.csv")[0]["total"] == "20"
     assert len(list(hw.glob("feedback/*.txt"))) == 2
+
+
+def test_names_that_differ_only_in_case_get_files_that_do_not(tmp_path):
+    report(hw := store(tmp_path / "hw1", submission("ann"), submission("Ann")))
+    assert len({path.name.lower() for path in hw.glob("feedback/*")}) == 2
 
 
 def test_a_bad_sheet_withholds_totals_but_loses_nothing(hw):
@@ -171,7 +177,7 @@ def test_a_students_page_holds_nothing_hidden_or_of_classmates(tmp_path):
 
 
 def test_what_the_class_got_wrong(tmp_path):
-    students = [submission(f"s{n}", second=0) for n in range(6)]
+    students = [submission(f"s{n}", second=0, bonus=n) for n in range(6)]
     for student, pattern, mistakes in zip(
         students, "aabccc", ["", "", "", "x", "xy", "y"], strict=True
     ):
