@@ -1,17 +1,20 @@
 """An assignment's grades: stored raw scores, with the marks and the policy applied."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from grader.gradebook import handins, marks, policy
-from grader.gradebook.marks import Column, Entries, Kind, Marks
-from grader.gradebook.outline import Question, maximum, outline
-from grader.gradebook.people import Directory
+from grader import receipts
+from grader.gradebook import marks, policy
+from grader.gradebook.marks import Column, Entries, Kind, Marks, QuestionPoints, SheetEntry, maximum
 from grader.gradebook.policy import Lateness, Policy
-from grader.results import QuestionResult, Results, Status, Submission
+from grader.results import QuestionResult, Results, Submission
 from grader.text import listed
+
+# Consonants only, so that no spreadsheet takes a tag for a number or a date.
+_TAG_LETTERS = str.maketrans("0123456789abcdef", "bcdfghjkmnpqrstv")
 
 
 class State(StrEnum):
@@ -28,7 +31,7 @@ class State(StrEnum):
 class Part:
     """One student's points on one question."""
 
-    question: Question
+    question: QuestionPoints
     result: QuestionResult
     automatic: float | None  # None: not graded
     written: float | None  # None: pending
@@ -41,7 +44,7 @@ class Grade:
     submission: Submission
     parts: list[Part]
     maximum: float
-    hand_in: str  # see handins.tag
+    hand_in: str  # its tag
     state: State = State.FINAL
     lateness: Lateness | None = None
     set_total: float | None = None  # the instructor's last word
@@ -73,19 +76,17 @@ class Grade:
         return self.earned - self.lateness.tier.apply(self.earned, self.maximum)
 
     @property
-    def so_far(self) -> float:
-        return self.earned - self.penalty if self.set_total is None else self.set_total
-
-    @property
     def total(self) -> float | None:
         """Only a final grade has one, so that nothing unfinished is exported as a low score."""
-        return self.so_far if self.state is State.FINAL else None
+        if self.state is not State.FINAL:
+            return None
+        return self.earned - self.penalty if self.set_total is None else self.set_total
 
 
 @dataclass
 class Assessment:
     results: Results
-    questions: list[Question]
+    questions: list[QuestionPoints]
     grades: list[Grade]
     policy: Policy
     marks: Marks
@@ -99,8 +100,7 @@ class Assessment:
 
 def assess(folder: Path, results: Results) -> Assessment:
     rules = policy.load(folder, results)
-    students = Directory(submission.origin for submission in results.submissions)
-    return _assess(folder, results, rules, marks.read(folder, students, outline(results), rules))
+    return _assess(folder, results, rules, marks.read(folder, results, rules))
 
 
 def withheld(folder: Path, results: Results, error: str) -> Assessment:
@@ -115,9 +115,9 @@ def withheld(folder: Path, results: Results, error: str) -> Assessment:
 
 
 def _assess(folder: Path, results: Results, rules: Policy, entered: Marks) -> Assessment:
-    questions = outline(results)
+    originals = receipts.read(folder)
     grades = [
-        _grade(s, questions, entered.entries.get(s.student, {}), rules, handins.tag(s, folder))
+        _grade(s, entered.entries.get(s.student, {}), rules, _tags(s, folder, originals))
         for s in results.submissions
     ]
     notices = list(entered.notices)
@@ -128,22 +128,16 @@ def _assess(folder: Path, results: Results, rules: Policy, entered: Marks) -> As
     )
     if timed and not rules.due:
         notices.append(f"Nobody is counted late, because {folder / 'policy.toml'} sets no `due`.")
-    if rules.due and grades:
-        if not timed:
-            notices.append("Nobody is counted late, because no hand-in has a time.")
-        elif all(grade.lateness for grade in grades):
-            notices.append(
-                f"Everybody is late. Is the due time, {rules.due:%Y-%m-%d %H:%M}, right?"
-            )
-    return Assessment(results, questions, grades, rules, entered, notices)
+    elif rules.due and grades and not timed:
+        notices.append("Nobody is counted late, because no hand-in has a time.")
+    elif rules.due and grades and all(grade.lateness for grade in grades):
+        notices.append(f"Everybody is late. Is the due time, {rules.due:%Y-%m-%d %H:%M}, right?")
+    return Assessment(results, marks.questions_of(results), grades, rules, entered, notices)
 
 
-def _grade(
-    submission: Submission, questions: list[Question], entries: Entries, rules: Policy, hand_in: str
-) -> Grade:
-    results = {result.id: result for result in submission.questions}
-    parts = [_part(q, results.get(q.id) or _absent(q), entries, rules.void) for q in questions]
-    grade = Grade(submission, parts, maximum(questions), hand_in)
+def _grade(submission: Submission, entries: Entries, rules: Policy, tags: list[str]) -> Grade:
+    parts = [_part(result, entries, rules.void) for result in submission.questions]
+    grade = Grade(submission, parts, maximum([part.question for part in parts]), hand_in=tags[0])
     grade.comment = _entered(entries, Kind.COMMENT) or ""
     grade.roster_id = _entered(entries, Kind.ROSTER_ID) or ""
 
@@ -156,20 +150,19 @@ def _grade(
             "Enter the time under `submitted` in the marks sheet."
         )
 
-    outdated = {c: e for c, e in entries.items() if handins.is_outdated(c.kind, e, hand_in)}
+    outdated = {c: e for c, e in entries.items() if not any(_fits(c, e, tag) for tag in tags)}
     if outdated:
         rows = list(dict.fromkeys(entry.where for entry in outdated.values()))
         grade.attention.append(
             f"The hand-in has changed since its row was written. Look again at "
-            f"{listed([str(column) for column in outdated])}, then put {hand_in} under "
+            f"{listed([str(column) for column in outdated])}, then put {tags[0]} under "
             f"`{marks.HAND_IN}` ({'; '.join(rows)})."
         )
 
+    grade.set_total = None if total == marks.EXCUSED else total
     if total == marks.EXCUSED:
         grade.state = State.EXCUSED
-        return grade
-    grade.set_total = total
-    if total is None and grade.automatic is None:
+    elif total is None and grade.automatic is None:
         grade.state = State.NOT_GRADED
     elif outdated:
         grade.state = State.RECHECK
@@ -178,9 +171,37 @@ def _grade(
     return grade
 
 
-def _part(
-    question: Question, result: QuestionResult, entries: Entries, void: frozenset[str]
-) -> Part:
+def _tags(submission: Submission, folder: Path, originals: dict[str, str]) -> list[str]:
+    """The hand-in's tag, CODE-WRITEUP, which follows content alone and not names.
+
+    Then the tag of the copies as they are now, which is what older sheets may hold.
+    """
+    code = [receipts.content_hash(t.encode(errors="replace")) for t in submission.code.values()]
+    now = {path: receipts.file_hash(folder / path) for path in submission.writeups}
+    handed_in = submission.writeup_hashes or [originals.get(path, now[path]) for path in now]
+    versions = [handed_in, now.values()] if all(now.values()) else [handed_in]
+    return [f"{_digest(code)}-{_digest(hashes)}" for hashes in versions]
+
+
+def _digest(hashes: Iterable[str]) -> str:
+    joined = bytes.fromhex("".join(sorted(hashes)))
+    return receipts.content_hash(joined)[:5].translate(_TAG_LETTERS)
+
+
+def _fits(column: Column, entry: SheetEntry, tag: str) -> bool:
+    """A mark is about the write-up, an override about the code, a total or a time about both."""
+    code, _, writeup = entry.hand_in.partition("-")
+    fits = {
+        Kind.MARK: tag.endswith(f"-{writeup}"),
+        Kind.OVERRIDE: tag.startswith(f"{code}-"),
+        Kind.TOTAL: tag == entry.hand_in,
+        Kind.SUBMITTED: tag == entry.hand_in,
+    }
+    return not entry.hand_in or fits.get(column.kind, True)
+
+
+def _part(result: QuestionResult, entries: Entries, void: frozenset[str]) -> Part:
+    question = marks.points_of(result)
     part = Part(
         question,
         result,
@@ -201,17 +222,6 @@ def _part(
         part.automatic = question.automatic if whole else min(restored, question.automatic)
         part.adjusted = "A check that you failed was voided, and you have its points."
     return part
-
-
-def _absent(question: Question) -> QuestionResult:
-    return QuestionResult(
-        id=question.id,
-        title=question.title,
-        score=None,
-        max_score=question.automatic,
-        status=Status.NOT_GRADED,
-        bonus=question.bonus,
-    )
 
 
 def _entered(entries: Entries, kind: Kind, question: str = "") -> Any:

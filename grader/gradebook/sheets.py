@@ -13,10 +13,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from bs4 import UnicodeDammit
-
 from grader.errors import InputError
-from grader.text import printable
+from grader.text import decode, printable
 
 READABLE = {".csv", ".tsv", ".txt", ".xlsx", ".xlsm"}
 UNREADABLE = {".xls", ".ods", ".numbers"}
@@ -83,28 +81,21 @@ def inert(cell: str) -> str:
     return re.sub(r"""(^|[;\t\n])(?=[ "]*[=+@-])""", r"\1'", printable(cell))
 
 
-def number(value: float) -> str:
-    return f"{round(value, 2) + 0.0:.2f}".rstrip("0").rstrip(".")
-
-
 def _delimited(path: Path, is_header: Callable[[list[str]], bool]) -> Table | None:
-    # A byte-order mark decides; without one, the first of these that fits.
-    text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
-
-    def split(delimiter: str) -> Iterator[list[str]]:
-        lines = io.StringIO(text, newline="")
-        return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    text = decode(path.read_bytes())
 
     def header_width(delimiter: str) -> int:
-        for line in islice(filter(str.strip, io.StringIO(text, newline=None)), HEADER_WITHIN):
+        for line in islice(filter(str.strip, io.StringIO(text)), HEADER_WITHIN):
             cells = next(csv.reader([line[:100_000]], delimiter=delimiter, skipinitialspace=True))
             if is_header([cell.strip() for cell in cells]):
                 return len(cells)
         return 0
 
+    delimiter = max(",;\t|", key=header_width)
+    rows = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
     grid: Grid = []
     try:
-        grid.extend(_bounded(path, split(max(",;\t|", key=header_width))))
+        grid.extend(_bounded(path, rows))
     except csv.Error as error:
         raise InputError(
             f"{path}, row {len(grid) + 1}: {error}. Look for a stray quotation mark."
@@ -162,7 +153,7 @@ def _bounded(path: Path, rows: Iterable[list[str]]) -> Iterator[list[str]]:
         yield row
 
 
-def _within(path: Path, amount: int, limit: int, unit: str) -> None:
+def _within(path: Path | str, amount: int, limit: int, unit: str) -> None:
     if amount > limit:
         raise InputError(f"{path} is past the limit of {limit:,} {unit}.")
 
@@ -181,8 +172,7 @@ def _table(
     header = rows[start]
     body = [row for row in rows[start + 1 :] if row.cells != header.cells]
     width = len(header.cells)
-    if len(body) * width > MAX_CELLS:
-        raise InputError(f"{name} is past the limit of {MAX_CELLS:,} cells.")
+    _within(name, len(body) * width, MAX_CELLS, "cells")
     usual = max(width, min((len(row.cells) for row in body), default=0))
     for row in body:
         # A comma typed into a cell, as in 4,5, moves every later cell along by one.
