@@ -36,11 +36,10 @@ def check(
         raise ValueError(f"weight={weight} must be 0 or more")
     if hidden and public:
         raise ValueError("a check cannot be both hidden and public")
+    options = CheckOptions(question, weight, hidden, public, ties, any_size)
 
     def mark(test: F) -> F:
-        vars(test)["grader_options"] = CheckOptions(
-            question, weight, hidden, public, ties, any_size
-        )
+        vars(test)["grader_options"] = options
         return test
 
     return mark

@@ -31,14 +31,22 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         file.write(content.encode() if isinstance(content, str) else content)
 
 
+def publish(path: Path, content: str | bytes) -> None:
+    """Write a file that, unlike results, is meant for everyone."""
+    write_atomically(path, content)
+    path.chmod(0o644)
+
+
 def tar_of(files: Mapping[str, bytes]) -> bytes:
-    """An archive that depends on nothing but the names and contents."""
+    """An archive that depends on nothing but the names and contents. A folder's name ends in /."""
     packed = io.BytesIO()
     with tarfile.open(fileobj=packed, mode="w") as archive:
         for name, content in sorted(files.items()):
             member = tarfile.TarInfo(name)
             # The year 2000, since tar warns of 1970 and zip cannot store it.
             member.size, member.mtime = len(content), 946_684_800
+            if name.endswith("/"):
+                member.type, member.mode = tarfile.DIRTYPE, 0o755
             archive.addfile(member, io.BytesIO(content))
     return packed.getvalue()
 

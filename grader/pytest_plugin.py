@@ -1,21 +1,24 @@
 """Lets plain pytest run an assignment's checks: on the reference, or on `--submission PATH`.
 
-It is loaded into every pytest run, so it imports the engine only once it meets an assignment.
+It is loaded into every pytest run, so what is slow to import waits until it is needed.
 """
 
 import tempfile
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pytest
 
+from grader.assignment import answers, config, data
+from grader.assignment.answers import Answers
+from grader.assignment.authors_code import importing_from
+from grader.assignment.case_run import Ask, CaseRun, Functions
+from grader.assignment.suite import Call
 from grader.errors import GraderError, InputError
-
-if TYPE_CHECKING:
-    from grader.assignment.answers import Answers
-    from grader.assignment.case_run import Ask
+from grader.languages.adapter import Reply
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -27,28 +30,24 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_ignore_collect(collection_path: Path) -> bool | None:
     """An alternative is a submission, and may have tests of its own."""
-    is_ours = (collection_path.parent / "assignment.toml").is_file()
+    is_ours = (collection_path.parent / config.FILE).is_file()
     return (collection_path.name == "alternatives" and is_ours) or None
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_make_collect_report(collector: pytest.Collector) -> Generator[None, Any, Any]:
     folder = collector.path.parent
-    if not (isinstance(collector, pytest.Module) and (folder / "assignment.toml").is_file()):
+    if not (isinstance(collector, pytest.Module) and (folder / config.FILE).is_file()):
         return (yield)
     from grader.assignment.drawing import our_settings
-    from grader.assignment.modules import importing_from
 
     with our_settings(), importing_from(folder):
         return (yield)
 
 
 @pytest.fixture
-def student(request: pytest.FixtureRequest, grader_answers: "Answers", grader_ask: "Ask") -> Any:
+def student(request: pytest.FixtureRequest, grader_answers: Answers, grader_ask: Ask) -> Any:
     """The functions under test."""
-    from grader.assignment.case_run import CaseRun, Functions
-    from grader.assignment.suite import Call
-
     options, question = grader_answers.config.place_of(request.function, request.path)
 
     def call_student(call: Call) -> Any:
@@ -60,44 +59,31 @@ def student(request: pytest.FixtureRequest, grader_answers: "Answers", grader_as
 
 
 @pytest.fixture
-def reference(grader_answers: "Answers") -> Any:
+def reference(grader_answers: Answers) -> Any:
     """The functions of solution.py."""
-    from grader.assignment.case_run import Functions
-
     return Functions(grader_answers.truth)
 
 
 @pytest.fixture(scope="module")
-def data_file(request: pytest.FixtureRequest, grader_data_files: dict[Path, Path]) -> Path:
+def data_file(request: pytest.FixtureRequest) -> Path:
     """The path of the assignment's data."""
-    from grader.assignment import config, data
-
-    if (folder := request.path.parent) not in grader_data_files:
-        scratch = tempfile.TemporaryDirectory()
-        request.config.add_cleanup(scratch.cleanup)
-        given = request.config.option.grader_data
-        path = data.provide(folder, config.read(folder), given, Path(scratch.name))
-        grader_data_files[folder] = path
-    return grader_data_files[folder]
+    return _data_file(request.path.parent, request.config)
 
 
-@pytest.fixture(scope="session")
-def grader_data_files() -> dict[Path, Path]:
-    return {}
+@cache
+def _data_file(folder: Path, run: pytest.Config) -> Path:
+    run.add_cleanup((scratch := tempfile.TemporaryDirectory()).cleanup)
+    return data.provide(folder, config.read(folder), run.option.grader_data, Path(scratch.name))
 
 
 @pytest.fixture(scope="module")
-def grader_answers(request: pytest.FixtureRequest) -> "Answers":
-    from grader.assignment import answers, config
-
+def grader_answers(request: pytest.FixtureRequest) -> Answers:
     with _exiting_on_error():
         return answers.load(request.path.parent, config.read(request.path.parent))
 
 
 @pytest.fixture(scope="module")
-def grader_ask(request: pytest.FixtureRequest, grader_answers: "Answers") -> Iterator["Ask"]:
-    from grader.languages.adapter import Reply
-
+def grader_ask(request: pytest.FixtureRequest, grader_answers: Answers) -> Iterator[Ask]:
     options, folder = request.config.option, request.path.parent
     if not options.submission:
         yield lambda call: Reply(grader_answers.truth(call))

@@ -9,13 +9,19 @@ from types import ModuleType
 from typing import Any
 
 from grader.assignment import excerpts
+from grader.assignment.authors_code import (
+    import_file,
+    importing_from,
+    require_distinct_names,
+    run_file,
+)
 from grader.assignment.config import FILE, Config
-from grader.assignment.modules import import_file, importing_from, require_distinct_names, run_file
 from grader.assignment.suite import Call
 from grader.authoring import Mistake
 from grader.errors import InputError
 from grader.languages.known import LANGUAGES
 from grader.languages.sources import Function
+from grader.text import CODE_ENCODING, decode
 from grader.values import wire
 
 SOLUTION = "solution.py"
@@ -70,7 +76,7 @@ def _provided(folder: Path, name: str) -> dict[str, str]:
     files = {"python": excerpts.text_of(statements)}
     for language in LANGUAGES.values():
         if (path := folder / "provided" / f"{name}{language.suffixes[0]}").is_file():
-            files[language.name] = path.read_text("utf-8-sig")
+            files[language.name] = decode(path.read_bytes(), CODE_ENCODING)
     return files
 
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from grader.assignment.authors_code import AUTHORS_ERRORS, blame, import_file, importing_from
 from grader.assignment.config import FILE, Config
-from grader.assignment.modules import AUTHORS_ERRORS, blame, import_file, importing_from
 from grader.errors import InputError
 
 

@@ -8,8 +8,8 @@ from typing import Any
 
 from grader.assignment import answers, suite
 from grader.assignment.answers import SOLUTION, Answers
+from grader.assignment.authors_code import import_file, importing_from
 from grader.assignment.case_run import Ask, Body, CaseRun, Failure, body_of
-from grader.assignment.modules import import_file, importing_from
 from grader.assignment.suite import Call, Case, Check, Suite
 from grader.errors import GraderError
 from grader.values import wire

@@ -16,8 +16,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from grader.assignment.authors_code import time_limit
 from grader.assignment.loaded import load_assignment
-from grader.assignment.time_limits import time_limit
 from grader.errors import GraderError, InputError
 from grader.freezing import store
 from grader.languages.known import LANGUAGES
@@ -30,7 +30,7 @@ from grader.scoring.grader import Grader, open_sandbox, program_in
 _MAY_BE_A_FULL_DISK = {Status.RAISED, Status.CRASHED, Status.GRADER_ERROR}
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Setup:
     assignment: Path
     cases: Path

@@ -11,7 +11,7 @@ from grader.assignment import data, suite
 from grader.assignment.suite import Suite
 from grader.bundles import engine, public_checks, render
 from grader.errors import InputError
-from grader.files import tar_of, write_atomically
+from grader.files import publish, tar_of
 from grader.freezing import store
 from grader.languages.known import LANGUAGES
 from grader.selfcheck.unpacked import CHECKS, lacking, starting_files
@@ -56,7 +56,7 @@ class Handout:
                 "choose another --out."
             )
         files = {f"{self.top}/{name}": content for name, content in self.files().items()}
-        _publish(path, tar_of(files))
+        publish(path, tar_of(files))
         return path
 
     def save_text(self, out: Path) -> Path:
@@ -68,7 +68,7 @@ class Handout:
                     f"{top / name} holds somebody's work. Move it, or choose another --out."
                 )
         for name, content in texts.items():
-            _publish(top / name, content)
+            publish(top / name, content)
         return top
 
     def _copied(self, *names: str) -> dict[str, bytes]:
@@ -140,8 +140,3 @@ def _is_filled_in(handout: Handout, path: Path) -> bool:
         for source in filter(None, sources)
         for name, definition in source.definitions.items()
     )
-
-
-def _publish(path: Path, content: bytes) -> None:
-    write_atomically(path, content)
-    path.chmod(0o644)  # unlike results, it is meant for everyone

@@ -13,7 +13,7 @@ from grader import intake
 from grader.assignment.loaded import load_assignment
 from grader.assignment.suite import FILE
 from grader.errors import GraderError, InputError
-from grader.files import write_atomically
+from grader.files import publish
 from grader.reports import autolab, gradescope, text
 from grader.reports.gradescope import Visibility
 from grader.results import Status, Submission
@@ -29,7 +29,7 @@ _TOP = Path("/autograder")
 _SHARED = ["/tmp", "/var/tmp", "/dev/shm", "/dev/mqueue", "/run/lock"]
 
 
-class Terms(Struct, frozen=True, kw_only=True):
+class Terms(Struct, frozen=True):
     """What the assignment's settings on the platform say."""
 
     seconds: int
@@ -96,8 +96,7 @@ def on_gradescope() -> None:
         submission = grade(source, _TOP / "submission", private=[_TOP, source, results])
     print(text.feedback(submission))  # for staff
     report = gradescope.results(submission, terms_of(source).visibility)
-    write_atomically(results / "results.json", report)
-    (results / "results.json").chmod(0o644)
+    publish(results / "results.json", report)
 
 
 @contextmanager

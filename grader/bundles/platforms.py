@@ -1,11 +1,9 @@
 """The uploads for Autolab and Gradescope. They hold the answers, so they are for staff."""
 
 import ast
-import io
 import re
 import shlex
 import sys
-import tarfile
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -116,11 +114,9 @@ def _for_autolab(bundle: Bundle) -> dict[str, bytes]:
         "autograde.tar": tar_of(bundle.files()),
     }
     settings = bundle.rendered("assessment.yml", title=config.title or name, problems=problems)
-    return {
-        **job,
-        f"{name}-autolab.tar": _assessment(name, {f"{name}.yml": settings, **job}),
-        "Dockerfile": bundle.rendered("Dockerfile"),
-    }
+    folder = {"": b"", f"{name}.yml": settings, **job}  # Autolab wants the folder's own entry first
+    assessment = tar_of({f"{name}/{path}": content for path, content in folder.items()})
+    return job | {f"{name}-autolab.tar": assessment, "Dockerfile": bundle.rendered("Dockerfile")}
 
 
 def spare_dockerfile(path: Path) -> None:
@@ -138,20 +134,6 @@ def _problems(config: Config) -> Iterator[Problem]:
             elif worth:
                 yield Problem(name, q.title, worth, optional=False)
     yield Problem(NOT_GRADED, "A 0 here means that blank problems were not graded", 0, True)
-
-
-def _assessment(name: str, files: dict[str, bytes]) -> bytes:
-    """Autolab wants the folder's own entry, and wants it first."""
-    packed = io.BytesIO()
-    with tarfile.open(fileobj=packed, mode="w", format=tarfile.USTAR_FORMAT) as archive:
-        folder = tarfile.TarInfo(name)
-        folder.type, folder.mode = tarfile.DIRTYPE, 0o755
-        archive.addfile(folder)
-        for path, content in files.items():
-            member = tarfile.TarInfo(f"{name}/{path}")
-            member.size = len(content)
-            archive.addfile(member, io.BytesIO(content))
-    return packed.getvalue()
 
 
 def _for_gradescope(bundle: Bundle) -> dict[str, bytes]:

@@ -6,9 +6,9 @@ from collections.abc import Collection
 from pathlib import Path
 
 from grader.assignment import answers, excerpts, suite
+from grader.assignment.authors_code import run_file
 from grader.assignment.case_run import reply_of
 from grader.assignment.loaded import load_assignment
-from grader.assignment.modules import run_file
 from grader.assignment.suite import Suite
 from grader.errors import InputError
 

@@ -1,18 +1,19 @@
 """The commands for an assignment's author: `new`, `verify`, `handout` and `bundle`."""
 
 import shlex
-import shutil
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from grader.cli.grade import Assignment, Data, Jobs
+from grader.cli.grade import Assignment, Data, Jobs, Unconfined
 from grader.errors import InputError
-from grader.files import write_atomically
+from grader.files import publish, write_atomically
 from grader.reports.gradescope import Visibility
 from grader.text import listed, printable
+
+_THEIRS = "Default: the platform's own."
 
 
 class Platform(StrEnum):
@@ -27,7 +28,6 @@ def new(
 
     Example: grader new my-course
     """
-
     template = Path(__file__).parents[1] / "template"
     if not template.is_dir():
         raise InputError("a handout's copy of mlgrader cannot start a course. Install it in full.")
@@ -37,9 +37,7 @@ def new(
     try:
         for file in template.rglob("*"):
             if file.is_file() and "__pycache__" not in file.parts:
-                copy = folder / file.relative_to(template)
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(file, copy)  # without its mode: an installed file may be read-only
+                publish(folder / file.relative_to(template), file.read_bytes())
     except OSError as error:
         raise InputError(f"{folder} cannot be written: {error.strerror}.") from None
     steps = [f"cd {shlex.quote(str(folder))}", "grader grade hw1", "grader verify hw1"]
@@ -50,25 +48,19 @@ def verify(
     assignment: Assignment,
     data: Data = None,
     jobs: Jobs = None,
-    unconfined: Annotated[
-        bool, typer.Option("--unconfined", help="No sandbox, for systems that have none.")
-    ] = False,
+    unconfined: Unconfined = False,
 ) -> None:
     """Test the checks on right solutions, junk, known mistakes and mutants. Exits 1 on a fault.
 
     Example: grader verify hw1
     """
-    from grader import progress
     from grader.assignment import config
     from grader.batch.grading_process import Setup
     from grader.freezing import store
     from grader.verify import findings, run
 
     folder = config.find(assignment)
-    with progress.waiting("Drawing the cases"):
-        cases = store.graded(folder, data)
-    private = [folder, store.folder()]
-    setup = Setup(assignment=folder, cases=cases, private=private, confined=not unconfined)
+    setup = Setup(folder, store.graded(folder, data), [folder, store.folder()], not unconfined)
     sections = run.verify(setup, jobs)
     print(findings.report(folder.name, sections))
     if any(section.faults for section in sections):
@@ -88,15 +80,12 @@ def handout(
 
     Example: grader handout hw2 --out dist --data HW2Data.mat
     """
-    from grader import progress
     from grader.assignment import config
     from grader.bundles.handout import Handout
     from grader.selfcheck.advice import unjudged
     from grader.selfcheck.unpacked import lacking
 
-    folder = config.find(assignment)
-    with progress.waiting("Drawing the cases"):
-        built = Handout(folder, data)
+    built = Handout(config.find(assignment), data)
     path = built.save_text(out) if text else built.save_tar(out)
     suite = built.suite
     print(f"Wrote {path}" + (f", with {suite.data}." if suite.data and not text else "."))
@@ -113,16 +102,10 @@ def bundle(
     out: Annotated[Path, typer.Option(metavar="DIR", file_okay=False, help="Where to write.")],
     data: Data = None,
     timeout: Annotated[
-        int | None,
-        typer.Option(
-            min=10, metavar="SECONDS", help="A job's time there. Default: the platform's own."
-        ),
+        int | None, typer.Option(min=10, metavar="SECONDS", help=f"A job's time. {_THEIRS}")
     ] = None,
     memory: Annotated[
-        int | None,
-        typer.Option(
-            min=576, metavar="MB", help="A job's memory there. Default: the platform's own."
-        ),
+        int | None, typer.Option(min=576, metavar="MB", help=f"A job's memory. {_THEIRS}")
     ] = None,
     visibility: Annotated[
         Visibility, typer.Option(help="When Gradescope shows students their feedback.")
@@ -132,16 +115,11 @@ def bundle(
 
     Example: grader bundle gradescope hw2 --out dist/gradescope --data HW2Data.mat
     """
-    from grader import progress
     from grader.assignment import config
     from grader.bundles import job, platforms
 
     target = platforms.TARGETS[platform]
-    terms = job.Terms(
-        seconds=timeout or target.seconds,
-        memory_mb=memory or target.memory_mb,
-        visibility=visibility,
-    )
+    terms = job.Terms(timeout or target.seconds, memory or target.memory_mb, visibility)
     if terms.seconds > target.most_seconds:
         raise InputError(f"{platform.title()} allows a job at most {target.most_seconds} s.")
     if platform is Platform.AUTOLAB and visibility is not Visibility.VISIBLE:
@@ -149,8 +127,7 @@ def bundle(
     folder = config.find(assignment)
     if out.resolve().is_relative_to(folder):
         raise InputError(f"{out} is inside the assignment, which is bundled. Choose another --out.")
-    with progress.waiting("Drawing the cases"):
-        built = platforms.Bundle(folder, data, terms)
+    built = platforms.Bundle(folder, data, terms)
     uploads = target.uploads(built)
     if "Dockerfile" in uploads:
         platforms.spare_dockerfile(out / "Dockerfile")

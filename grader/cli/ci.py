@@ -4,21 +4,18 @@ import io
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TextIO
+from typing import Annotated, TextIO
 
 import typer
 
-if TYPE_CHECKING:
-    from grader.results import Results
+from grader.files import write_atomically
+from grader.reports import github, junit
+from grader.results import Results
+from grader.text import listed, one_line
 
+_FAIL_UNDER = "Exit with 1 if anyone is below this, or not graded. Bonus points are left out."
 FailUnder = Annotated[
-    float | None,
-    typer.Option(
-        min=0,
-        max=100,
-        metavar="PERCENT",
-        help="Exit with 1 if anyone is below this, or not graded. Bonus points are left out.",
-    ),
+    float | None, typer.Option(min=0, max=100, metavar="PERCENT", help=_FAIL_UNDER)
 ]
 JUnit = Annotated[
     Path | None, typer.Option(metavar="FILE", dir_okay=False, help="Also write JUnit XML.")
@@ -34,11 +31,8 @@ def guard_log() -> None:
         sys.stdout, sys.stderr = _Defused(sys.stdout), _Defused(sys.stderr)
 
 
-def report(record: "Results", folder: Path | None, xml: Path | None, summary: Path | None) -> None:
+def report(record: Results, folder: Path | None, xml: Path | None, summary: Path | None) -> None:
     """`folder` is the submission, where there is only one."""
-    from grader.files import write_atomically
-    from grader.reports import github, junit
-
     if xml:
         write_atomically(xml, junit.report(record))
     if summary:
@@ -54,9 +48,7 @@ def report(record: "Results", folder: Path | None, xml: Path | None, summary: Pa
     sys.stdout.buffer.flush()
 
 
-def require_threshold(record: "Results", percent: float | None) -> None:
-    from grader.text import listed, one_line
-
+def require_threshold(record: Results, percent: float | None) -> None:
     if percent is None:
         return
     if under := [one_line(s.student) for s in record.submissions if not s.reaches(percent)]:
@@ -85,9 +77,7 @@ class _Defused(io.TextIOWrapper):
         self._line = ""  # a command may arrive in pieces
 
     def write(self, text: str) -> int:
-        from grader.reports.github import defused
-
-        whole = defused(self._line + text)
+        whole = github.defused(self._line + text)
         super().write(whole[len(self._line) :])
         self._line = whole.rpartition("\n")[2]
         return len(text)

@@ -6,10 +6,16 @@ from typing import Annotated
 import typer
 
 from grader.cli import ci
+from grader.errors import GraderError
+from grader.results import Status
+from grader.text import one_line
 
 Assignment = Annotated[str, typer.Argument(help="A name under reference/, or a folder.")]
 Data = Annotated[Path | None, typer.Option(help="The data file to draw cases from.")]
 Jobs = Annotated[int | None, typer.Option(min=1, help="Default: every core.")]
+Unconfined = Annotated[
+    bool, typer.Option("--unconfined", help="No sandbox: for trusted code only.")
+]
 
 
 def grade(
@@ -23,9 +29,7 @@ def grade(
     data: Data = None,
     jobs: Jobs = None,
     one: Annotated[bool, typer.Option("--one", help="SUBMISSIONS is one student's.")] = False,
-    unconfined: Annotated[
-        bool, typer.Option("--unconfined", help="No sandbox: only for code that you trust.")
-    ] = False,
+    unconfined: Unconfined = False,
     replace: Annotated[
         bool, typer.Option("--replace", help="Overwrite the results of another class in --out.")
     ] = False,
@@ -42,24 +46,13 @@ def grade(
 
     Example: grader grade hw2 downloads/hw2.zip --out results/hw2
     """
-    from grader import results
     from grader.assignment import config
     from grader.batch import run
-    from grader.errors import GraderError
     from grader.reports import terminal
-    from grader.text import one_line
 
     folder = config.find(assignment)
     out = out or Path("results", f"{folder.name}-one" if one else folder.name)
-    options = run.Options(
-        out=out,
-        data=data,
-        one=one,
-        confined=not unconfined,
-        jobs=jobs,
-        scheduler=scheduler,
-        replace=replace,
-    )
+    options = run.Options(out, data, one, not unconfined, jobs, scheduler, replace)
     source = submissions or Path("submissions", folder.name)
     assessment = run.grade(folder, source, options, show=terminal.print_results)
     record = assessment.results
@@ -67,7 +60,6 @@ def grade(
         terminal.print_standing(assessment)
     print(one_line(f"Results are in {out}. Open {out / 'index.html'} for the report."))
     ci.report(record, submissions if one else None, junit, summary)
-    failed = results.Status.GRADER_ERROR
-    if any(q.status is failed for submission in record.submissions for q in submission.questions):
+    if any(q.status is Status.GRADER_ERROR for each in record.submissions for q in each.questions):
         raise GraderError("some submissions have no score because the grader failed on them.")
     ci.require_threshold(record, fail_under)

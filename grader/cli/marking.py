@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from grader import results
 from grader.errors import InputError
 from grader.files import write_atomically
 from grader.text import one_line
@@ -20,7 +21,6 @@ def report(
 
     Example: grader report results/hw2
     """
-    from grader import results
     from grader.reports import terminal
     from grader.reports.folder import locked, write
 
@@ -68,7 +68,6 @@ def gradebook(
 
     Example: grader gradebook results/hw2 --format canvas --sheet canvas-export.csv
     """
-    from grader import results
     from grader.gradebook import exports, grades, marks, term
     from grader.gradebook.roster import read as read_roster
     from grader.reports import terminal

@@ -10,9 +10,9 @@ import numpy as np
 from msgspec import Struct, json, structs
 
 from grader.assignment import answers, config, data, suite
+from grader.assignment.authors_code import time_limit
 from grader.assignment.config import Config
 from grader.assignment.suite import Check, Suite
-from grader.assignment.time_limits import time_limit
 from grader.errors import InputError
 from grader.freezing.pytest_session import CHECK_SECONDS, Collector
 from grader.freezing.recording import Recorder

@@ -11,12 +11,11 @@ from typing import Any, NoReturn
 import pytest
 from hypothesis.errors import Unsatisfiable, UnsatisfiedAssumption
 
+from grader.assignment.authors_code import TooSlow, blame, require_distinct_names, time_limit
 from grader.assignment.case_run import body_of
 from grader.assignment.config import FILE, Config
 from grader.assignment.drawing import draw
-from grader.assignment.modules import blame, require_distinct_names
 from grader.assignment.suite import Check
-from grader.assignment.time_limits import TooSlow, time_limit
 from grader.authoring import CheckOptions, options_of
 from grader.errors import InputError
 from grader.freezing.recording import Recorder

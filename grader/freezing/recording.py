@@ -4,11 +4,10 @@ from functools import cache
 from typing import Any
 
 from grader.assignment.answers import SOLUTION, Answers
+from grader.assignment.authors_code import TooSlow, blame, time_limit
 from grader.assignment.case_run import Body, CaseRun, Failure, Functions, reply_of
 from grader.assignment.config import Question
-from grader.assignment.modules import blame
 from grader.assignment.suite import Call, Case, Check, KnownMistake, Suite, Variant
-from grader.assignment.time_limits import TooSlow, time_limit
 from grader.authoring import AnyFunction, Mistake
 from grader.errors import InputError
 from grader.languages.adapter import Reply

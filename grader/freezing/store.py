@@ -12,6 +12,7 @@ import platformdirs
 from filelock import FileLock
 from msgspec import json, msgpack
 
+from grader import progress
 from grader.assignment import config, data, suite
 from grader.assignment.suite import GRADED_SEED
 from grader.errors import GraderError, InputError
@@ -102,7 +103,8 @@ def _frozen(assignment: Path, given: Path | None, seed: str, avoid: Path | None)
         if not path.exists():
             _forget_old(cases)
             order = {"folder": assignment, "data": file, "seed": seed, "out": path, "graded": avoid}
-            _freeze(json.encode(order, enc_hook=str).decode())
+            with progress.waiting("Drawing the cases"):
+                _freeze(json.encode(order, enc_hook=str).decode())
         os.utime(path)
     return path
 

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from grader.assignment.authors_code import TooSlow, time_limit
 from grader.assignment.case_run import Failure
 from grader.assignment.config import Question
 from grader.assignment.loaded import LoadedAssignment
 from grader.assignment.suite import Case, Check
-from grader.assignment.time_limits import TooSlow, time_limit
 from grader.feedback import FeedbackPart as Part
 from grader.feedback import Role
 from grader.results import QuestionResult, Status
@@ -130,20 +130,15 @@ class Explainer:
             (entry for entry in entries if rank(entry) == best),
             key=lambda entry: sum(len(examples.call_text(c, syntax)) for c, _ in entry[2].calls),
         )
-        check, cause = outcome.own.check, ""
+        check, case, cause = outcome.own.check, outcome.own.check.cases[number], ""
+        shrinks = self._shrink and failure.size in _WORTH_SHRINKING and not outcome.uses
         if failure.status not in FATAL:
             with suppress(TooSlow), time_limit(self._assignment.check_seconds):
-                cause = self._unrepeatable(failure) or self._habits(
-                    name, check, check.cases[number]
-                )
-                if (
-                    self._shrink
-                    and failure.size in _WORTH_SHRINKING
-                    and not (cause or outcome.uses)
-                ):
+                cause = self._unrepeatable(failure) or self._habits(name, check, case)
+                if shrinks and not cause:
                     from grader.scoring.shrinking import shrink  # a handout needs no Hypothesis
 
-                    failure = shrink(self._assignment, self._fresh, check, number, failure)
+                    failure = shrink(self._assignment, self._fresh, check, case, failure)
         shown = examples.example(failure, check.title, self._suite.functions, syntax)
         return [Part(Role.TEXT, cause), *shown] if cause else shown
 
@@ -182,9 +177,8 @@ class Explainer:
         changed = [p for n, p in parameters if any(n in reply.changed for reply in replies)]
         answers = next(accepted_answers(self._suite, self._student, name), (None, None))
         habits = [f"changes its argument {listed(changed)}"] * bool(changed)
-        return " and ".join(
-            habits + ["returns a list, not an array"] * _is_list_for_array(*answers)
-        )
+        habits += ["returns a list, not an array"] * _is_list_for_array(*answers)
+        return " and ".join(habits)
 
     def _without_habits(self, name: str) -> Substitute:
         """Their own function, called in another worker, so on a copy of its arguments."""

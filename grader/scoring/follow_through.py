@@ -97,9 +97,8 @@ class FollowThrough:
             with self._student.again(substitutes) as student:
                 verdicts = replay(self._assignment, student, [verdict.check for verdict in own])
         # A second try with nothing changed is no follow-through.
-        return verdicts if student.used or any(
-            v.unfinished for v in verdicts
-        ) else own, student.used
+        counts = student.used or any(verdict.unfinished for verdict in verdicts)
+        return verdicts if counts else own, student.used
 
     def _worth(self, verdicts: list[Verdict]) -> tuple[float, int]:
         passed = [self._suite.points[verdict.check.id] for verdict in verdicts if verdict.passed]

@@ -4,11 +4,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from grader.assignment.authors_code import TooSlow, blame, time_limit
 from grader.assignment.case_run import Failure
 from grader.assignment.loaded import LoadedAssignment
-from grader.assignment.modules import blame
 from grader.assignment.suite import Call, Case, Check, Suite
-from grader.assignment.time_limits import TooSlow, time_limit
 from grader.errors import GraderError
 from grader.languages.adapter import Reply
 from grader.results import Status

@@ -18,14 +18,14 @@ class _Enough(BaseException):
 
 
 def shrink(
-    assignment: LoadedAssignment, student: Student, check: Check, number: int, failure: Failure
+    assignment: LoadedAssignment, student: Student, check: Check, case: Case, failure: Failure
 ) -> Failure:
     """Draw the check's cases again, so that Hypothesis meets the failure and shrinks it."""
-    test, target = assignment.tests[check.id], check.cases[number].values
+    test, target = assignment.tests[check.id], case.values
     if not hasattr(test, "hypothesis"):
         return failure
     best, attempts = failure, 0
-    frozen = {case.values for case in check.cases}
+    frozen = {other.values for other in check.cases}
 
     def take(values: bytes) -> None:
         nonlocal best, attempts

@@ -61,10 +61,8 @@ def try_mutant(grader: Grader, mutant: Mutant, is_marked: bool) -> list[Finding]
     if (seconds := _call_seconds(grader)) is None:
         return []
     seconds = grader.rules.limits.call_seconds if is_marked else seconds
-    result, diff = (
-        _run(grader, mutant.source.encode(), mutant.reaches, seconds),
-        _diff(mutant.change),
-    )
+    result = _run(grader, mutant.source.encode(), mutant.reaches, seconds)
+    diff = _diff(mutant.change)
     subject = f"A mutant of {mutant.change.function} ({SOLUTION}, line {mutant.line_number})"
     if result.broke:
         fault = f"breaks the check {result.broke}. A student with this answer would get no score."
@@ -94,10 +92,8 @@ def stale(marked: Collection[Change], mutants: Collection[Mutant]) -> Iterator[F
 @cache
 def _call_seconds(grader: Grader) -> float | None:
     """How long to wait for a mutant: less than for a student, if the reference is quick."""
-    source, full = (
-        (grader.assignment.folder / SOLUTION).read_bytes(),
-        grader.rules.limits.call_seconds,
-    )
+    source = (grader.assignment.folder / SOLUTION).read_bytes()
+    full = grader.rules.limits.call_seconds
     brief = min(_BRIEF_SECONDS, full)
     for tried, seconds in [(brief / 4, brief), (full, full)]:
         if _run(grader, source, list(grader.suite.functions), tried) == MutantResult():

@@ -51,9 +51,7 @@ def try_solution(grader: Grader, path: Path) -> list[Finding]:
 
 def try_stubs(grader: Grader, language: str) -> list[Finding]:
     subject = f"The {language.title()} stub"
-    stubs = LANGUAGES[language].syntax.stubs(
-        grader.suite.name, list(grader.suite.functions.values())
-    )
+    stubs = LANGUAGES[language].syntax.stubs(grader.suite.name, [*grader.suite.functions.values()])
     graded = grader.grade({path: text.encode() for path, text in stubs.items()})
     if graded.score is None:
         return [_unscored(subject, graded)]

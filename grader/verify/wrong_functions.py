@@ -9,9 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from grader.assignment.authors_code import TooSlow, blame, time_limit
 from grader.assignment.case_run import reply_of
-from grader.assignment.modules import blame
-from grader.assignment.time_limits import TooSlow, time_limit
 from grader.authoring import AnyFunction, Mistake
 from grader.languages.adapter import Reply
 from grader.languages.sources import Program

@@ -56,9 +56,7 @@ def request(name: str, outputs: int, calls: Sequence[bytes]) -> bytes:
 
 def response(outputs: list[Any]) -> bytes:
     """For a substitute, in the form of a request for one call."""
-    code, pool = _encoded(
-        wire.encode(outputs),
-    )
+    code, pool = _encoded(wire.encode(outputs))
     return struct.pack("<5I", 0, 0, 1, len(code), len(pool) // 8) + code + pool
 
 

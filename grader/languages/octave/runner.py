@@ -27,10 +27,7 @@ class OctaveRunner:
     def __init__(self, program: Program, rules: Rules) -> None:
         self._program, self._rules = program, rules
         self._folder = ScratchFolder(program, rules.functions)
-
-    @property
-    def notes(self) -> list[str]:
-        return []  # a file is parsed when it is first called, so its errors are that call's
+        self.notes: list[str] = []  # a file is parsed at its first call, and errors are that call's
 
     def start(self, sandbox: Sandbox, limits: Limits, substituted: Collection[str]) -> Worker:
         folder = ScratchFolder(self._program, self._rules.functions, substituted)

@@ -14,7 +14,7 @@ from markupsafe import Markup, escape
 
 from grader.gradebook.grades import Assessment, Grade, State
 from grader.reports import insights, marked
-from grader.text import points, printable
+from grader.text import decode, points, printable
 
 LINES_SHOWN = 3000  # of one file of code
 # A browser runs no script of these as part of a page. Any other write-up opens in a viewer.
@@ -71,7 +71,7 @@ def writeups(folder: Path, grade: Grade, name: str) -> tuple[list[Link], dict[st
         if not (folder / path).is_file():
             continue
         if path.suffix.lower() not in SAFE_TO_LINK:
-            content = (folder / path).read_text("utf-8-sig", errors="replace")
+            content = decode((folder / path).read_bytes())
             is_page = path.suffix.lower() in WEB_PAGES
             writeup = f"{VIEWERS}/{name}.{n}.html"
             viewers[writeup] = _render(
@@ -83,7 +83,7 @@ def writeups(folder: Path, grade: Grade, name: str) -> tuple[list[Link], dict[st
 
 def _listing(code: str, file: int, faults: set[int]) -> Markup:
     """Escaped in one piece, which is many times quicker than a line at a time in the template."""
-    lines = str(escape(printable(_newlines(code)))).rstrip("\n").split("\n")
+    lines = str(escape(printable(code))).rstrip("\n").split("\n")
     shown = [
         f'<span id="f{file}-{n}">{line}</span>' if n in faults else f"<span>{line}</span>"
         for n, line in enumerate(lines[:LINES_SHOWN], start=1)
@@ -91,10 +91,6 @@ def _listing(code: str, file: int, faults: set[int]) -> Markup:
     if rest := len(lines[LINES_SHOWN:]):
         shown.append(f"<span>... and {rest:,} more lines</span>")
     return Markup("\n".join(shown))
-
-
-def _newlines(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _render(template: str, **values: object) -> str:
@@ -110,7 +106,7 @@ def _environment() -> jinja2.Environment:
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        finalize=lambda value: printable(_newlines(value)) if type(value) is str else value,
+        finalize=lambda value: printable(value) if type(value) is str else value,
     )
     environment.filters["points"] = points
     environment.globals["style"] = _asset("style.css")

@@ -1,23 +1,55 @@
-"""Importing an author's files. Every assignment has a `solution`, so they are kept apart."""
+"""Running an author's own code in the grader's process: importing it, timing it, and its errors."""
 
 import ast
 import importlib
+import signal
 import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
+from typing import Literal, NoReturn
 
-from grader.assignment.time_limits import TooSlow
 from grader.errors import GraderError, InputError
+
+
+class TooSlow(BaseException):
+    """Not an Exception, so that nothing takes it for a failed case and tries again."""
+
 
 AUTHORS_ERRORS = (Exception, SystemExit, TooSlow)
 
 
 @contextmanager
+def time_limit(seconds: float, clock: Literal["cpu", "wall", "fatal"] = "cpu") -> Iterator[None]:
+    """A busy machine brings only the "wall" limit nearer. No exception gets out of a loop in C,
+    so the last resort is "fatal", which counts CPU time and then ends the process."""
+    if sys.platform == "win32":  # it has no timers
+        yield
+        return
+
+    def stop(*_: object) -> NoReturn:
+        raise TooSlow(f"still running after {seconds:g} s")
+
+    timer, number = {
+        "cpu": (signal.ITIMER_PROF, signal.SIGPROF),
+        "wall": (signal.ITIMER_REAL, signal.SIGALRM),
+        "fatal": (signal.ITIMER_VIRTUAL, signal.SIGVTALRM),
+    }[clock]
+    before = signal.signal(number, signal.SIG_DFL if clock == "fatal" else stop)
+    outer = signal.setitimer(timer, seconds, 1)  # and each second, in case a bare except takes it
+    try:
+        yield
+    finally:
+        signal.setitimer(timer, *outer)
+        signal.signal(number, before)
+
+
+@contextmanager
 def importing_from(folder: Path) -> Iterator[None]:
-    """Inside, the folder's modules are imported by plain name. Afterwards they are forgotten."""
+    """Inside, the folder's modules are imported by plain name. Afterwards they are forgotten,
+    since every assignment has a `solution`."""
     if not __debug__:
         raise GraderError("Python is running with -O, which would switch off every check's assert")
     names = {path.stem for path in folder.iterdir() if path.suffix == ".py" or path.is_dir()}
