@@ -12,7 +12,7 @@ from typing import Any
 
 import pytest
 
-from grader.assignment import answers, config, data
+from grader.assignment import config, data
 from grader.assignment.answers import Answers
 from grader.assignment.authors_code import importing_from
 from grader.assignment.case_run import Ask, CaseRun, Functions
@@ -79,7 +79,7 @@ def _data_file(folder: Path, run: pytest.Config) -> Path:
 @pytest.fixture(scope="module")
 def grader_answers(request: pytest.FixtureRequest) -> Answers:
     with _exiting_on_error():
-        return answers.load(request.path.parent, config.read(request.path.parent))
+        return Answers(request.path.parent, config.read(request.path.parent))
 
 
 @pytest.fixture(scope="module")

@@ -3,7 +3,6 @@
 import ast
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -27,12 +26,17 @@ from grader.values import wire
 SOLUTION = "solution.py"
 
 
-@dataclass
 class Answers:
-    folder: Path
-    config: Config
-    reference: ModuleType
-    mistakes: list[Mistake]
+    def __init__(self, folder: Path, config: Config) -> None:
+        solution = folder / SOLUTION
+        if not solution.is_file():
+            raise InputError(f"{solution} is missing. It holds the reference solution.")
+        self.folder, self.config, self.reference = folder, config, run_file(solution)
+        for name in config.functions:
+            if not inspect.isfunction(vars(self.reference).get(name)):
+                raise InputError(f"{solution} does not define {name}, which {FILE} lists.")
+        with importing_from(folder):
+            self.mistakes = _mistakes(folder, config, self.reference)
 
     def truth(self, call: Call) -> Any:
         return wire.decode(wire.encode(self.function(call[0])(*wire.decode(call[1]))))
@@ -43,31 +47,15 @@ class Answers:
             raise AttributeError(f"{SOLUTION} defines no function {name}")
         return function
 
-
-def load(folder: Path, config: Config) -> Answers:
-    solution = folder / SOLUTION
-    if not solution.is_file():
-        raise InputError(f"{solution} is missing. It holds the reference solution.")
-    reference = run_file(solution)
-    for name in config.functions:
-        if not inspect.isfunction(vars(reference).get(name)):
-            raise InputError(f"{solution} does not define {name}, which {FILE} lists.")
-    with importing_from(folder):
-        return Answers(folder, config, reference, _mistakes(folder, config, reference))
-
-
-def functions(answers: Answers) -> dict[str, Function]:
-    """The functions asked for, as the reference declares them."""
-    return {
-        name: Function(
+    def declared(self, name: str) -> Function:
+        """A function that is asked for, as the reference declares it."""
+        is_provided = self.config.question_of(name).provided
+        return Function(
             name=name,
-            parameters=list(inspect.signature(answers.function(name)).parameters),
-            doc=inspect.getdoc(answers.function(name)) or "",
-            provided=_provided(answers.folder, name) if question.provided else {},
+            parameters=list(inspect.signature(self.function(name)).parameters),
+            doc=inspect.getdoc(self.function(name)) or "",
+            provided=_provided(self.folder, name) if is_provided else {},
         )
-        for question in answers.config.questions
-        for name in question.functions
-    }
 
 
 def _provided(folder: Path, name: str) -> dict[str, str]:

@@ -38,8 +38,3 @@ def provide(folder: Path, config: Config, given: Path | None, scratch: Path) -> 
     if not path.is_file():
         raise InputError(f"{maker}: write(path) must write the file at `path`, and did not.")
     return path
-
-
-def description(folder: Path, config: Config, given: Path | None) -> str:
-    path = chosen(folder, config, given)
-    return path.name if path else "synthetic data" if config.data else ""

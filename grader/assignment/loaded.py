@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from grader.assignment import answers, suite
+from grader.assignment import suite
 from grader.assignment.answers import SOLUTION, Answers
 from grader.assignment.authors_code import import_file, importing_from
 from grader.assignment.case_run import Ask, Body, CaseRun, Failure, body_of
@@ -27,7 +27,7 @@ class LoadedAssignment:
 
     @cached_property
     def answers(self) -> Answers:
-        return answers.load(self.folder, self.suite.config)
+        return Answers(self.folder, self.suite.config)
 
     def run(self, check: Check, case: Case, ask: Ask) -> Failure | None:
         def truth(call: Call) -> Any:

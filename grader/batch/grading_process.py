@@ -49,8 +49,8 @@ class Job(Struct):
 
 class Graded(Struct):
     submission: Submission
-    confinement: str
-    lasting: bool  # nothing in it is the machine's doing, so it may be kept
+    confinement: str = ""
+    lasting: bool = False  # nothing in it is the machine's doing, so it may be kept
 
 
 class JobFailed(Exception):

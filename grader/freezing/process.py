@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 from msgspec import Struct, json, structs
 
-from grader.assignment import answers, config, data, suite
+from grader.assignment import config, suite
+from grader.assignment.answers import Answers
 from grader.assignment.authors_code import time_limit
 from grader.assignment.config import Config
 from grader.assignment.suite import Check, Suite
@@ -22,7 +23,7 @@ from grader.values import wire
 
 class Order(Struct):
     folder: str
-    data: str | None
+    data: str | None  # None where there is none, or it has to be made
     seed: str
     out: str
     graded: str | None = None  # a frozen suite: draw the public checks, and none of its cases
@@ -40,14 +41,14 @@ def main() -> None:
 
 
 def freeze(order: Order) -> Suite:
-    folder, given = Path(order.folder), Path(order.data) if order.data else None
+    folder, file = Path(order.folder), Path(order.data) if order.data else None
     settings = config.read(folder)
     with time_limit(CHECK_SECONDS):
-        private = answers.load(folder, settings)
+        private = Answers(folder, settings)
     graded = suite.load(Path(order.graded)) if order.graded else None
     public = graded is not None
     recorder = Recorder(private, graded)
-    Collector(folder, settings, recorder, order.seed, public).run(given)
+    Collector(folder, settings, recorder, order.seed, public).run(file)
 
     checks = [check for check in recorder.checks.values() if check.cases]
     for check in checks:
@@ -55,7 +56,7 @@ def freeze(order: Order) -> Suite:
     if not public:
         _require_checks(folder, settings, checks)
     mistakes = [recorder.observe(mistake) for mistake in private.mistakes]
-    functions = answers.functions(private)
+    functions = {name: private.declared(name) for name in settings.functions}
     for name, answer in {name: answer for (name, _), answer in recorder.answers.items()}.items():
         if name in functions and isinstance(value := wire.decode(answer), tuple):
             functions[name] = structs.replace(functions[name], outputs=len(value))
@@ -63,7 +64,7 @@ def freeze(order: Order) -> Suite:
     return Suite(
         name=folder.name,
         config=settings,
-        data=data.description(folder, settings, given),
+        data=file.name if file else "synthetic data" * bool(settings.data),
         functions=functions,
         calls=list(recorder.calls),
         answers=_without_secrets(recorded, checks) if public else recorded,

@@ -5,28 +5,21 @@ from dataclasses import dataclass, field
 
 from grader.gradebook.grades import Assessment, State
 from grader.gradebook.marks import QuestionPoints
-from grader.results import QuestionResult, Results, Status
+from grader.results import CheckResult, QuestionResult, Results, Status
 
 BANDS = 10
 _NO_VERDICT = (Status.MANUAL, Status.GRADER_ERROR, Status.NOT_GRADED)
 
 
 @dataclass
-class CheckRate:
-    id: str
-    title: str
-    hidden: bool
-    passed: int = 0
-    graded: int = 0
+class Rate:
+    """How many passed a question, or one of its checks."""
 
-
-@dataclass
-class QuestionRate:
-    question: QuestionPoints
+    of: QuestionPoints | CheckResult
     passed: int = 0
     missing: int = 0
     graded: int = 0
-    checks: dict[str, CheckRate] = field(default_factory=dict)
+    checks: dict[str, "Rate"] = field(default_factory=dict)
 
 
 @dataclass
@@ -58,16 +51,16 @@ def distribution(percents: list[float]) -> dict[str, int]:
     return {f"{band * 10}": counts[band] for band in range(BANDS)} | {"100+": counts[BANDS]}
 
 
-def pass_rates(assessment: Assessment) -> list[QuestionRate]:
+def pass_rates(assessment: Assessment) -> list[Rate]:
     """By the raw verdicts, among those who were graded: an override does not teach anybody."""
-    rates = {question.id: QuestionRate(question) for question in assessment.questions}
+    rates = {question.id: Rate(question) for question in assessment.questions}
     for _, result in _answers(assessment.results):
         rate = rates[result.id]
         rate.graded += 1
         rate.passed += result.status is Status.PASSED
         rate.missing += result.status is Status.MISSING
         for check in result.checks:
-            count = rate.checks.setdefault(check.id, CheckRate(check.id, check.title, check.hidden))
+            count = rate.checks.setdefault(check.id, Rate(check))
             count.graded += 1
             count.passed += check.passed
     return [rate for rate in rates.values() if rate.graded]

@@ -9,7 +9,6 @@ import numpy as np
 from grader.assignment.authors_code import TooSlow, time_limit
 from grader.assignment.case_run import Failure
 from grader.assignment.config import Question
-from grader.assignment.loaded import LoadedAssignment
 from grader.assignment.suite import Case, Check
 from grader.feedback import FeedbackPart as Part
 from grader.feedback import Role
@@ -28,18 +27,10 @@ _WORTH_SHRINKING = range(300, 20_000)  # bytes of arguments: neither easy to rea
 class Explainer:
     """`fresh` is the student's code in workers that have seen no hidden case."""
 
-    def __init__(
-        self,
-        assignment: LoadedAssignment,
-        student: Student,
-        fresh: Student,
-        graded: FollowThrough,
-        *,
-        shrink: bool,
-    ) -> None:
-        self._assignment, self._suite, self._graded = assignment, assignment.suite, graded
-        self._student, self._fresh = student, fresh
-        self._shrink = shrink and assignment.has_reference
+    def __init__(self, graded: FollowThrough, fresh: Student, *, shrink: bool) -> None:
+        self._graded, self._student, self._fresh = graded, graded.student, fresh
+        self._assignment, self._suite = graded.assignment, graded.assignment.suite
+        self._shrink = shrink and graded.assignment.has_reference
 
     def passed(self, question: Question, outcomes: list[Outcome]) -> list[Part]:
         if question.provided and not any(map(self._student.has, question.functions)):

@@ -36,8 +36,8 @@ class FollowThrough:
         reference: Student | None,
         verdicts: list[Verdict],
     ) -> None:
-        self._assignment, self._suite = assignment, assignment.suite
-        self._student, self._reference = student, reference
+        self.assignment, self._suite = assignment, assignment.suite
+        self.student, self._reference = student, reference
         self.outcomes = [Outcome(verdict, verdict, verdict) for verdict in verdicts]
         # For a wrong function that carries no points, the question that it has cost.
         self.charged_in: dict[str, str] = {}
@@ -62,7 +62,7 @@ class FollowThrough:
                 self._follow(group, outcomes, (*callers, *group))
 
     def _follow(self, group: Group, outcomes: list[Outcome], callers: Group) -> None:
-        own, program = [outcome.own for outcome in outcomes], self._student.program
+        own, program = [outcome.own for outcome in outcomes], self.student.program
         if all(verdict.passed for verdict in own):
             return
         wrong = {name for name in self._suite.functions if self.is_wrong(name)} - {*callers}
@@ -93,9 +93,9 @@ class FollowThrough:
         if not (names and self._reference):
             return own, set()
         with self._reference.again({}) as reference:
-            substitutes = {n: by_reference(self._suite, reference, self._student, n) for n in names}
-            with self._student.again(substitutes) as student:
-                verdicts = replay(self._assignment, student, [verdict.check for verdict in own])
+            substitutes = {n: by_reference(self._suite, reference, self.student, n) for n in names}
+            with self.student.again(substitutes) as student:
+                verdicts = replay(self.assignment, student, [verdict.check for verdict in own])
         # A second try with nothing changed is no follow-through.
         counts = student.used or any(verdict.unfinished for verdict in verdicts)
         return verdicts if counts else own, student.used

@@ -3,9 +3,9 @@
 import math
 import warnings
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
-from typing import Self
 
 import numpy as np
 from msgspec import structs
@@ -45,7 +45,7 @@ def open_sandbox(suite: Suite, private: Sequence[Path], *, confined: bool = True
     return sandbox
 
 
-class Grader:
+class Grader(AbstractContextManager["Grader"]):
     """It closes its sandbox. After `deadline`, by time.monotonic, it calls no more student code."""
 
     def __init__(
@@ -104,7 +104,7 @@ class Grader:
                 verdicts = replay(assignment, student, checks)
             graded = FollowThrough(assignment, student, self._reference, verdicts)
             with student.again() as fresh:
-                explainer = Explainer(assignment, student, fresh, graded, shrink=shrink)
+                explainer = Explainer(graded, fresh, shrink=shrink)
                 return [_result(q, suite.points, graded, explainer) for q in questions]
 
     @cached_property
@@ -113,9 +113,6 @@ class Grader:
             return None
         program, rules = reference_program(self.assignment, self.rules)
         return Student(program, rules, self.sandbox, self._deadline)
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.sandbox.close()

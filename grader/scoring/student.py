@@ -4,6 +4,7 @@ import math
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager
 from copy import copy
 from typing import Any, Self
 
@@ -33,7 +34,7 @@ _FEW = 5
 _SUBSTITUTED_TIME = 3  # times the limit, since a substitute's every call crosses a pipe
 
 
-class Student:
+class Student(AbstractContextManager["Student"]):
     """Each call is made once. A function that hangs or crashes is never called again.
 
     No call is begun after `deadline`, by time.monotonic.
@@ -118,9 +119,6 @@ class Student:
         self._served.clear()
         while self._workers:
             self._workers.popitem()[1].close()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()

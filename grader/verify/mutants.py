@@ -56,11 +56,12 @@ def entry(change: Change) -> str:
     return "\n".join(["[[equivalent]]", *lines])
 
 
-def try_mutant(grader: Grader, mutant: Mutant, is_marked: bool) -> list[Finding]:
+def try_mutant(grader: Grader, mutant: Mutant, marked: Collection[Change]) -> list[Finding]:
     """Nothing where the reference itself fails, since every mutant would seem to be caught."""
     if (seconds := _call_seconds(grader)) is None:
         return []
-    seconds = grader.rules.limits.call_seconds if is_marked else seconds
+    if is_marked := mutant.change in marked:
+        seconds = grader.rules.limits.call_seconds
     result = _run(grader, mutant.source.encode(), mutant.reaches, seconds)
     diff = _diff(mutant.change)
     subject = f"A mutant of {mutant.change.function} ({SOLUTION}, line {mutant.line_number})"

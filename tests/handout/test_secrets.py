@@ -115,7 +115,7 @@ def test_memorising_the_public_cases_earns_nothing(handout, folder):
 
 def test_every_mistake_is_named_unless_its_question_is_kept_secret(handout, folder):
     frozen = handout.suite
-    private = answers.load(folder, frozen.config)
+    private = Answers(folder, frozen.config)
     questions = {name: q for q in frozen.config.questions for name in q.functions}
     for mistake in private.mistakes:
         question = questions[mistake.function]

@@ -14,8 +14,7 @@ from types import ModuleType
 from typing import Any
 
 from grader.languages.python.messages import Line, Load, Trouble
-from grader.languages.python.stand_ins import PLOTTING
-from grader.languages.python.substitutes import Substitutes
+from grader.languages.python.stand_ins import PLOTTING, Substitutes
 
 # After this many statements have ended a worker, the rest of the script is not worth the wait.
 FATAL_STATEMENTS = 2

@@ -12,8 +12,7 @@ from msgspec import msgpack
 from grader.languages.python import conditions
 from grader.languages.python.loading import Modules
 from grader.languages.python.messages import Called, Calls, Load, Loaded, Reached, Trouble
-from grader.languages.python.stand_ins import Inert, NoPlots, Printed, no_input
-from grader.languages.python.substitutes import Substitutes
+from grader.languages.python.stand_ins import Inert, NoPlots, Printed, Substitutes, no_input
 from grader.sandbox import frames
 from grader.values import wire
 
