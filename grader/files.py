@@ -1,4 +1,4 @@
-"""Writing files so that a crash never leaves half of one, and naming them after students."""
+"""Writing files so that a crash never leaves half of one, and hashing, packing and naming them."""
 
 import hashlib
 import io
@@ -51,13 +51,25 @@ def tar_of(files: Mapping[str, bytes]) -> bytes:
     return packed.getvalue()
 
 
+def content_hash(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def file_hash(path: Path) -> str:
+    """Empty where there is no such file."""
+    if not path.is_file():
+        return ""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 def file_names(students: Collection[str]) -> dict[str, str]:
     """A safe file name for each student, distinct even where a file system ignores case."""
     stems = {s: re.sub(r"[^A-Za-z0-9@._-]+", "_", s).strip("._-")[:80] for s in students}
     uses = Counter(stem.lower() for stem in stems.values())
 
     def tagged(student: str) -> str:
-        tag = hashlib.sha256(student.encode(errors="replace")).hexdigest()[:10]
+        tag = content_hash(student.encode(errors="replace"))[:10]
         return f"{stems[student] or 'student'}-{tag}"
 
     return {s: s if s == stem and uses[s.lower()] == 1 else tagged(s) for s, stem in stems.items()}

@@ -17,7 +17,7 @@ def waiting(text: str) -> AbstractContextManager[object]:
     return Console(stderr=True).status(text) if sys.stderr.isatty() else nullcontext()
 
 
-def counted(items: Iterable[T], total: int, verb: str) -> Iterator[T]:
+def tracked(items: Iterable[T], total: int, verb: str) -> Iterator[T]:
     if sys.stderr.isatty():
         columns = *Progress.get_default_columns(), MofNCompleteColumn()
         with Progress(*columns, console=Console(stderr=True), transient=True) as bar:

@@ -1,12 +1,11 @@
 """Which files of a results folder the grader wrote, so that it never removes anybody's work."""
 
-import hashlib
 import re
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path, PurePosixPath
 
-from grader.files import write_atomically
+from grader.files import content_hash, file_hash, write_atomically
 
 FILE = ".written"  # a line "HASH PATH" for each write; a path's last line counts
 
@@ -43,15 +42,6 @@ def read(folder: Path) -> dict[str, str]:
     files = [folder / FILE] if (folder / FILE).exists() else folder.glob(".kept/writeups/*")
     text = "\n".join(file.read_text("utf-8", "replace") for file in files)
     return {path: digest for digest, path in re.findall(r"(?m)^([0-9a-f]{64}) (.+)", text)}
-
-
-def content_hash(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
-
-
-def file_hash(path: Path) -> str:
-    """Empty where there is no such file."""
-    return content_hash(path.read_bytes()) if path.is_file() else ""
 
 
 def numbered(path: str) -> Iterator[str]:

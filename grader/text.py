@@ -41,6 +41,10 @@ def points(value: float) -> str:
     return f"{round(value, 2) + 0.0:g}"
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
 def listed(names: list[str]) -> str:
     """Join names as in a sentence: a, b and c."""
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

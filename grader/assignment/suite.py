@@ -1,6 +1,5 @@
 """An assignment's cases, frozen with the reference's answers. Scores depend on these alone."""
 
-import hashlib
 import zlib
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +9,7 @@ from msgspec import Struct, msgpack
 from grader.assignment.config import Config
 from grader.authoring import CheckOptions
 from grader.errors import InputError
-from grader.files import write_atomically
+from grader.files import content_hash, write_atomically
 from grader.languages.adapter import Rules
 from grader.languages.sources import Function
 
@@ -85,7 +84,7 @@ class Suite(Struct, kw_only=True, dict=True):
 
     @cached_property
     def fingerprint(self) -> str:
-        return hashlib.sha256(msgpack.encode((self.calls, self.answers, self.checks))).hexdigest()
+        return content_hash(msgpack.encode((self.calls, self.answers, self.checks)))
 
     @cached_property
     def points(self) -> dict[str, float]:

@@ -41,7 +41,7 @@ def run_all(graders: Graders, tasks: Sequence[Callable[[], T]], verb: str) -> li
     threads = ThreadPoolExecutor(graders.width)
     try:
         futures = [threads.submit(task) for task in tasks]
-        for future in progress.counted(as_completed(futures), len(futures), verb):
+        for future in progress.tracked(as_completed(futures), len(futures), verb):
             future.result()
         return [future.result() for future in futures]
     finally:

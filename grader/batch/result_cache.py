@@ -1,6 +1,5 @@
 """Results from earlier runs, found by everything that they depend on."""
 
-import hashlib
 import sys
 from pathlib import Path
 
@@ -8,7 +7,7 @@ import msgspec
 from msgspec import msgpack
 
 from grader.batch.grading_process import Graded, Job, Setup
-from grader.files import write_atomically
+from grader.files import content_hash, file_hash, write_atomically
 from grader.freezing import store
 
 FOLDER = ".kept"
@@ -19,12 +18,12 @@ class ResultCache:
 
     def __init__(self, out: Path, setup: Setup) -> None:
         self._folder = out / FOLDER / "results"
-        cases = store.file_digest(setup.cases)  # they stand for the data too
+        cases = file_hash(setup.cases)  # they stand for the data too
         self._common = store.digest(cases, setup.confined, _ceilings())
         self._wanted: set[Path] = set()
 
     def place(self, job: Job) -> Path:
-        files = {path: hashlib.sha256(content).digest() for path, content in job.files.items()}
+        files = {path: content_hash(content) for path, content in job.files.items()}
         path = self._folder / store.digest(self._common, job.edition, job.interpreters, files)
         self._wanted.add(path)
         return path

@@ -7,8 +7,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
+from grader.files import content_hash, file_hash
 from grader.intake.kinds import is_writeup
-from grader.receipts import Receipts, content_hash, file_hash, numbered
+from grader.receipts import Receipts, numbered
 
 FOLDER = "writeups"
 

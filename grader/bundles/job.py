@@ -34,7 +34,7 @@ class Terms(Struct, frozen=True):
 
     seconds: int
     memory_mb: int | None = None
-    visibility: Visibility = Visibility.VISIBLE
+    visibility: Visibility = "visible"
 
     @property
     def killed_after(self) -> int:
@@ -85,8 +85,7 @@ def grade(bundle: Path, handin: Path, private: list[Path]) -> Submission:
 
 
 def on_autolab(bundle: Path, handin: Path) -> None:
-    submission = grade(bundle, handin, private=[Path.cwd(), _MOUNT])
-    print(autolab.log(submission), end="")
+    print(autolab.log(grade(bundle, handin, private=[Path.cwd(), _MOUNT])), end="")
 
 
 def on_gradescope() -> None:

@@ -1,9 +1,8 @@
 """The commands for an assignment's author: `new`, `verify`, `handout` and `bundle`."""
 
 import shlex
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -14,11 +13,7 @@ from grader.reports.gradescope import Visibility
 from grader.text import listed, printable
 
 _THEIRS = "Default: the platform's own."
-
-
-class Platform(StrEnum):
-    AUTOLAB = "autolab"
-    GRADESCOPE = "gradescope"
+Platform = Literal["autolab", "gradescope"]
 
 
 def new(
@@ -109,7 +104,7 @@ def bundle(
     ] = None,
     visibility: Annotated[
         Visibility, typer.Option(help="When Gradescope shows students their feedback.")
-    ] = Visibility.VISIBLE,
+    ] = "visible",
 ) -> None:
     """Build the upload that grades on Autolab or Gradescope. It holds the answers.
 
@@ -122,7 +117,7 @@ def bundle(
     terms = job.Terms(timeout or target.seconds, memory or target.memory_mb, visibility)
     if terms.seconds > target.most_seconds:
         raise InputError(f"{platform.title()} allows a job at most {target.most_seconds} s.")
-    if platform is Platform.AUTOLAB and visibility is not Visibility.VISIBLE:
+    if platform == "autolab" and visibility != "visible":
         raise InputError("--visibility is for Gradescope. On Autolab, switch off Release Scores.")
     folder = config.find(assignment)
     if out.resolve().is_relative_to(folder):

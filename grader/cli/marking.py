@@ -1,8 +1,7 @@
 """The commands that work on stored results: `report` and `gradebook`."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -12,6 +11,7 @@ from grader.files import write_atomically
 from grader.text import one_line
 
 _ROOT = Path("results")
+Format = Literal["csv", "autolab", "canvas", "moodle"]
 
 
 def report(
@@ -31,13 +31,6 @@ def report(
     print(f"\nThe report is {one_line(str(folder / 'index.html'))}")
 
 
-class Format(StrEnum):
-    CSV = "csv"
-    AUTOLAB = "autolab"
-    CANVAS = "canvas"
-    MOODLE = "moodle"
-
-
 def gradebook(
     folders: Annotated[list[Path], typer.Argument(help="Names under results/, or folders.")],
     roster: Annotated[
@@ -46,9 +39,7 @@ def gradebook(
     drop: Annotated[
         int, typer.Option(min=0, help="How many of a student's lowest percentages to drop.")
     ] = 1,
-    format: Annotated[
-        Format, typer.Option(case_sensitive=False, help="What to write.")
-    ] = Format.CSV,
+    format: Annotated[Format, typer.Option(case_sensitive=False, help="What to write.")] = "csv",
     sheet: Annotated[
         Path | None, typer.Option(help="Canvas's gradebook export or Moodle's worksheet.")
     ] = None,
@@ -72,12 +63,12 @@ def gradebook(
     from grader.gradebook.roster import read as read_roster
     from grader.reports import terminal
 
-    fills_in = format in (Format.CANVAS, Format.MOODLE)
+    fills_in = format in ("canvas", "moodle")
     if fills_in and sheet is None:
         raise InputError(f"--format {format} needs --sheet, the file that the platform gave you.")
     if not fills_in and (sheet or column or scale):
         raise InputError("--sheet, --column and --scale go with --format canvas or moodle.")
-    out = out or Path("gradebook.csv" if format is Format.CSV else f"{format}-upload.csv")
+    out = out or Path("gradebook.csv" if format == "csv" else f"{format}-upload.csv")
     if out.suffix.lower() != ".csv":
         raise InputError(f"{out} would hold CSV, so its name must end in .csv.")
     is_input = out.exists() and any(p and p.exists() and out.samefile(p) for p in (roster, sheet))
@@ -88,10 +79,10 @@ def gradebook(
     assessments = [grades.assess(folder, results.load(folder)) for folder in folders]
     joined = term.join(assessments, read_roster(roster) if roster else None, drop)
     if sheet:
-        platform = exports.canvas if format is Format.CANVAS else exports.moodle
+        platform = exports.canvas if format == "canvas" else exports.moodle
         export = platform(joined, sheet, column or [], scale=scale)
     else:
-        export = (exports.autolab if format is Format.AUTOLAB else exports.plain)(joined)
+        export = (exports.autolab if format == "autolab" else exports.plain)(joined)
     try:
         write_atomically(out, export.content)
     except OSError as error:
@@ -100,7 +91,7 @@ def gradebook(
     for assessment in assessments:
         terminal.print_standing(assessment)
     terminal.print_notices(joined.notices + export.notices)
-    if format is Format.CSV and any(student.dropped for student in joined.students):
+    if format == "csv" and any(student.dropped for student in joined.students):
         print("\nTerm grades leave out the work in the `dropped` column. --drop 0 keeps it all.")
     print(f"\nWrote {one_line(str(out))}")
 

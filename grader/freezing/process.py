@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from msgspec import Struct, json, structs
+from msgspec import structs
 
 from grader.assignment import config, suite
 from grader.assignment.answers import Answers
@@ -21,34 +21,25 @@ from grader.sandbox.child import die_with_parent
 from grader.values import wire
 
 
-class Order(Struct):
-    folder: str
-    data: str | None  # None where there is none, or it has to be made
-    seed: str
-    out: str
-    graded: str | None = None  # a frozen suite: draw the public checks, and none of its cases
-
-
 def main() -> None:
     die_with_parent()
-    order = json.decode(sys.argv[1], type=Order)
+    folder, data, seed, graded, out = sys.argv[1:]
     try:
         with np.errstate(all="ignore"), contextlib.redirect_stdout(io.StringIO()):
-            suite.save(freeze(order), Path(order.out))
+            avoid = suite.load(Path(graded)) if graded else None
+            suite.save(freeze(Path(folder), Path(data) if data else None, seed, avoid), Path(out))
     except InputError as error:
         print(error)
         sys.exit(2)
 
 
-def freeze(order: Order) -> Suite:
-    folder, file = Path(order.folder), Path(order.data) if order.data else None
-    settings = config.read(folder)
+def freeze(folder: Path, data: Path | None, seed: str, graded: Suite | None) -> Suite:
+    """With a `graded` suite, it draws the public checks alone, and none of that one's cases."""
+    settings, public = config.read(folder), graded is not None
     with time_limit(CHECK_SECONDS):
         private = Answers(folder, settings)
-    graded = suite.load(Path(order.graded)) if order.graded else None
-    public = graded is not None
     recorder = Recorder(private, graded)
-    Collector(folder, settings, recorder, order.seed, public).run(file)
+    Collector(folder, settings, recorder, seed, public).run(data)
 
     checks = [check for check in recorder.checks.values() if check.cases]
     for check in checks:
@@ -64,7 +55,7 @@ def freeze(order: Order) -> Suite:
     return Suite(
         name=folder.name,
         config=settings,
-        data=file.name if file else "synthetic data" * bool(settings.data),
+        data=data.name if data else "synthetic data" * bool(settings.data),
         functions=functions,
         calls=list(recorder.calls),
         answers=_without_secrets(recorded, checks) if public else recorded,

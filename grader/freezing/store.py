@@ -1,7 +1,6 @@
 """Where frozen cases are kept, so that they are drawn once for each version of an assignment."""
 
 import contextlib
-import hashlib
 import os
 import platform
 import subprocess
@@ -10,12 +9,13 @@ from pathlib import Path
 
 import platformdirs
 from filelock import FileLock
-from msgspec import json, msgpack
+from msgspec import msgpack
 
 from grader import progress
 from grader.assignment import config, data, suite
 from grader.assignment.suite import GRADED_SEED
 from grader.errors import GraderError, InputError
+from grader.files import content_hash, file_hash
 from grader.languages.python import packages
 from grader.sandbox.launch import REPEATABLE, python_running
 
@@ -65,12 +65,7 @@ def assignment_files(assignment: Path) -> dict[str, Path]:
 
 
 def digest(*values: object) -> str:
-    return hashlib.sha256(msgpack.encode(values, order="deterministic")).hexdigest()
-
-
-def file_digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    return content_hash(msgpack.encode(values, order="deterministic"))
 
 
 def _files(root: Path) -> dict[str, Path]:
@@ -82,7 +77,7 @@ def _files(root: Path) -> dict[str, Path]:
 
 
 def _digests(files: dict[str, Path]) -> dict[str, str]:
-    return {name: file_digest(path) for name, path in files.items()}
+    return {name: file_hash(path) for name, path in files.items()}
 
 
 def _code_version(roots: list[Path]) -> str:
@@ -92,7 +87,7 @@ def _code_version(roots: list[Path]) -> str:
 
 def _frozen(assignment: Path, given: Path | None, seed: str, avoid: Path | None) -> Path:
     file = data.chosen(assignment, config.read(assignment), given)
-    key = digest(edition(assignment), seed, file and (file.name, file_digest(file)))
+    key = digest(edition(assignment), seed, file and (file.name, file_hash(file)))
     cases = folder() / "cases"
     try:
         cases.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -102,9 +97,8 @@ def _frozen(assignment: Path, given: Path | None, seed: str, avoid: Path | None)
     with FileLock(path.with_suffix(".lock")):
         if not path.exists():
             _forget_old(cases)
-            order = {"folder": assignment, "data": file, "seed": seed, "out": path, "graded": avoid}
             with progress.waiting("Drawing the cases"):
-                _freeze(json.encode(order, enc_hook=str).decode())
+                _freeze(assignment, file or "", seed, avoid or "", path)
         os.utime(path)
     return path
 
@@ -123,10 +117,10 @@ def _forget_old(cases: Path) -> None:
             path.unlink(missing_ok=True)
 
 
-def _freeze(order: str) -> None:
+def _freeze(*arguments: str | Path) -> None:
     """In a process of its own, since pytest, and the author's code, may change anything."""
     done = subprocess.run(
-        [*python_running("grader.freezing.process"), order],
+        [*python_running("grader.freezing.process"), *arguments],
         stdin=subprocess.DEVNULL,
         capture_output=True,
         encoding="utf-8",

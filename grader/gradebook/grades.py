@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from grader import receipts
+from grader.files import content_hash, file_hash
 from grader.gradebook import marks, policy
 from grader.gradebook.marks import Column, Entries, Kind, Marks, QuestionPoints, SheetEntry, maximum
 from grader.gradebook.policy import Lateness, Policy
@@ -176,8 +177,8 @@ def _tags(submission: Submission, folder: Path, originals: dict[str, str]) -> li
 
     Then the tag of the copies as they are now, which is what older sheets may hold.
     """
-    code = [receipts.content_hash(t.encode(errors="replace")) for t in submission.code.values()]
-    now = {path: receipts.file_hash(folder / path) for path in submission.writeups}
+    code = [content_hash(t.encode(errors="replace")) for t in submission.code.values()]
+    now = {path: file_hash(folder / path) for path in submission.writeups}
     handed_in = submission.writeup_hashes or [originals.get(path, now[path]) for path in now]
     versions = [handed_in, now.values()] if all(now.values()) else [handed_in]
     return [f"{_digest(code)}-{_digest(hashes)}" for hashes in versions]
@@ -185,7 +186,7 @@ def _tags(submission: Submission, folder: Path, originals: dict[str, str]) -> li
 
 def _digest(hashes: Iterable[str]) -> str:
     joined = bytes.fromhex("".join(sorted(hashes)))
-    return receipts.content_hash(joined)[:5].translate(_TAG_LETTERS)
+    return content_hash(joined)[:5].translate(_TAG_LETTERS)
 
 
 def _fits(column: Column, entry: SheetEntry, tag: str) -> bool:

@@ -4,6 +4,8 @@ from collections.abc import Callable, Collection
 
 from msgspec import Struct
 
+from grader.text import counted, shortened
+
 
 class Function(Struct, frozen=True, kw_only=True):
     """A function that the assignment asks for."""
@@ -13,6 +15,10 @@ class Function(Struct, frozen=True, kw_only=True):
     doc: str = ""
     outputs: int = 1  # more than one where it returns a tuple
     provided: dict[str, str] = {}  # by language: a whole file that defines it, given to students
+
+    def wrong_parameters(self, theirs: str) -> str:
+        ours = f"{counted(len(self.parameters), 'argument')}, ({', '.join(self.parameters)})"
+        return f"{self.name} is called with {ours}, but yours takes ({shortened(theirs, 200)})."
 
 
 class Definition(Struct, frozen=True, kw_only=True):

@@ -1,8 +1,8 @@
 """The results folder: everything in it that follows from results.json."""
 
 import zipfile
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 import filelock
@@ -20,23 +20,15 @@ EDITED = "edited"  # not the top level, where a file could be read as a marks sh
 _REPORTS = ("index.html", "grades.csv", "feedback/", "students/", f"{html.VIEWERS}/")
 
 
-@contextmanager
-def locked(folder: Path) -> Iterator[None]:
+def locked(folder: Path) -> AbstractContextManager[object]:
     """Hold the folder for this run alone, making it if need be."""
-    lock = filelock.FileLock(folder / ".lock", blocking=False)
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        lock.acquire()
+        return filelock.FileLock(folder / ".lock", blocking=False).acquire()
     except filelock.Timeout:
-        raise InputError(
-            f"Another run is using {folder}. Wait for it, or choose another folder."
-        ) from None
+        raise InputError(f"Another run is using {folder}. Wait for it, or use another.") from None
     except OSError as error:
         raise InputError(f"{folder} cannot be written to: {error.strerror}") from None
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 def write(folder: Path, results: Results, notices: Iterable[str] = ()) -> Assessment:

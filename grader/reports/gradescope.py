@@ -1,22 +1,17 @@
 """Gradescope's results.json. Every format is `text`, since its default would render HTML."""
 
 import json
-from enum import StrEnum
+from typing import Literal
 
 from grader.reports import text
 from grader.results import QuestionResult, Status, Submission
 from grader.text import printable
 
-
-class Visibility(StrEnum):
-    """When students see the questions' scores and feedback."""
-
-    VISIBLE = "visible"
-    AFTER_DUE_DATE = "after_due_date"
-    AFTER_PUBLISHED = "after_published"
+# When students see the questions' scores and feedback.
+Visibility = Literal["visible", "after_due_date", "after_published"]
 
 
-def results(submission: Submission, visibility: Visibility = Visibility.VISIBLE) -> str:
+def results(submission: Submission, visibility: Visibility) -> str:
     automatic = [q for q in submission.questions if q.status is not Status.MANUAL]
     graded = [q for q in automatic if q.score is not None]
     if not graded and any(q.status is Status.GRADER_ERROR for q in automatic):

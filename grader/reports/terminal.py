@@ -25,11 +25,7 @@ def print_results(results: Results) -> None:
     """One student's feedback, or a table of several."""
     if len(results.submissions) == 1:
         print(feedback(results.submissions[0]))
-    else:
-        print_class(results)
-
-
-def print_class(results: Results) -> None:
+        return
     console = _console()
     console.print(Text(one_line(results.title), "bold"))
     console.print(_table(results))

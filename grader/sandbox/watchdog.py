@@ -4,11 +4,11 @@ import os
 import sys
 import threading
 from collections.abc import Callable
-from enum import Enum, auto
 from pathlib import Path
 
 import psutil
 
+from grader.results import Status
 from grader.sandbox.launch import MB, SCRATCH_FILES, SCRATCH_MB, THREADS, Limits
 
 TICK = 0.1
@@ -19,17 +19,13 @@ _INTERPRETER_MB = 256
 _ENDING_THREADS = 64  # the kernel still counts one for a moment after Python has let it go
 
 
-class Cause(Enum):
-    TIME = auto()
-    MEMORY = auto()
-    CRASH = auto()
-    MACHINE = auto()  # not the code's doing
-
-
 class Stopped(Exception):
-    """A process ended before it answered. The message follows its subject: "ran out of time"."""
+    """A process ended before it answered. The message follows its subject: "ran out of time".
 
-    def __init__(self, cause: Cause, message: str) -> None:
+    The cause is GRADER_ERROR where it is the machine's doing, and not the code's.
+    """
+
+    def __init__(self, cause: Status, message: str) -> None:
         super().__init__(message)
         self.cause = cause
 
@@ -61,7 +57,7 @@ class Watchdog:
         except psutil.NoSuchProcess:
             pass
         except Exception as error:  # nothing may run unwatched
-            self.verdict = Stopped(Cause.MACHINE, f"could not be watched: {error!r}")
+            self.verdict = Stopped(Status.GRADER_ERROR, f"could not be watched: {error!r}")
             self._kill()
 
     def _enforce(self) -> None:
@@ -80,7 +76,7 @@ class Watchdog:
                 continue
             if not earlier:  # this tick may still hold the interpreter's work
                 if (ticks := ticks + 1) > _START_SECONDS / TICK:
-                    raise Stopped(Cause.MACHINE, f"did not start within {_START_SECONDS} s")
+                    raise Stopped(Status.GRADER_ERROR, f"did not start within {_START_SECONDS} s")
                 continue
             if calls != self.calls:
                 calls, this_call, ticks = self.calls, 0, 0
@@ -90,23 +86,26 @@ class Watchdog:
             this_call, ticks = this_call + spent, ticks + 1
             accounts[account] = accounts.get(account, 0) + spent
             if this_call > limits.call_seconds:
-                raise Stopped(
-                    Cause.TIME, f"ran out of time (the limit is {limits.call_seconds:g} s)"
-                )
+                raise _out_of_time(f"{limits.call_seconds:g} s")
             if accounts[account] > limits.function_seconds:
-                total = f"{limits.function_seconds:g} s for all its calls together"
-                raise Stopped(Cause.TIME, f"ran out of time (the limit is {total})")
+                raise _out_of_time(f"{limits.function_seconds:g} s for all its calls together")
             if ticks > _STARVED * limits.call_seconds:
-                raise Stopped(Cause.MACHINE, "got almost no processor time")
+                raise Stopped(Status.GRADER_ERROR, "got almost no processor time")
 
     def _check_space(self, process: psutil.Process) -> None:
         memory = self._limits.memory_mb
         if process.memory_info().rss > (memory + _INTERPRETER_MB) * MB:
-            raise Stopped(Cause.MEMORY, f"ran out of memory (the limit is {memory} MB)")
+            raise Stopped(Status.OUT_OF_MEMORY, f"ran out of memory (the limit is {memory} MB)")
         if process.num_threads() > THREADS + _ENDING_THREADS:
-            raise Stopped(Cause.CRASH, f"started more than {THREADS} threads")
+            raise Stopped(Status.CRASHED, f"started more than {THREADS} threads")
         if _overfull(self._scratch):
-            raise Stopped(Cause.CRASH, f"wrote more than {SCRATCH_MB} MB or {SCRATCH_FILES} files")
+            raise Stopped(
+                Status.CRASHED, f"wrote more than {SCRATCH_MB} MB or {SCRATCH_FILES} files"
+            )
+
+
+def _out_of_time(limit: str) -> Stopped:
+    return Stopped(Status.OUT_OF_TIME, f"ran out of time (the limit is {limit})")
 
 
 def _is_asleep(pid: int, cpu_seconds: float) -> bool:

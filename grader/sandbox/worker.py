@@ -13,9 +13,10 @@ from typing import IO, Any, NoReturn
 import psutil
 
 from grader.errors import GraderError
+from grader.results import Status
 from grader.sandbox import frames
 from grader.sandbox.launch import MB, Limits
-from grader.sandbox.watchdog import Cause, Stopped, Watchdog
+from grader.sandbox.watchdog import Stopped, Watchdog
 
 ANSWERS_MB = 64
 _PIPE_BYTES = 2**16
@@ -106,7 +107,7 @@ class Worker:
             self._fail()
         except frames.TooLong:
             self.close()
-            raise Stopped(Cause.CRASH, f"returned more than {ANSWERS_MB} MB") from None
+            raise Stopped(Status.CRASHED, f"returned more than {ANSWERS_MB} MB") from None
         self._watchdog.waiting = False
         self._watchdog.received += 1
         return message
@@ -118,16 +119,16 @@ class Worker:
     def _fail(self) -> NoReturn:
         status = self.close(grace=1)
         stopped = self._watchdog.verdict or _explained(status)
-        if stopped.cause is Cause.MACHINE:
+        if stopped.cause is Status.GRADER_ERROR:
             raise GraderError(f"the process that ran the submission {stopped}")
         raise stopped from None
 
 
 def _explained(status: int | None) -> Stopped:
     if status is None:
-        return Stopped(Cause.CRASH, "closed its connection to the grader")
+        return Stopped(Status.CRASHED, "closed its connection to the grader")
     if status >= 0:
-        return Stopped(Cause.CRASH, f"ended the whole program (exit status {status})")
+        return Stopped(Status.CRASHED, f"ended the whole program (exit status {status})")
     if -status in _FROM_OUTSIDE:
-        return Stopped(Cause.MACHINE, "was killed from outside, perhaps for lack of memory")
-    return Stopped(Cause.CRASH, f"crashed the program ({signal.strsignal(-status)})")
+        return Stopped(Status.GRADER_ERROR, "was killed from outside, perhaps for lack of memory")
+    return Stopped(Status.CRASHED, f"crashed the program ({signal.strsignal(-status)})")

@@ -1,11 +1,11 @@
 """Naming a mistake by its behaviour. No match, no guess."""
 
-import hashlib
 from typing import Any
 
 import numpy as np
 
 from grader.assignment.suite import Suite, Variant
+from grader.files import content_hash
 from grader.scoring.replay import Verdict
 from grader.values import wire
 from grader.values.compare import same
@@ -73,7 +73,7 @@ def pattern(verdicts: list[Verdict]) -> str:
         evidence += [verdict.check.id, list(verdict.failures)]
         for failure in list(verdict.failures.values())[:_PATTERN_CASES]:
             evidence += [reply.failure or _rounded(reply.value) for _, reply in failure.calls]
-    return hashlib.sha256(repr(evidence).encode()).hexdigest()[:12] if evidence else ""
+    return content_hash(repr(evidence).encode())[:12] if evidence else ""
 
 
 def _rounded(value: Any) -> list[str]:

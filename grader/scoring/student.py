@@ -17,18 +17,14 @@ from grader.languages.sources import Function, Program
 from grader.results import Status
 from grader.sandbox.launch import MB
 from grader.sandbox.sandboxes import Sandbox
-from grader.sandbox.watchdog import Cause, Stopped
+from grader.sandbox.watchdog import Stopped
 from grader.sandbox.worker import ANSWERS_MB, Worker
 
 # Answers the student's call of a function, or gives None to leave it to their own version.
 Substitute = Callable[[list[Any]], Any]
 
-_STATUS = {
-    Cause.TIME: Status.OUT_OF_TIME,
-    Cause.MEMORY: Status.OUT_OF_MEMORY,
-    Cause.CRASH: Status.CRASHED,
-}
-FATAL = {*_STATUS.values(), Status.MISSING, Status.NOT_GRADED}
+_ENDED = {Status.OUT_OF_TIME, Status.OUT_OF_MEMORY, Status.CRASHED}
+FATAL = {*_ENDED, Status.MISSING, Status.NOT_GRADED}
 _TOO_LATE = Reply(None, Status.NOT_GRADED, "No time was left.")
 _FEW = 5
 _SUBSTITUTED_TIME = 3  # times the limit, since a substitute's every call crosses a pipe
@@ -145,7 +141,7 @@ class Student(AbstractContextManager["Student"]):
             for left in reversed(range(len(calls))):
                 yield self._reply(function, runner, worker, more_to_come=left > _FEW)
         except Stopped as stopped:
-            yield Reply(None, _STATUS[stopped.cause], f"{name} {stopped}.")
+            yield Reply(None, stopped.cause, f"{name} {stopped}.")
 
     def _reply(
         self, function: Function, runner: Runner, worker: Worker, *, more_to_come: bool
@@ -161,7 +157,7 @@ class Student(AbstractContextManager["Student"]):
             message = worker.respond(runner.response(value))
         self._sizes[function.name] += len(message)
         if self._sizes[function.name] > ANSWERS_MB * MB:
-            raise Stopped(Cause.CRASH, f"returned more than {ANSWERS_MB} MB")
+            raise Stopped(Status.CRASHED, f"returned more than {ANSWERS_MB} MB")
         return said
 
     def _decoded(self, function: Function, runner: Runner, message: bytes) -> Reply | Request:
@@ -171,7 +167,7 @@ class Student(AbstractContextManager["Student"]):
                 return said
         except ValueError:
             pass
-        raise Stopped(Cause.CRASH, "wrote over its connection to the grader")
+        raise Stopped(Status.CRASHED, "wrote over its connection to the grader")
 
     def _started(self, language: Language) -> tuple[Runner, Worker]:
         key = language.name

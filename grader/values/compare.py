@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from grader.text import counted
 from grader.values.wire import Opaque
 
 Array = NDArray[Any]
@@ -129,7 +130,7 @@ def describe(value: Any) -> str:
     if isinstance(value, Opaque):
         return f"an object of type {value.type_name}"
     if isinstance(value, tuple):
-        return _many(len(value), "value")
+        return counted(len(value), "value")
     if isinstance(value, str):
         return "a string"
     if isinstance(value, dict):
@@ -138,16 +139,12 @@ def describe(value: Any) -> str:
         if not isinstance(value, list):
             return f"a {type(value).__name__}"
         noun = "string" if all(isinstance(item, str) for item in value) else "item"
-        return f"a list of {_many(len(value), noun)}"
+        return f"a list of {counted(len(value), noun)}"
     if array.ndim == 0:
         return "true or false" if array.dtype == bool else "a single number"
     if array.ndim == 1:
-        return f"a vector of {_many(array.size, 'number')}"
+        return f"a vector of {counted(array.size, 'number')}"
     return f"a {' x '.join(map(str, array.shape))} {'matrix' if array.ndim == 2 else 'array'}"
-
-
-def _many(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def _ordinal(index: int) -> str:

@@ -4,7 +4,7 @@ import textwrap
 from collections import Counter
 from dataclasses import dataclass
 
-from grader.text import printable
+from grader.text import counted, printable
 
 _WIDTH = 99
 
@@ -33,8 +33,7 @@ class Section:
 
 def report(name: str, sections: list[Section]) -> str:
     faults = [fault for section in sections for fault in section.faults]
-    count = f"{len(faults)} problem{'s' * (len(faults) != 1)}"
-    verdict = f"{name} has {count}." if faults else f"{name} is verified."
+    verdict = f"{name} has {counted(len(faults), 'problem')}." if faults else f"{name} is verified."
     table = "\n".join(line for section in sections for line in _counts(section))
     return printable("\n\n".join([*map(_fault, faults), table, verdict]))
 
@@ -50,5 +49,5 @@ def _counts(section: Section) -> list[str]:
     notes = [f"{count} {remark}" for remark, count in remarks.items()]
     notes += [f"{f.subject} is skipped. {f.skipped}" for f in section.findings if f.skipped]
     mark, good = "FAIL" if section.faults else "ok", len(tried) - len(section.faults)
-    counted = f"{good} of {len(tried)} {section.passing}" if tried else "none"
-    return [f"{mark:<6}{section.title:<18}{counted}", *(f"{'':24}{note}" for note in notes)]
+    tally = f"{good} of {len(tried)} {section.passing}" if tried else "none"
+    return [f"{mark:<6}{section.title:<18}{tally}", *(f"{'':24}{note}" for note in notes)]

@@ -31,12 +31,6 @@ class Trouble(Struct, array_like=True):
     stack: str  # "LINE FILE" on each line, innermost first
 
 
-class Called(Struct):
-    printed: str
-    value: Any = None
-    trouble: Trouble | None = None
-
-
 class _Tag(IntEnum):
     REAL = 0
     LOGICAL = 1
@@ -79,19 +73,19 @@ def _encoded(call: bytes) -> tuple[bytes, bytearray]:
 _cached = lru_cache(maxsize=8192)(_encoded)  # a whole class is asked the same calls
 
 
-def called(answer: bytes) -> Called | Request:
-    """Raises ValueError for anything that the driver would not have sent."""
+def said(answer: bytes) -> tuple[Any, str]:
+    """A value, a Trouble or a Request, and what was printed meanwhile.
+
+    Raises ValueError for anything that the driver would not have sent."""
     reader = _Reader(np.frombuffer(answer, "<f8"))
     printed = _text(reader.take(reader.count()))
     outputs = reader.take(1).item()
+    value = reader.value() if outputs else None
     if outputs == -1:
-        return Called(printed, trouble=msgspec.convert(reader.value(), Trouble))
+        return msgspec.convert(value, Trouble), printed
     if outputs == -2:
-        return Request(*msgspec.convert(reader.value(), tuple[str, list[Any]]))
-    if outputs == 0:
-        return Called(printed)
-    value = reader.value()
-    return Called(printed, tuple(value) if outputs > 1 and isinstance(value, list) else value)
+        return Request(*msgspec.convert(value, tuple[str, list[Any]])), printed
+    return tuple(value) if outputs > 1 and isinstance(value, list) else value, printed
 
 
 class _Reader:

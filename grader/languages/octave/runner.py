@@ -69,13 +69,11 @@ class OctaveRunner:
         return messages.response(outputs)
 
     def reply(self, function: Function, message: bytes) -> Reply | Request:
-        called = messages.called(message)
-        if isinstance(called, Request):
-            return called
-        if called.trouble is None:
-            return Reply(called.value, printed=called.printed)
-        failure = _explained(called.trouble, function, self._folder, self._rules.limits)
-        return structs.replace(failure, printed=called.printed)
+        said, printed = messages.said(message)
+        if not isinstance(said, Trouble):
+            return said if isinstance(said, Request) else Reply(said, printed=printed)
+        failure = _explained(said, function, self._folder, self._rules.limits)
+        return structs.replace(failure, printed=printed)
 
 
 @cache
@@ -157,16 +155,11 @@ def _syntax_error(message: str, folder: ScratchFolder) -> str:
 
 def _signature_fault(message: str, function: Function, routine: Routine) -> str:
     """Octave allows extra parameters, so those are to blame only once one is read."""
-    name, count = function.name, len(function.parameters)
+    count = len(function.parameters)
     undefined = match[1] if (match := _UNDEFINED.search(message)) else None
     too_few = len(routine.inputs) < count and "varargin" not in routine.inputs
-    if too_few or undefined in routine.inputs[count:]:
-        return (
-            f"{name} is called with {count} argument{'s' * (count != 1)}, "
-            f"({', '.join(function.parameters)}), but yours takes "
-            f"({shortened(', '.join(routine.inputs), 200)})."
-        )
-    return ""
+    is_wrong = too_few or undefined in routine.inputs[count:]
+    return function.wrong_parameters(", ".join(routine.inputs)) if is_wrong else ""
 
 
 def _advice(message: str, routine: Routine | None) -> str:

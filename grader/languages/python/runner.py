@@ -16,7 +16,7 @@ from grader.languages.sources import Function, Program
 from grader.results import Status
 from grader.sandbox.launch import Launch, Limits
 from grader.sandbox.sandboxes import Sandbox
-from grader.sandbox.watchdog import Cause, Stopped
+from grader.sandbox.watchdog import Stopped
 from grader.sandbox.worker import Worker
 from grader.text import shortened
 from grader.values import wire
@@ -84,7 +84,7 @@ class PythonRunner:
                 cause, why = stopped.cause, str(stopped)
             except ValueError:
                 worker.close()
-                cause, why = Cause.CRASH, "wrote over its connection to the grader"
+                cause, why = Status.CRASHED, "wrote over its connection to the grader"
             if reached is None:
                 raise GraderError(f"Python did not start in the sandbox: it {why}")
             if reached.line is None or len(self._skipped) > 2 * FATAL_STATEMENTS:
@@ -104,24 +104,14 @@ class PythonRunner:
             return Reply(value, None, "", called.printed, called.value, called.changed)
         if called.outcome == "asks":
             return Request(*convert(wire.decode(called.value), tuple[str, list[Any]]))
-        name, parameters = function.name, function.parameters
-        trouble = called.trouble or Trouble("")
+        name, trouble = function.name, called.trouble or Trouble("")
+        memory = f"{name} ran out of memory (the limit is {self._rules.limits.memory_mb} MB)."
+        missing = f"{name} is not a function once your file has run. Any notes say why."
         failure, text = {
             "raised": (Status.RAISED, self._traceback(trouble)),
-            "memory": (
-                Status.OUT_OF_MEMORY,
-                f"{name} ran out of memory (the limit is {self._rules.limits.memory_mb} MB).",
-            ),
-            "arguments": (
-                Status.RAISED,
-                f"{name} is called with {len(parameters)} argument{'s' * (len(parameters) != 1)}, "
-                f"({', '.join(parameters)}), but yours takes ({shortened(trouble.summary, 200)}).",
-            ),
-            "missing": (
-                Status.MISSING,
-                f"{name} is not a function once your file has run. If its definition failed, the "
-                "notes say why.",
-            ),
+            "memory": (Status.OUT_OF_MEMORY, memory),
+            "arguments": (Status.RAISED, function.wrong_parameters(trouble.summary)),
+            "missing": (Status.MISSING, missing),
         }[called.outcome]
         return Reply(None, failure, text, called.printed)
 
