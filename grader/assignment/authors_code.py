@@ -25,7 +25,7 @@ AUTHORS_ERRORS = (Exception, SystemExit, TooSlow)
 def time_limit(seconds: float, clock: Literal["cpu", "wall", "fatal"] = "cpu") -> Iterator[None]:
     """A busy machine brings only the "wall" limit nearer. No exception gets out of a loop in C,
     so the last resort is "fatal", which counts CPU time and then ends the process."""
-    if sys.platform == "win32":  # it has no timers
+    if not hasattr(signal, "SIGALRM"):  # as on Windows
         yield
         return
 

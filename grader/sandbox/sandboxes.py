@@ -1,6 +1,5 @@
 """The two ways to start a worker: confined, or as a plain child process."""
 
-import io
 import os
 import shutil
 import socket
@@ -70,7 +69,7 @@ class Unconfined(Sandbox):
             cwd=scratch,
             env=clean_environment() | home_in(scratch) | launch.environment,
         )
-        assert child.stdin and isinstance(child.stdout, io.BufferedReader)
+        assert child.stdin and child.stdout
 
         def stop(grace: float) -> int | None:
             try:
@@ -80,7 +79,7 @@ class Unconfined(Sandbox):
                 child.wait()
                 return None
 
-        return Process(child.pid, child.stdin, child.stdout.raw, stop)
+        return Process(child.pid, child.stdin, child.stdout, stop)
 
 
 class Confined(Sandbox):
@@ -116,7 +115,7 @@ class Confined(Sandbox):
                     raise Unconfinable(f"{path} is inside {readable}, which student code may read")
             self._vetted.add(readable)
         (their_input, requests), (answers, their_output) = os.pipe(), os.pipe()
-        streams = os.fdopen(requests, "wb"), io.FileIO(answers)
+        streams = os.fdopen(requests, "wb"), os.fdopen(answers, "rb", buffering=2**16)
         try:
             pid = self._ask(Start(launch, limits, scratch), [their_input, their_output])
         finally:

@@ -1,14 +1,12 @@
 """One sandboxed process, seen from outside: send it a request, receive its answers."""
 
 import contextlib
-import io
 import signal
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import IO, Any, NoReturn
+from typing import IO, NoReturn
 
 import psutil
 
@@ -19,8 +17,6 @@ from grader.sandbox.launch import MB, Limits
 from grader.sandbox.watchdog import Stopped, Watchdog
 
 ANSWERS_MB = 64
-_PIPE_BYTES = 2**16
-_NAP = 0.001
 _FROM_OUTSIDE = (1, 2, 9, 15)  # SIGHUP, SIGINT, SIGKILL, SIGTERM: confined code cannot send them
 
 
@@ -28,34 +24,14 @@ _FROM_OUTSIDE = (1, 2, 9, 15)  # SIGHUP, SIGINT, SIGKILL, SIGTERM: confined code
 class Process:
     pid: int
     requests: IO[bytes]
-    answers: io.RawIOBase
+    answers: IO[bytes]
     # Waits that many seconds, then kills. Gives the exit status, or None if it had to kill.
     stop: Callable[[float], int | None]
-
-
-class _BatchingPipe(io.RawIOBase):
-    """Lets answers pile up for a moment. Being woken for each costs more than most calls do."""
-
-    def __init__(self, pipe: io.RawIOBase) -> None:
-        self.more_to_come = False
-        self._pipe, self._drained = pipe, True
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int | None:
-        if self.more_to_come and self._drained:
-            time.sleep(_NAP)
-        count = self._pipe.readinto(buffer)
-        self._drained = (count or 0) < _PIPE_BYTES // 4
-        return count
 
 
 class Worker:
     def __init__(self, process: Process, scratch: TemporaryDirectory[str], limits: Limits) -> None:
         self._process, self._scratch = process, scratch
-        self._pipe = _BatchingPipe(process.answers)
-        self._answers = io.BufferedReader(self._pipe, _PIPE_BYTES)
         self._closed = False
         self._watchdog = Watchdog(process.pid, Path(scratch.name), limits, self._kill)
 
@@ -65,15 +41,13 @@ class Worker:
         self._watchdog.calls += 1
         self._write(request)
 
-    def receive(self, *, more_to_come: bool = False) -> bytes:
+    def receive(self) -> bytes:
         """The answer to the next call. Raises Stopped, and closes, if the process ends instead."""
         self._watchdog.calls += 1
-        self._pipe.more_to_come = more_to_come
         return self._read()
 
     def respond(self, response: bytes) -> bytes:
         """Answer something that the process has asked. Gives the next message of the same call."""
-        self._pipe.more_to_come = False
         self._write(response)
         return self._read()
 
@@ -102,7 +76,7 @@ class Worker:
     def _read(self) -> bytes:
         self._watchdog.waiting = True
         try:
-            message = frames.read(self._answers, ANSWERS_MB * MB)
+            message = frames.read(self._process.answers, ANSWERS_MB * MB)
         except EOFError:
             self._fail()
         except frames.TooLong:

@@ -26,7 +26,6 @@ Substitute = Callable[[list[Any]], Any]
 _ENDED = {Status.OUT_OF_TIME, Status.OUT_OF_MEMORY, Status.CRASHED}
 FATAL = {*_ENDED, Status.MISSING, Status.NOT_GRADED}
 _TOO_LATE = Reply(None, Status.NOT_GRADED, "No time was left.")
-_FEW = 5
 _SUBSTITUTED_TIME = 3  # times the limit, since a substitute's every call crosses a pipe
 
 
@@ -138,17 +137,15 @@ class Student(AbstractContextManager["Student"]):
         try:
             runner, worker = self._started(self.language(name))
             worker.send(runner.request(function, calls), name)
-            for left in reversed(range(len(calls))):
-                yield self._reply(function, runner, worker, more_to_come=left > _FEW)
+            for _ in calls:
+                yield self._reply(function, runner, worker)
         except Stopped as stopped:
             yield Reply(None, stopped.cause, f"{name} {stopped}.")
 
-    def _reply(
-        self, function: Function, runner: Runner, worker: Worker, *, more_to_come: bool
-    ) -> Reply:
+    def _reply(self, function: Function, runner: Runner, worker: Worker) -> Reply:
         if time.monotonic() > self._deadline:
             return _TOO_LATE
-        message = worker.receive(more_to_come=more_to_come and not self._substitutes)
+        message = worker.receive()
         while isinstance(said := self._decoded(function, runner, message), Request):
             if (value := self._substitutes[said.function](said.arguments)) is not None:
                 self.used.add(said.function)
