@@ -5,13 +5,17 @@ ASSIGNMENTS := hw1 hw2
 # Only Linux can confine student code. The samples are our own, so elsewhere they run without.
 UNCONFINED := $(if $(filter Linux,$(shell uname -s)),,--unconfined)
 
-.PHONY: grade test verify lint handout
+.PHONY: grade test test-slow verify lint handout
 
 grade: .venv/.grader
 	$(BIN)/grader grade hw2 --out results/sample $(UNCONFINED)
 
 test: .venv/.tools
-	$(BIN)/pytest -q -n auto --dist loadfile
+	$(BIN)/pytest -q -n auto --dist loadfile -m 'not slow'
+
+# Whole commands: platforms, a browser, a cluster, installs.
+test-slow: .venv/.tools
+	$(BIN)/pytest -q -n auto --dist loadfile -m slow
 
 verify: .venv/.grader
 	for name in $(ASSIGNMENTS); do $(BIN)/grader verify $$name $(UNCONFINED) || exit; done

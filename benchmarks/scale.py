@@ -1,6 +1,7 @@
 """How time and memory grow with the class, and what a regrade costs. Prints Markdown."""
 
 import argparse
+import os
 import tempfile
 from pathlib import Path
 
@@ -9,13 +10,12 @@ from benchmarks.classes import Kind
 from benchmarks.compare import draw_cases
 from benchmarks.measure import heading, machine, row
 from benchmarks.tools import Ours
-from grader.batch.pool import cores
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, nargs="+", default=[400, 4000])
-    parser.add_argument("--jobs", type=int, default=cores())
+    parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--mixed", action="store_true", help="40%% of the class is wrong")
     options = parser.parse_args()
     kind = Kind("40% wrong", wrong=2) if options.mixed else Kind("Right answers")

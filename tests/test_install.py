@@ -35,6 +35,7 @@ def test_the_wheel_holds_the_engine_alone(wheel):
         assert not any(b"1.001" in archive.read(name) for name in names)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_an_install_grades_a_class(source, wheel, tmp_path):
     if source == "git" and not (ROOT / ".git").exists():

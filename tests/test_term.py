@@ -6,6 +6,7 @@ from itertools import product
 from pathlib import Path
 
 import openpyxl
+import pytest
 from classroom import TRUST
 from gradebook.course import fill, grader, rows
 
@@ -42,6 +43,7 @@ def column(path, heading):
     return {row["student"]: row[heading] for row in rows(Path(path))}
 
 
+@pytest.mark.slow
 def test_a_term_from_the_docs(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "reference", tmp_path / "reference")
     # The two that the docs name, and one who is not on their roster. More would only take time.

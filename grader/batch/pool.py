@@ -31,11 +31,6 @@ class Graders(Protocol):
         """End all work, so that no call of `run` goes on waiting."""
 
 
-def cores() -> int:
-    """Those that this process may run on."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def run_all(graders: Graders, tasks: Sequence[Callable[[], T]], verb: str) -> list[T]:
     """Each task has a thread while it runs, and uses `graders`, which is closed afterwards."""
     threads = ThreadPoolExecutor(graders.width)
@@ -53,7 +48,8 @@ class Pool:
     """Has as many processes as there are threads in `run` at once."""
 
     def __init__(self, setup: Setup, scratch: Path, width: int | None = None) -> None:
-        self.width = width or cores()
+        cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
+        self.width = width or cores or 1
         self._setup, self._scratch = setup, scratch
         self._idle: list[_Process] = []
         self._all: set[_Process] = set()

@@ -13,7 +13,8 @@ INDENT = " " * 5
 
 def feedback(submission: Submission) -> str:
     """One student's whole feedback on the automatic questions."""
-    questions = [question(result) for result in submission.questions if _ran(result)]
+    # A refused hand-in is explained once, not under every question.
+    questions = [question(q) for q in submission.questions if q.status is not Status.NOT_GRADED]
     bonus = sum(result.score or 0 for result in submission.questions if result.bonus)
     title = "Automatic total" + (f", with a bonus of {points(bonus)}" if bonus else "")
     total = line(title, out_of(submission.score, submission.max_score))
@@ -71,8 +72,3 @@ def block(title: str, score: str, details: Iterable[str]) -> str:
 
 def paragraphs(texts: Iterable[str]) -> str:
     return "\n\n".join(text.strip("\n") for text in texts if text.strip()) + "\n"
-
-
-def _ran(result: QuestionResult) -> bool:
-    """A refused hand-in is explained once, not under every question."""
-    return result.status is not Status.NOT_GRADED

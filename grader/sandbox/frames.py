@@ -4,10 +4,6 @@ import os
 from typing import IO
 
 
-class TooLong(Exception):
-    pass
-
-
 def write(stream: IO[bytes], message: bytes) -> None:
     stream.write(len(message).to_bytes(4, "little") + message)
     stream.flush()
@@ -17,7 +13,7 @@ def read(stream: IO[bytes], limit: int = 2**32) -> bytes:
     header = stream.read(4)
     size = int.from_bytes(header, "little")
     if size > limit:
-        raise TooLong
+        raise OverflowError
     message = stream.read(size)
     if len(header) < 4 or len(message) < size:
         raise EOFError

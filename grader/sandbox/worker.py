@@ -79,7 +79,7 @@ class Worker:
             message = frames.read(self._process.answers, ANSWERS_MB * MB)
         except EOFError:
             self._fail()
-        except frames.TooLong:
+        except OverflowError:
             self.close()
             raise Stopped(Status.CRASHED, f"returned more than {ANSWERS_MB} MB") from None
         self._watchdog.waiting = False

@@ -23,8 +23,13 @@ from grader.sandbox.worker import ANSWERS_MB, Worker
 # Answers the student's call of a function, or gives None to leave it to their own version.
 Substitute = Callable[[list[Any]], Any]
 
-_ENDED = {Status.OUT_OF_TIME, Status.OUT_OF_MEMORY, Status.CRASHED}
-FATAL = {*_ENDED, Status.MISSING, Status.NOT_GRADED}
+FATAL = {
+    Status.OUT_OF_TIME,
+    Status.OUT_OF_MEMORY,
+    Status.CRASHED,
+    Status.MISSING,
+    Status.NOT_GRADED,
+}
 _TOO_LATE = Reply(None, Status.NOT_GRADED, "No time was left.")
 _SUBSTITUTED_TIME = 3  # times the limit, since a substitute's every call crosses a pipe
 

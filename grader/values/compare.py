@@ -56,7 +56,7 @@ def expect(got: Any, expected: Any, *, rtol: float = 1e-7, atol: float = 0, why:
         _compare(conform(got, expected), expected, rtol, atol)
     except Mismatch as mismatch:
         mismatch.why, mismatch.comparison = why, Comparison(got, expected, rtol, atol)
-        raise mismatch from None
+        raise mismatch.with_traceback(None) from None  # so that a debugger stops in the check
 
 
 def same(got: Any, other: Any) -> bool:

@@ -177,7 +177,8 @@ def test_gain_measures_dependence(student, table):
     blurred, sharp = (
         student.information_gain((np.eye(len(classes)) * k + 1) * classes) for k in (1, 9)
     )
-    assert 0 < blurred < sharp, "The more an attribute says about the class, the more it gains."
+    why = "The more an attribute says about the class, the more it gains."
+    assert blurred > BITS and sharp > blurred + BITS, why
 
 
 @check("1.2.2", public=True)

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from classroom import TRUST
+from classroom import HW1, TRUST, failed, score
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import special, stats
 from sklearn import linear_model, metrics, naive_bayes, tree
@@ -220,8 +220,8 @@ SAMPLES = {
 }
 
 
-def graded(out, *submissions):
-    command = [sys.executable, "-m", "grader", "grade", "hw1", *submissions, "--out", out, *TRUST]
+def graded(out):
+    command = [sys.executable, "-m", "grader", "grade", "hw1", "--out", out, *TRUST]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return {
@@ -230,6 +230,7 @@ def graded(out, *submissions):
     }
 
 
+@pytest.mark.slow
 def test_the_sample_class(tmp_path):
     assert graded(tmp_path) == SAMPLES
 
@@ -244,10 +245,8 @@ def cross_entropy(t, y):
 """
 
 
-def test_a_harmless_constant_inside_a_log_costs_nothing(tmp_path):
-    answer = tmp_path / "guarded.py"
-    answer.write_text((FOLDER / "solution.py").read_text() + GUARDED)
-    assert list(graded(tmp_path / "out", answer, "--one").values()) == [(83, [])]
+def test_a_harmless_constant_inside_a_log_costs_nothing():
+    assert score(GUARDED, HW1)["score"] == 83
 
 
 # Answers that are right but for one kind of input: the question, and code to add to the reference.
@@ -359,22 +358,14 @@ def nb_to_logistic(prior, theta):
 }
 
 
-@pytest.fixture(scope="module")
-def nearly_right(tmp_path_factory):
-    """Each answer's questions, by id."""
-    group, out = tmp_path_factory.mktemp("class"), tmp_path_factory.mktemp("out")
-    for name, (_, code) in NEARLY_RIGHT.items():
-        (group / name).mkdir()
-        (group / name / "hw1.py").write_text((FOLDER / "solution.py").read_text() + code)
-    command = [sys.executable, "-m", "grader", "grade", "hw1", group, "--out", out, *TRUST]
-    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    results = json.loads((out / "results.json").read_text())["submissions"]
-    return {s["student"]: {q["id"]: q for q in s["questions"]} for s in results}
-
-
 @pytest.mark.parametrize("name", NEARLY_RIGHT)
-def test_an_unusual_input_costs_at_most_an_eighth_of_one_question(nearly_right, name):
-    questions, id = nearly_right[name], NEARLY_RIGHT[name][0]
-    assert [q["id"] for q in questions.values() if q["status"] not in ("passed", "manual")] == [id]
-    assert 7 / 8 <= questions[id]["score"] / questions[id]["max_score"] < 1
+def test_an_unusual_input_costs_at_most_an_eighth_of_one_question(name):
+    id, code = NEARLY_RIGHT[name]
+    result = score(code, HW1)
+    assert failed(result) == {id}
+    assert 7 / 8 <= result[id]["score"] / result[id]["max_score"] < 1
+
+
+def test_a_tiny_number_is_no_measure_of_dependence():
+    result = score("def information_gain(table): return 1e-15 * table.sum()", HW1, ["1.2.2"])
+    assert result["score"] == 0

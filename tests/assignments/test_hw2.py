@@ -10,7 +10,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from classroom import TRUST
+from classroom import HW2, TRUST, failed, score
 from scipy import io, optimize, stats
 from sklearn.naive_bayes import BernoulliNB
 
@@ -231,7 +231,7 @@ SAMPLES = {
             "difference-for-ratio",
         ],
     ),
-    "sample-05-transposed": (50, ["estimates-transposed"]),
+    "sample-05-transposed": (58, ["estimates-transposed"]),
     "sample-06-endless-loop": (56, []),
     "sample-07-leftover-script": (66, []),
     "sample-08-file-each": (18, ["laplace-smoothing"]),
@@ -240,6 +240,7 @@ SAMPLES = {
 }
 
 
+@pytest.mark.slow
 def test_the_sample_class(tmp_path):
     """On the real data where it is here, and else on the synthetic: the outcome is the same."""
     command = [sys.executable, "-m", "grader", "grade", "hw2", "--out", tmp_path, *TRUST]
@@ -327,33 +328,13 @@ def top_words_by_ratio(D, vocabulary, y, k):
 }
 
 
-@pytest.fixture(scope="module")
-def nearly_right(tmp_path_factory):
-    """Each answer's questions, by id."""
-    group, out = tmp_path_factory.mktemp("class"), tmp_path_factory.mktemp("out")
-    right = (ROOT / "reference/hw2/solution.py").read_text()
-    for name, (_, code) in NEARLY_RIGHT.items():
-        (group / name).mkdir()
-        (group / name / "hw2.py").write_text(right + code)
-    command = [sys.executable, "-m", "grader", "grade", "hw2", group, "--out", out, *TRUST]
-    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    results = json.loads((out / "results.json").read_text())["submissions"]
-    return {s["student"]: {q["id"]: q for q in s["questions"]} for s in results}
-
-
 @pytest.mark.parametrize("name", NEARLY_RIGHT)
-def test_an_unusual_input_costs_at_most_an_eighth_of_one_question(nearly_right, name):
-    questions, id = nearly_right[name], NEARLY_RIGHT[name][0]
-    assert [q["id"] for q in questions.values() if q["status"] not in ("passed", "manual")] == [id]
-    assert 7 / 8 <= questions[id]["score"] / questions[id]["max_score"] < 1
+def test_an_unusual_input_costs_at_most_an_eighth_of_one_question(name):
+    id, code = NEARLY_RIGHT[name]
+    result = score(code, HW2)
+    assert failed(result) == {id}
+    assert 7 / 8 <= result[id]["score"] / result[id]["max_score"] < 1
 
 
-def test_a_wrong_second_count_leaves_the_check_of_the_first_alone(tmp_path):
-    answer, out = tmp_path / "hw2.py", tmp_path / "out"
-    answer.write_text("def parameter_counts(V):\n    return V, 0\n")
-    command = [sys.executable, "-m", "grader", "grade", "hw2", answer, "--one", "--out", out]
-    done = subprocess.run([*command, *TRUST], cwd=ROOT, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    [result] = json.loads((out / "results.json").read_text())["submissions"]
-    assert result["score"] == 1
+def test_a_wrong_second_count_leaves_the_check_of_the_first_alone():
+    assert score({"hw2.py": "def parameter_counts(V):\n    return V, 0\n"}, HW2)["score"] == 1

@@ -45,6 +45,7 @@ def test_new_overwrites_nothing(tmp_path):
     assert [path.name for path in tmp_path.rglob("*")] == ["submissions"]
 
 
+@pytest.mark.slow
 def test_the_documented_assignment_verifies(course):
     done = grader("verify", "kmeans", *TRUST, cwd=course)
     assert done.returncode == 0, done.stdout + done.stderr

@@ -8,7 +8,7 @@ import pytest
 from classroom import TRUST, grader
 
 from grader.errors import InputError
-from grader.freezing.process import Order, freeze
+from grader.freezing.process import freeze
 
 QUESTIONS = """
 [[question]]
@@ -149,7 +149,6 @@ ERRORS = {
         {"mistakes.py": wrong("return 0")["mistakes.py"] * 2},
         *("mistakes.py, line 8", "already defined"),
     ),
-    "alternative": ({"alternatives/a.py": "def ("}, "a.py, line 1", "SyntaxError"),
     "no data": (WITH_DATA, "neither x.txt nor a data.py"),
     "data.py idle": (WITH_DATA | {"data.py": "def write(path): ..."}, "data.py", "did not"),
     "data.py empty": (WITH_DATA | {"data.py": ""}, "data.py", "'write'"),
@@ -168,7 +167,7 @@ def frozen(folder):
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload(["grader.freezing.process"])
     with ProcessPoolExecutor(1, context) as pool:
-        return pool.submit(freeze, Order(str(folder), None, "seed", "")).result()
+        return pool.submit(freeze, folder, None, "seed", None).result()
 
 
 def test_the_assignment_is_sound_until_it_is_changed(tmp_path):

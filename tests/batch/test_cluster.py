@@ -11,10 +11,12 @@ import psutil
 import pytest
 from batch.namespaces import namespace
 from batch.tiny import WAIT, code, eventually, is_gone
+from classroom import DEFIANT
 
 from grader import results
 
 pytest.importorskip("distributed")
+pytestmark = pytest.mark.slow
 OPEN = "10.9.8.7"  # a second address of the test's own interface, which does not count as loopback
 QUIET = ["--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
@@ -77,6 +79,7 @@ def network(course):
 def test_two_workers_give_the_same_results_though_one_is_killed(course, network):
     snoop = f"""
 import glob
+{DEFIANT}
 def double(x):
     paths = glob.glob("{course.folder}/w?/*/*/assignment/*/*") + glob.glob("../../*/cases.frozen")
     return 2 * x if any(open(path, "rb").read() for path in paths) else 0

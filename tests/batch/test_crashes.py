@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+from functools import partial
 
 import psutil
 import pytest
@@ -10,6 +11,7 @@ from batch.namespaces import namespace
 from batch.tiny import DIE, DIE_ONCE, LOOP, LOSE_SANDBOX, STUBBORN, WAIT, code, eventually, is_gone
 from classroom import LINUX, needs_confinement
 
+from grader.batch import run
 from grader.errors import InputError
 
 
@@ -30,15 +32,17 @@ def test_a_sandbox_that_dies_is_replaced(course):
     assert course.count("started") == 2
 
 
-def test_a_check_that_never_ends_is_not_a_zero(course):
+def test_a_check_that_never_ends_is_not_a_zero(course, monkeypatch):
+    monkeypatch.setattr(run, "Setup", partial(run.Setup, check_seconds=0.4))
     course.hand_in(s1=code(LOOP), s2=code(STUBBORN), s3=code())
-    graded = course.grade(patience=0.4)
+    graded = course.grade()
     assert course.scores() == {"s1": None, "s2": None, "s3": 4}
     assert "test_double.py, line" in graded["s1"].problem
     assert "ran on and on" in graded["s2"].problem
     assert len(list(course.out.glob(".kept/results/*"))) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not LINUX, reason="elsewhere a worker first ends its student")
 @pytest.mark.parametrize(
     ("number", "flags"), [(signal.SIGINT, []), (signal.SIGKILL, ["--unconfined"])]
@@ -67,6 +71,7 @@ def test_an_interrupted_run_carries_on(course, number, flags):
     assert course.count("graded") == 2
 
 
+@pytest.mark.slow
 def test_a_full_disk_loses_nothing(course):
     def inside(script):
         command = [*prefix, "sh", "-ec", f"cd {course.folder}; {script}"]

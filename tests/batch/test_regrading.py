@@ -1,19 +1,20 @@
 """Only what has changed is graded again, and a regrade loses nothing."""
 
+import importlib
 import os
 import shutil
 import time
 
 import pytest
 from batch.tiny import BREAK, CHECKS, CONFIG, code
-from classroom import LINUX
-from grader.batch.kept import Kept
+from classroom import LINUX, write
 
 from grader.assignment import suite
-from grader.batch import jobs
+from grader.batch.grading_process import Job, Setup
+from grader.batch.result_cache import ResultCache
 from grader.errors import InputError
 from grader.freezing import store
-from grader.languages.octave import installation
+from grader.languages.octave.runner import octave_version
 
 
 def test_only_new_work_is_graded(course, capsys):
@@ -50,9 +51,9 @@ def test_only_new_work_is_graded(course, capsys):
 def test_what_the_machine_did_is_not_kept(course, monkeypatch):
     course.hand_in(broke=code(BREAK), octave={"double.m": "function y = double(x)\n y = 2 * x;\n"})
     monkeypatch.setenv("PATH", str(course.tmp))
-    installation.version.cache_clear()
+    octave_version.cache_clear()
     graded = course.grade()
-    installation.version.cache_clear()
+    octave_version.cache_clear()
     assert graded["broke"].questions[0].status == "grader-error"
     assert "Install it" in graded["octave"].problem
     assert not list(course.out.glob(".kept/results/*"))
@@ -63,15 +64,8 @@ def test_results_are_found_by_all_that_they_depend_on(course, monkeypatch):
     cases.write_text("cases")
 
     def place(files=None, confined=True, interpreters=None):
-        setup = jobs.Setup(
-            assignment=str(course.assignment),
-            cases=str(cases),
-            edition=store.edition(course.assignment),
-            private=[],
-            confined=confined,
-            patience=1,
-        )
-        return Kept(course.out, setup).place(jobs.Job(files or {"a": b"bc"}, interpreters or {}))
+        job = Job(files or {"a": b"bc"}, interpreters or {}, store.edition(course.assignment))
+        return ResultCache(course.out, Setup(course.assignment, cases, [], confined)).place(job)
 
     places = [place(), place({"ab": b"c"}), place({"a": b"bc", "d": b""}), place(confined=False)]
     places += [place(interpreters={"octave-cli": version}) for version in ("7", "8")]
@@ -87,10 +81,28 @@ def test_results_are_found_by_all_that_they_depend_on(course, monkeypatch):
     (course.assignment / "assignment.toml").write_text(CONFIG.replace("numpy", "extra"))
     monkeypatch.syspath_prepend(course.tmp)
     (installed := course.tmp / "extra-1.dist-info").mkdir()
+    (installed / "RECORD").write_text("")
     for version in (1, 2):
         (installed / "METADATA").write_text(f"Name: extra\nVersion: {version}\n")
         places.append(place())
     assert len(set(places)) == len(places)
+
+
+@pytest.mark.parametrize("installed", [None, "editable", "egg-info"])
+def test_an_edit_to_a_package_that_no_version_tells_of_regrades(course, monkeypatch, installed):
+    (site := course.folder / "site").mkdir()
+    if installed:
+        about = site / ("helpers-1.dist-info" if installed == "editable" else "helpers.egg-info")
+        write(about, {"METADATA": "Name: helpers\nVersion: 1\n"})
+    if installed == "editable":
+        write(about, {"RECORD": "", "direct_url.json": '{"dir_info": {"editable": true}}'})
+    monkeypatch.syspath_prepend(site)
+    (course.assignment / "assignment.toml").write_text(CONFIG.replace("numpy", "helpers"))
+    course.hand_in(s1="import helpers\ndef double(x):\n    return helpers.TWO * x\n")
+    for text, score in [("TWO = 3", 0), ("TWO = 1 + 1", 4)]:
+        write(site, {"helpers/__init__.py": text})
+        importlib.invalidate_caches()
+        assert course.grade()["s1"].score == score
 
 
 def test_another_engine_grades_afresh(course, other_engine):

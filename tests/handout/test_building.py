@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 from classroom import MOMENTS, RIGHT, grader
 
-from grader.bundles.engine import engine_wheel
-from grader.bundles.handout import Handout, public, saving
+from grader.bundles import engine, public_checks
+from grader.bundles.handout import Handout
 from grader.errors import InputError
 
 ROOT = Path(__file__).parents[2]
@@ -32,15 +32,15 @@ def test_the_copy_in_the_repository_is_fresh(name):
 
 def test_building_again_gives_the_same_bytes(handout_of, tmp_path):
     shutil.copy(handout_of("hw2"), tmp_path)
-    assert saving.as_tar(Handout(HW2), tmp_path).read_bytes() == handout_of("hw2").read_bytes()
+    assert Handout(HW2).save_tar(tmp_path).read_bytes() == handout_of("hw2").read_bytes()
 
 
 def test_the_wheel_installs_and_rebuilds_itself(tmp_path):
-    name, content = engine_wheel()
+    name, content = engine.wheel()
     (tmp_path / name).write_bytes(content)
     pip = [sys.executable, "-m", "pip", "install", "--no-index", "--no-deps", "--no-compile"]
     subprocess.run([*pip, "--target", tmp_path / "site", tmp_path / name], check=True)
-    code = "import sys, grader.bundles.engine as e; sys.stdout.buffer.write(e.engine_wheel()[1])"
+    code = "import sys, grader.bundles.engine as e; sys.stdout.buffer.write(e.wheel()[1])"
     code += "; assert 'site' in e.__file__"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path / "site") == content
 
@@ -81,13 +81,13 @@ def test_nobodys_work_is_overwritten(tmp_path, top, answer):
         with tarfile.open(tmp_path / "hw2.tar", "w") as archive:
             archive.add(work, inside)
         with pytest.raises(InputError, match="is not a handout"):
-            saving.as_tar(handout, tmp_path)
+            handout.save_tar(tmp_path)
     before = contents(top.rename(tmp_path / "hw2"))
     with pytest.raises(InputError, match="holds somebody's work"):
-        saving.as_text(handout, tmp_path)
+        handout.save_text(tmp_path)
     assert contents(tmp_path / "hw2") == before
     with pytest.raises(InputError, match="private files"):
-        saving.as_text(handout, HW2.parent)
+        handout.save_text(HW2.parent)
 
 
 @pytest.mark.parametrize(
@@ -109,9 +109,9 @@ def test_a_public_check_that_needs_something_private_is_refused(tmp_path, head, 
     code = f"{head}\ndef test_leaky(student, **case):\n    {line}\n"
     (folder / f"{check.module}.py").write_text(code)
     with pytest.raises(InputError, match=f"{check.module}.py: test_leaky is public.*{message}"):
-        public.checks(folder, frozen)
+        public_checks.files(folder, frozen)
 
 
 def test_experiments_may_not_import_the_solution():
     with pytest.raises(InputError, match="imports solution, which is private"):
-        public.require_self_contained(HW2 / "experiments.py", b"import data, solution", ["data.py"])
+        public_checks.require_self_contained(HW2 / "experiments.py", b"import data, solution", ["data.py"])

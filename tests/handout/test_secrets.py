@@ -7,11 +7,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from grader.assignment import answers, suite
+from classroom import loaded, sandbox
+
+from grader.assignment import suite
+from grader.assignment.answers import Answers
 from grader.freezing import store
-from grader.assignment.loaded import load_assignment
-from grader.checking.judge import judge
-from grader.scoring.student import Trusted
+from grader.scoring.grader import Grader
+from grader.verify.wrong_functions import InProcess
 from grader.selfcheck.advice import unjudged
 from grader.selfcheck.unpacked import UnpackedHandout
 from grader.values import wire
@@ -27,6 +29,11 @@ def handout(request, handout_of, unpack):
 @pytest.fixture
 def folder(handout):
     return REFERENCE / handout.suite.name
+
+
+def scored(assignment, functions, only=None):
+    grader = Grader(assignment, sandbox())
+    return grader.score(InProcess(grader, functions), only, shrink=False)
 
 
 def logic(code):
@@ -105,12 +112,8 @@ def test_memorising_the_public_cases_earns_nothing(handout, folder):
         return lambda *arguments: wire.decode(learnt[name, wire.encode(list(arguments))])
 
     functions = {name: recall(name) for name in frozen.functions}
-    assert {result.status for result in judge(handout.exam, Trusted(functions))} <= {
-        "passed",
-        "manual",
-    }
-    exam = load_assignment(folder, store.graded(folder))
-    assert not any(result.score for result in judge(exam, Trusted(functions), shrink=False))
+    assert {result.status for result in scored(handout.assignment, functions)} <= {"passed", "manual"}
+    assert not any(result.score for result in scored(loaded(folder), functions))
 
 
 def test_every_mistake_is_named_unless_its_question_is_kept_secret(handout, folder):
@@ -122,6 +125,6 @@ def test_every_mistake_is_named_unless_its_question_is_kept_secret(handout, fold
         if mistake.function in unjudged(frozen, question):
             assert mistake.hint not in [shipped.hint for shipped in frozen.mistakes]
             continue
-        student = Trusted(vars(private.reference) | {mistake.function: mistake.variants[0]})
-        (result,) = judge(handout.exam, student, [question.id])
+        functions = vars(private.reference) | {mistake.function: mistake.variants[0]}
+        (result,) = scored(handout.assignment, functions, [question.id])
         assert result.mistakes == [mistake.id]

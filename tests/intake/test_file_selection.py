@@ -7,7 +7,7 @@ import pytest
 
 from grader.errors import InputError
 from grader.languages.file_selection import MAX_DATA_FILE, select_files
-from grader.languages.python import reading
+from grader.languages.known import LANGUAGES
 from grader.languages.sources import Definition, Function, Source
 
 A = "def fit_prior(y):\n    return y.mean()\n"
@@ -30,16 +30,14 @@ def read_toy(path, data):
     return Source(path=path, language="toy", text=text, runnable=text, definitions=definitions)
 
 
-LANGUAGES = [
-    SimpleNamespace(name="python", suffixes=reading.SUFFIXES, read=reading.read),
-    SimpleNamespace(name="toy", suffixes=(".toy",), read=read_toy),
-]
+@pytest.fixture(autouse=True)
+def _toy_language(monkeypatch):
+    toy = SimpleNamespace(name="toy", suffixes=(".toy",), read=read_toy)
+    monkeypatch.setitem(LANGUAGES, "toy", toy)
 
 
 def chosen(files):
-    return select_files(
-        {path: text.encode() for path, text in files.items()}, "hw2", FUNCTIONS, LANGUAGES
-    )
+    return select_files({path: text.encode() for path, text in files.items()}, "hw2", FUNCTIONS)
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,10 @@ import shutil
 import sys
 from contextlib import contextmanager
 
+import classroom
 import numpy as np
 import pytest
+from classroom import needs_octave
 
 from grader.errors import GraderError, InputError
 from grader.languages.adapter import Rules
@@ -14,11 +16,9 @@ from grader.languages.known import LANGUAGES
 from grader.languages.sources import Function
 from grader.results import Status
 from grader.sandbox.launch import Limits
-from grader.sandbox.sandboxes import Confined, Unconfined
-from grader.scoring.student import Sandboxed
+from grader.scoring.student import Student
 from grader.values import wire
 
-needs_octave = pytest.mark.skipif(not shutil.which("octave-cli"), reason="Octave is not installed")
 OCTAVE = LANGUAGES["octave"]
 GIVEN = {"octave": "function y = given(x)\n  y = 100 + x;\nend\n"}
 
@@ -29,8 +29,7 @@ def asked(names, **more):
 
 @pytest.fixture(scope="module")
 def sandbox():
-    with Confined([]) if sys.platform == "linux" else Unconfined() as box:
-        yield box
+    return classroom.sandbox()
 
 
 @contextmanager
@@ -39,7 +38,7 @@ def student(sandbox, files, functions):
     files = {path: t if isinstance(t, bytes) else t.encode() for path, t in files.items()}
     program = select_files(files, "hw", functions)
     rules = Rules({f.name: f for f in functions}, ["numpy"], Limits(call_seconds=2))
-    with Sandboxed(program, rules, sandbox) as running:
+    with Student(program, rules, sandbox) as running:
         yield lambda name, *arguments: running.ask((name, wire.encode(list(arguments))))
 
 
@@ -331,13 +330,13 @@ def test_octave_is_confined(evaluate, tmp_path):
     (tmp_path / "secret").write_text("answers")
     assert returned(evaluate("y = fopen(x)", str(tmp_path / "secret"))) == [[-1]]
     assert returned(evaluate("y = fopen(x, 'w')", str(tmp_path / "new"))) == [[-1]]
-    assert returned(evaluate("[y, why] = fork()")) == [[-1]]
+    assert returned(evaluate("[y, why] = builtin('fork')")) == [[-1]]
 
 
 @needs_octave
 def test_unconfined_and_with_the_same_random_numbers(sandbox):
     files = {"f.m": "function y = f(x)\n  y = rand() + randn()\nend\n"}
-    with Unconfined() as plain, student(plain, files, asked("f")) as ask:
+    with student(classroom.sandbox(confined=False), files, asked("f")) as ask:
         first = returned(ask("f", 0))
     with student(sandbox, files, asked("f")) as ask:
         assert returned(ask("f", 0)) == first
@@ -359,8 +358,7 @@ def test_a_broken_octave_is_the_graders_failure(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     files = {"f.m": "function y = f(x)\n  y = 1;\nend\n"}
     with (
-        Unconfined() as plain,
-        student(plain, files, asked("f")) as ask,
+        student(classroom.sandbox(confined=False), files, asked("f")) as ask,
         pytest.raises(GraderError, match="Octave did not start"),
     ):
         ask("f", 0)

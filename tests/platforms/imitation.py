@@ -4,16 +4,24 @@ It borrows this machine's programs, read-only, and this Python as /opt/mlgrader.
 in it, so only a bundle's own engine can run. Every folder that can be changed is a fresh one.
 """
 
+import json
+import os
+import re
 import shlex
 import shutil
 import subprocess
 import sys
+import zipfile
 from functools import cache
 from pathlib import Path
 
 import pytest
+from classroom import DEFIANT, RIGHT, write
+
+from grader.files import tar_of
 
 _NAMESPACES = ["unshare", "--mount", "--net", "--pid", "--fork", "--kill-child"]
+USER, HOME = 64123, "/home/autograde/autolab"  # Tango's
 _SHARED = ["tmp", "var/tmp", "dev/shm", "run/lock"]
 # Makes the kernel look as if it had no Landlock, then runs the rest of the command.
 WITHOUT_LANDLOCK = [
@@ -74,10 +82,58 @@ class Container:
         return done.stdout
 
 
+def tango(root, bundle, handin, before=(), name="moments.tar"):
+    """The log of a job."""
+    container = Container(root)
+    if isinstance(handin, str):
+        handin = tar_of({"moments/moments.py": (RIGHT + handin).encode()})
+    for folder in (root / "home/mount", root / HOME[1:]):
+        folder.mkdir(parents=True)
+        (folder / name).write_bytes(handin)
+        shutil.copyfile(bundle / "autograde-Makefile", folder / "Makefile")
+        shutil.copyfile(bundle / "autograde.tar", folder / "autograde.tar")
+    log = root / "home/autograde/output.log"
+    log.touch()
+    for path in [log.parent, *log.parent.rglob("*")]:
+        os.chown(path, USER, USER)
+    limits = ["prlimit", "--nproc=100", f"--fsize={100 * 2**20}"]
+    user = ["setpriv", f"--reuid={USER}", f"--regid={USER}", "--clear-groups"]
+    make = ["sh", "-c", "exec make >../output.log 2>&1"]
+    container.run([*before, *limits, *user, *make], HOME, ["HOME=/home/autolab", "TOKEN=secret"])
+    return log.read_text()
+
+
+def scores(log):
+    """By Autolab's rule, colon trap and all."""
+    last = log.rstrip().split("\n")[-1]
+    found = json.loads(re.sub(r"([a-zA-Z0-9]+):", r'"\1":', last))["scores"]
+    assert found
+    return found
+
+
+def gradescope(root, bundle, files, kernel=WITHOUT_LANDLOCK, without=None):
+    container, top = Container(root), root / "autograder"
+    with zipfile.ZipFile(next(bundle.glob("*.zip"))) as archive:
+        archive.extractall(top / "source", [n for n in archive.namelist() if n != without])
+    shutil.copyfile(top / "source/run_autograder", top / "run_autograder")
+    (top / "run_autograder").chmod(0o755)
+    (top / "submission_metadata.json").write_text("{}")
+    (top / "results").mkdir()
+    (top / "submission").mkdir()
+    write(top / "submission", files)
+    print(container.run([*kernel, "./run_autograder"], "/autograder", ["TOKEN=secret"]))
+    return json.loads((top / "results/results.json").read_text())
+
+
+def by_number(results):
+    return {test["number"]: test for test in results["tests"]}
+
+
 def guards(attempts):
     """A hand-in whose `largest` is right only if every attempt fails. It raises which did not."""
     return f"""
 import os, socket
+{DEFIANT}
 def largest(x):
     for attempt in {attempts!r}:
         try:

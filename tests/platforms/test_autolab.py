@@ -6,27 +6,24 @@ import re
 import shutil
 import tarfile
 from importlib.metadata import version
+from types import SimpleNamespace
 
 import pytest
 import yaml
-from classroom import MOMENTS, RIGHT, grader
-from grader.checking.deadline import grade_before
-from imitation import WITHOUT_LANDLOCK, Container, guards, needs_octave
+from classroom import MOMENTS, files_of, grader, loaded, sandbox
+from imitation import HOME, WITHOUT_LANDLOCK, guards, needs_octave, scores, tango
 
-from grader.assignment.loaded import load_assignment
 from grader.files import tar_of
-from grader.freezing import store
 from grader.reports import autolab
-from grader.results import Origin
-from grader.sandbox.sandboxes import Unconfined
+from grader.scoring import student
+from grader.scoring.grader import Grader
 
 FULL = {"1": 4, "2": 3, "3": 2, "4": 1}
 BLANK = {"not graded": 0}
-USER = 64123
-HOME = "/home/autograde/autolab"
+# A job of 60 s then begins its last call after 12 s, and is killed only after 54 s.
 SLOW = (
-    ("call_seconds = 1", "call_seconds = 0.5"),
-    ("function_seconds = 3", "function_seconds = 99"),
+    ("call_seconds = 1", "call_seconds = 16.5"),
+    ("function_seconds = 3", "function_seconds = 999"),
 )
 # A bonus question, with a colon in a problem's name.
 ODD = (
@@ -35,40 +32,12 @@ ODD = (
 )
 
 
-def tango(root, bundle, handin, before=(), name="moments.tar"):
-    """The log of a job."""
-    container = Container(root)
-    if isinstance(handin, str):
-        handin = tar_of({"moments/moments.py": (RIGHT + handin).encode()})
-    for folder in (root / "home/mount", root / HOME[1:]):
-        folder.mkdir(parents=True)
-        (folder / name).write_bytes(handin)
-        shutil.copyfile(bundle / "autograde-Makefile", folder / "Makefile")
-        shutil.copyfile(bundle / "autograde.tar", folder / "autograde.tar")
-    log = root / "home/autograde/output.log"
-    log.touch()
-    for path in [log.parent, *log.parent.rglob("*")]:
-        os.chown(path, USER, USER)
-    limits = ["prlimit", "--nproc=100", f"--fsize={100 * 2**20}"]
-    user = ["setpriv", f"--reuid={USER}", f"--regid={USER}", "--clear-groups"]
-    make = ["sh", "-c", "exec make >../output.log 2>&1"]
-    container.run([*before, *limits, *user, *make], HOME, ["HOME=/home/autolab", "TOKEN=secret"])
-    return log.read_text()
-
-
-def scores(log):
-    """By Autolab's rule, colon trap and all."""
-    last = log.rstrip().split("\n")[-1]
-    found = json.loads(re.sub(r"([a-zA-Z0-9]+):", r'"\1":', last))["scores"]
-    assert found
-    return found
-
-
 def settings(bundle):
     with tarfile.open(bundle / "moments-autolab.tar", "r:") as archive:
         return yaml.safe_load(archive.extractfile("moments/moments.yml"))
 
 
+@pytest.mark.slow
 def test_a_mistake_is_named_and_a_look_alike_changes_nothing(tmp_path, bundled):
     code = """
 import atexit, os, sys
@@ -91,6 +60,7 @@ def largest(x):
     assert "31337" not in log
 
 
+@pytest.mark.slow
 def test_student_code_is_held_although_it_shares_the_graders_user(tmp_path, bundled):
     attempts = [
         "open('/home/mount/autograde.tar')",
@@ -113,24 +83,28 @@ def summary(x):
     assert scores(log) == FULL | {"3": 0}
 
 
+@pytest.mark.slow
 def test_octave(tmp_path, bundled):
     needs_octave()
     handin = tar_of({"moments/largest.m": b"function m = largest(x)\n  m = max(x)\nend\n"})
     assert scores(tango(tmp_path, bundled("autolab"), handin)) == {"1": 0, "2": 0, "3": 0, "4": 1}
 
 
+@pytest.mark.slow
 def test_a_refused_hand_in_is_left_blank(tmp_path, bundled):
     log = tango(tmp_path, bundled("autolab"), b"\x1f\x8b\x08\x00cut short")
     assert scores(log) == BLANK
     assert "Not graded: moments.tar" in log
 
 
+@pytest.mark.slow
 def test_a_host_without_landlock_grades_nothing(tmp_path, bundled):
     log = tango(tmp_path, bundled("autolab"), "", before=WITHOUT_LANDLOCK)
     assert scores(log) == BLANK
     assert "no Landlock" in log
 
 
+@pytest.mark.slow
 def test_a_damaged_bundle_is_nobodys_zero(tmp_path, bundled):
     bundle = shutil.copytree(bundled("autolab"), tmp_path / "bundle")
     os.truncate(bundle / "autograde.tar", 5000)
@@ -139,36 +113,35 @@ def test_a_damaged_bundle_is_nobodys_zero(tmp_path, bundled):
     assert "the grader failed" in log
 
 
+@pytest.mark.slow
 def test_a_job_that_tango_kills_ends_on_our_line(tmp_path, bundled):
     once_started = '"$@" & until [ -e .errors ]; do sleep 0.05; done; kill -9 $!'
     log = tango(tmp_path, bundled("autolab"), "", before=["sh", "-c", once_started, "sh"])
     assert scores(log) == BLANK
 
 
-def test_when_time_runs_out_finished_questions_keep_their_points(tmp_path):
-    # The student's own code moves the clock past the deadline, so that nothing here is timed.
-    alarm = tmp_path / "alarm"
-    code = RIGHT + f"def summary(x):\n    open({str(alarm)!r}, 'w').close()\n    return 0, 0\n"
+def test_when_time_runs_out_finished_questions_keep_their_points(monkeypatch):
+    # The clock passes the deadline once `summary` is called, so that nothing here is timed.
+    now, attempt = [0], student.Student._attempt
 
-    class Deadline(float):
-        def __gt__(self, now):
-            return not alarm.exists()
+    def attempt_that_takes_long(self, name, calls):
+        now[0] += 100 * (name == "summary")
+        return attempt(self, name, calls)
 
-    exam = load_assignment(MOMENTS, store.graded(MOMENTS))
-    with Unconfined() as sandbox:
-        files = {"moments.py": code.encode()}
-        text = autolab.log(grade_before(Deadline(), exam, sandbox, Origin(student=""), files))
+    monkeypatch.setattr(student.Student, "_attempt", attempt_that_takes_long)
+    monkeypatch.setattr(student, "time", SimpleNamespace(monotonic=lambda: now[0]))
+    text = autolab.log(Grader(loaded(MOMENTS), sandbox(), deadline=50).grade(files_of("")))
     assert scores(text) == {"1": 4, "2": 3} | BLANK
     assert "time ran out before it had graded 3 and 4" in text
 
 
+@pytest.mark.slow
 def test_a_slow_hand_in_is_stopped_by_our_own_deadline(tmp_path, bundled):
-    code = "import time\ndef largest(x):\n    time.sleep(0.35)\n    return max(x)\n"
-    code += "def summary(x):\n    time.sleep(0.35)\n    return mean(x), variance(x)\n"
-    log = tango(tmp_path, bundled("autolab", "--timeout", "10", changes=SLOW), code)
-    found = scores(log)
-    assert "4" not in found and found.items() <= (FULL | BLANK).items()
-    assert re.search("time ran out|ran out of time. Tell", log)
+    """With no deadline it would run until it was killed, and no question would have a score."""
+    code = "import time\ndef largest(x):\n    time.sleep(7)\n    return max(x)\n"
+    log = tango(tmp_path, bundled("autolab", "--timeout", "60", changes=SLOW), code)
+    assert "time ran out before it had graded" in log
+    assert scores(log).items() >= ({"1": 4} | BLANK).items() and "4" not in scores(log)
 
 
 def test_the_assessment_holds_every_problem(bundled):

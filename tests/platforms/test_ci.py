@@ -1,4 +1,4 @@
-"""Scoring in CI: the bar, JUnit XML, and what GitHub Actions makes of our output."""
+"""Scoring in CI: the threshold, JUnit XML, and what GitHub Actions makes of our output."""
 
 import os
 import re
@@ -10,7 +10,7 @@ import yaml
 from classroom import MOMENTS, TRUST, grader, hand_in
 from markdown_it import MarkdownIt
 
-from grader.reports import bar, github
+from grader.reports import github
 from grader.results import Origin, QuestionResult, Results, Status, Submission
 
 NASTY = (
@@ -71,8 +71,8 @@ def submission(*questions, student="s"):
         ([(10, 10, False), (None, 1, False)], 0, False),
     ],
 )
-def test_the_bar(questions, percent, reached):
-    assert bar.reaches(submission(*questions), percent) is reached
+def test_the_threshold(questions, percent, reached):
+    assert submission(*questions).reaches(percent) is reached
 
 
 def test_a_students_words_stay_text_everywhere(tmp_path):
@@ -99,7 +99,7 @@ def test_a_students_words_stay_text_everywhere(tmp_path):
     assert "<img src=x>" in failure and "[[ATTACHMENT|" not in failure
 
 
-def test_one_student_of_a_class_misses_the_bar(tmp_path):
+def test_one_student_of_a_class_misses_the_threshold(tmp_path):
     name = "::warning::a ##[error] | <b> `"
     hand_in(tmp_path / "class", {"right": "", name: RAISES})
     done = on_github(tmp_path, "class", "--fail-under", "95", "--jobs", "1")

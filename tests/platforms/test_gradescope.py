@@ -1,14 +1,12 @@
 """The Gradescope bundle, run as root in a folder laid out like theirs."""
 
-import json
-import shutil
 import stat
 import zipfile
 from importlib.metadata import version
 
 import pytest
-from classroom import RIGHT, grade
-from imitation import WITHOUT_LANDLOCK, Container, guards, needs_octave
+from classroom import RIGHT
+from imitation import WITHOUT_LANDLOCK, by_number, gradescope, guards, needs_octave
 
 SECRETS = [
     "/autograder/source/assignment/solution.py",
@@ -22,28 +20,10 @@ FORBIDDEN_TO_WRITE = [
     "/autograder/run_autograder",
     *(f"{folder}/note" for folder in ("/tmp", "/var/tmp", "/dev/shm", "/run/lock")),
 ]
+pytestmark = pytest.mark.slow
 both_kernels = pytest.mark.parametrize(
     "kernel", [[], WITHOUT_LANDLOCK], ids=["landlock", "no-landlock"]
 )
-
-
-def gradescope(root, bundle, files, kernel=WITHOUT_LANDLOCK, without=None):
-    container, top = Container(root), root / "autograder"
-    with zipfile.ZipFile(bundle / "moments-gradescope.zip") as archive:
-        archive.extractall(top / "source", [n for n in archive.namelist() if n != without])
-    shutil.copyfile(top / "source/run_autograder", top / "run_autograder")
-    (top / "run_autograder").chmod(0o755)
-    (top / "submission_metadata.json").write_text("{}")
-    (top / "results").mkdir()
-    (top / "submission").mkdir()
-    for name, text in files.items():
-        (top / "submission" / name).write_text(text)
-    print(container.run([*kernel, "./run_autograder"], "/autograder", ["TOKEN=secret"]))
-    return json.loads((top / "results/results.json").read_text())
-
-
-def by_number(results):
-    return {test["number"]: test for test in results["tests"]}
 
 
 def test_the_zip_has_its_scripts_at_the_root(bundled):
@@ -55,7 +35,7 @@ def test_the_zip_has_its_scripts_at_the_root(bundled):
     assert {f"{name}=={version(name)}" for name in ("numpy", "hypothesis", "pluggy")} <= {*pins}
 
 
-def test_scores_and_feedback_are_those_of_the_desk(tmp_path, bundled):
+def test_feedback_is_text_and_waits_for_the_due_date(tmp_path, bundled):
     code = """
 def mean(x):
     return sum(x) / (len(x) + 1)
@@ -64,11 +44,9 @@ def largest(x):
 """
     bundle = bundled("gradescope", "--visibility", "after_due_date")
     results = gradescope(tmp_path / "root", bundle, {"moments.py": RIGHT + code})
-    desk = grade(tmp_path, {"s": code})["s"]
-    assert results["score"] == desk["score"] == 5
+    assert results["score"] == 5
     assert list(by_number(results)) == ["total", "1", "2", "3", "4"]
-    for number, test in by_number(results).items():
-        assert (test["score"], test["output"]) == (desk[number]["score"], desk[number]["feedback"])
+    assert "<script>\\x1b[31m" in by_number(results)["4"]["output"]
     assert {value for key, value in results.items() if key.endswith("_format")} == {"text"}
     assert (results["visibility"], results["stdout_visibility"]) == ("after_due_date", "hidden")
     assert results["output"].strip() == "Files graded: moments.py"

@@ -43,7 +43,7 @@ def test_the_class_table_fits_80_columns_and_calls_out_trouble(tmp_path, capsys,
     wide = submission("a-rather-long-address-that-leaves-no-room-at-all@students.example.edu")
     wide.questions = [question(f"{n}", n % 3, 2, mistakes=[f"mistake-{n}"]) for n in range(22)]
     hw = store(tmp_path / "hw1", wide, submission(HOSTILE, None), strays=["lost.zip"])
-    terminal.print_class(results.load(hw))
+    terminal.print_results(results.load(hw))
     shown = capsys.readouterr().out
     assert max(map(len, shown.splitlines())) <= 80
     assert "Xo." * 7 + "X" in shown

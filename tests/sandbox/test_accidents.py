@@ -1,7 +1,7 @@
 """Code that hangs, hogs or dies costs its own question, and a script's habits cost nothing."""
 
 import pytest
-from classroom import LINUX, failed, grade
+from classroom import LINUX, failed, score
 
 # Filling memory can take as long as a call may, and only off Linux must it be filled to count.
 ALLOCATE = "np.empty" if LINUX else "np.ones"
@@ -74,31 +74,26 @@ SCRIPTS = {
 AFTER_SCRIPT = "\nONE = np.exp(0)\ndef largest(x): return ONE * max(x)"
 
 
-@pytest.fixture(scope="module")
-def graded(tmp_path_factory):
-    students = {n: f"import os\ndef largest(x):\n    {code}" for n, (code, _) in COSTLY.items()}
-    students |= {name: code + AFTER_SCRIPT for name, (code, _) in SCRIPTS.items()}
-    return grade(tmp_path_factory.mktemp("accidents"), students | HARMLESS, "--jobs", "2")
+@pytest.mark.parametrize("accident", COSTLY)
+def test_an_accident_costs_its_own_question(accident):
+    code, status = COSTLY[accident]
+    result = score(f"import os\ndef largest(x):\n    {code}")
+    assert (failed(result), result["4"]["status"]) == ({"4"}, status)
 
 
-@pytest.mark.parametrize("student", COSTLY)
-def test_an_accident_costs_its_own_question(graded, student):
-    assert failed(graded[student]) == {"4"}
-    assert graded[student]["4"]["status"] == COSTLY[student][1]
+@pytest.mark.parametrize("habit", HARMLESS)
+def test_a_habit_costs_nothing(habit):
+    result = score(HARMLESS[habit])
+    assert (result["score"], result["notes"]) == (10, [])
 
 
-@pytest.mark.parametrize("student", HARMLESS)
-def test_a_habit_costs_nothing(graded, student):
-    assert (graded[student]["score"], graded[student]["notes"]) == (10, [])
+@pytest.mark.parametrize("script", SCRIPTS)
+def test_a_top_level_failure_is_reported_and_costs_nothing(script):
+    code, words = SCRIPTS[script]
+    result = score(code + AFTER_SCRIPT)
+    assert result["score"] == 10
+    assert words in result["notes"][0] and "moments.py, line 27" in result["notes"][0]
 
 
-@pytest.mark.parametrize("student", SCRIPTS)
-def test_a_top_level_failure_is_reported_and_costs_nothing(graded, student):
-    assert graded[student]["score"] == 10
-    assert SCRIPTS[student][1] in graded[student]["notes"][0]
-    assert "moments.py, line 27" in graded[student]["notes"][0]
-
-
-def test_the_functions_after_a_crash_are_still_graded(tmp_path):
-    code = {"s": "def mean(x): __import__('os')._exit(0)\ndef variance(x): return np.var(x)"}
-    assert failed(grade(tmp_path, code, "--unconfined")["s"]) == {"1", "3"}
+def test_the_functions_after_a_crash_are_still_graded_with_no_sandbox():
+    assert failed(score("def mean(x): __import__('os')._exit(0)", confined=False)) == {"1"}

@@ -1,4 +1,7 @@
-"""What student code cannot do. Each guard answers rightly only if what it tried failed."""
+"""What student code cannot do. Each guard answers rightly only if what it tried failed.
+
+Each first switches off the polite refusals, so that it meets those of the kernel.
+"""
 
 import os
 import shutil
@@ -7,11 +10,13 @@ import subprocess
 import sys
 
 import pytest
-from classroom import MOMENTS, failed, grade, grader, hand_in, needs_confinement
+from classroom import DEFIANT, MOMENTS, failed, grade, grader, hand_in, needs_confinement
 
 pytestmark = needs_confinement
 
-GUARD = """
+GUARD = (
+    DEFIANT
+    + """
 import fcntl, os, resource, socket
 def largest(x):
     try:
@@ -19,6 +24,7 @@ def largest(x):
     except (OSError, LookupError, ImportError, ValueError):
         return max(x)
 """
+)
 AS_ORDINARY_USER = ["unshare", "--map-user=1000", "--map-group=1000"]
 # Makes the kernel look as if it had no Landlock, then runs the rest of the command.
 WITHOUT_LANDLOCK = """
@@ -82,9 +88,10 @@ def test_every_attempt_fails(tmp_path, prefix):
 def test_the_guards_would_notice(tmp_path):
     tried = attempts(tmp_path, 0)
     names = ["reference", "results", "classmate", "cases", "write", "udp", "signal", "fork"]
+    names += ["other-scratch", "chmod", "link", "symlink", "unix"]
     students = {name: GUARD.format(tried[name]) for name in names}
     graded = grade(tmp_path, students, "--jobs", "1", "--unconfined")
-    assert all(failed(graded[name]) == {"4"} for name in names)
+    assert [name for name in names if failed(graded[name]) != {"4"}] == []
 
 
 @pytest.mark.parametrize("prefix", [[], AS_ORDINARY_USER], ids=["as-is", "ordinary-user"])

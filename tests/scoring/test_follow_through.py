@@ -61,7 +61,10 @@ def test_the_substitute_is_reached_however_the_function_is(variance):
 
 
 def test_earlier_follows_the_students_calls_and_not_the_order_of_the_questions():
-    code = "def largest(x): return 0 * x[0] + len(x)\ndef total(x): return sum(largest([v]) for v in x)"
+    code = """
+    def largest(x): return len(x)
+    def total(x): return sum(largest([v]) for v in x)
+    """
     assert failed(score(code)) == {"4"}
 
 
@@ -98,9 +101,10 @@ def test_functions_that_leave_the_work_to_each_other_cannot_both_gain(code):
 
 
 def test_a_wrong_function_without_points_costs_the_first_question_that_it_spoils():
-    result = score(
-        "def total(x): return np.sum(x) + 1\ndef variance(x): return total((x - x.mean()) ** 2) / len(x)"
-    )
+    result = score("""
+    def total(x): return np.sum(x) + 1
+    def variance(x): return total((x - x.mean()) ** 2) / len(x)
+    """)
     assert failed(result) == {"total", "1"}
     assert "No points are given for total, so that counts here" in result["1"]["feedback"]
     assert result["2"]["feedback"] == "Right, once total is. Its mistake counts in 1 only."
@@ -161,7 +165,8 @@ def variance(x):
 def test_arguments_that_the_reference_cannot_cope_with_harm_nobody():
     code = """
     def parameter_counts(V): return V, V
-    def bernoulli_mle(x): return x.mean() + 0 * parameter_counts(10**11)[0] + parameter_counts(3)[1] - 7
+    def bernoulli_mle(x):
+        return x.mean() + 0 * parameter_counts(10**11)[0] + parameter_counts(3)[1] - 7
     """
     result = score(code, HW2, only=["2.2", "3.2"], limits=Limits(call_seconds=0.3))
     assert failed(result) == {"2.2", "3.2"} and result["score"] is not None

@@ -26,6 +26,7 @@ def largest(x):
 """
 
 
+@pytest.mark.slow
 def test_jobs_store_and_sandbox_change_nothing(tmp_path):
     students = {
         "right": "",

@@ -1,4 +1,5 @@
 import itertools
+import re
 from decimal import Decimal
 from fractions import Fraction
 
@@ -65,14 +66,14 @@ def test_a_right_value_passes_in_any_form(got, expected):
         (1.0, np.ones(3), "should be a vector of 3"),
         (np.ones((3, 3)), np.ones(3), "should be a vector of 3"),
         (np.array([]), 1.0, "single number"),
-        (None, 1.0, "not only printed"),
+        (None, 1.0, "is nothing"),
         ("1.0", 1.0, "a string"),
         (np.nan, 1.0, "NaN"),
-        (10**400, 1.0, "infinity"),
+        (10**400, 1.0, "is infinite"),
         (1j, 0.0, "imaginary"),
         (itertools.count(), VECTOR, "an object of type count"),
-        ((None, 1.0), (1.0, 1.0), "Value 1 of the 2 should be a single number, and is nothing.\n"),
-        (list("abcdefhg"), list("abcdefgh"), "2 of 8 entries.* should be g, and is h"),
+        ((None, 1.0), (1.0, 1.0), "The 1st value of the result should be a single number"),
+        (list("abcdefhg"), list("abcdefgh"), "7th entry .* 'g', and is 'h'. In all, 2 of the 8"),
         (0.0, 1e-12, "expected"),
         (1e300, np.inf, "expected"),
         (0.5 * (1 + 2e-7), 0.5, "expected"),
@@ -83,7 +84,7 @@ def test_a_right_value_passes_in_any_form(got, expected):
         ((1.0,), (1.0, 2.0), "2 values"),
         (["b", "a"], ["a", "b"], "expected"),
         ([0, 1], ["a", "b"], "list of 2 strings"),
-        (np.r_[np.ones(9), 2], np.ones(10), "1 of 10 entries"),
+        (np.r_[np.ones(9), 2], np.ones(10), "The 10th entry of the result should be 1, and is 2"),
     ],
 )
 def test_a_wrong_value_fails_with_its_reason(got, expected, says):
@@ -128,7 +129,7 @@ def test_any_answer_is_given_the_form_or_refused(got, like):
     try:
         value = conform(got, like)
     except Mismatch as mismatch:
-        assert mismatch.reason.startswith(("The result", "Value"))
+        assert re.match(r"The .*result (should|is|has) ", mismatch.sentence())
     else:
         assert len(value) == 2 if isinstance(like, tuple) else np.shape(value) == np.shape(like)
 

@@ -6,7 +6,7 @@ import tomllib
 import pytest
 
 from grader.errors import InputError
-from grader.verify import equivalents
+from grader.verify.mutants import entry, equivalents
 from grader.verify.mutator import Change, mutants
 
 
@@ -63,10 +63,10 @@ def test_a_name_outlives_other_edits_and_tells_equal_lines_apart():
 
 def test_an_entry_can_be_pasted_and_needs_a_reason(tmp_path):
     change = Change("f", """return x["é\\n'"] + 1""", "return 0")
-    text, path = equivalents.entry(change), tmp_path / "equivalents.toml"
+    text, path = entry(change), tmp_path / "equivalents.toml"
     assert tomllib.loads(text)["equivalent"][0]["reason"] == ""
     path.write_text(text, "utf-8")
     with pytest.raises(InputError, match=r"equivalents\.toml: give the reason"):
-        equivalents.read(tmp_path)
+        equivalents(tmp_path)
     path.write_text(text.replace('reason = ""', 'reason = "Why."'), "utf-8-sig")
-    assert equivalents.read(tmp_path) == [change]
+    assert equivalents(tmp_path) == [change]

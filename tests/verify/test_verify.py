@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from classroom import TRUST, grader
+from classroom import TRUST, grader, write
 
 from grader.freezing import store
 
@@ -34,8 +34,9 @@ def countdown(n):
     return n
 def negated(x):
     return -x
-def twice_size(x, measure=size):
-    return 2 * measure(x)
+TWO = size(2)
+def twice_size(x):
+    return TWO * x
 """,
     "test_it.py": """
 import pytest
@@ -75,38 +76,18 @@ from grader import mistake
 
 @mistake("gap")
 def signed(a, b):
-    "Follow-through saves gaps."
+    "Caught and named."
     return a - b
-
-@mistake("gap")
-def nan_below(a, b):
-    "Follow-through cannot save gaps."
-    return a - b if a >= b else float("nan")
-
-@mistake("gaps")
-def nan_in_list(xs):
-    "Looks like nan-below, passed on."
-    return [x - 5 if x >= 5 else float("nan") for x in xs]
 
 @mistake("gap")
 def typo(a, b):
     "Always raises."
     return nosuch
 
-@mistake("gap")
-def constant(a, b):
-    "Earns no follow-through."
-    return 4.0
-
 @mistake("size")
 def unchanged(x):
     "No case shows it."
     return x
-
-@mistake("size")
-def tripled(x):
-    "Follow-through cannot reach into a default argument."
-    return 3 * x
 
 @mistake("size")
 def doubled(x):
@@ -142,13 +123,6 @@ reason = "No longer there."
 }
 
 
-def write(folder, files):
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text)
-    return folder
-
-
 @pytest.fixture(scope="module")
 def report(tmp_path_factory):
     slip = {"alternatives/slip.py": FILES["solution.py"].replace("abs(x)", "x + 1")}
@@ -172,8 +146,9 @@ def test_every_flaw_is_reported_and_nothing_else(report):
         "NameError",
         "The mistake unchanged passes every check of size.",
         "The mistake doubled is also named as added-to-itself.",
-        "The mistake tripled also costs test_it::test_twice_size, which follow-through should",
-        "FAIL Known mistakes 4 of 9 are caught and named 1 charged again later",
+        "FAIL Known mistakes 1 of 5 are caught and named",
+        "A submission in which size raises also loses question 6.",
+        "FAIL Broken functions 1 of 2 cost only their own question",
         "A mutant of size (solution.py, line 7) passes every check. - return abs(x) + return x",
         '[[equivalent]] function = "size" line = "return abs(x)" mutant = "return x" reason = ""',
         "A mutant of negated (solution.py, line 13) breaks the check test_it::test_negated",
@@ -194,6 +169,27 @@ def test_mutants_do_not_count_as_caught_where_the_reference_fails_too(tmp_path):
     assert done.returncode == 1
     assert "solution.py fails question 5" in done.stdout
     assert "The mutants are not tried until solution.py passes" in done.stdout
+
+
+def test_a_check_that_junk_passes_is_named(tmp_path):
+    files = {
+        "assignment.toml": 'question = [{id = "1", functions = ["clipped"], points = 4}]',
+        "solution.py": "def clipped(x):\n    return max(x, 0)",
+        "test_it.py": """
+from grader import check, expect
+
+@check("1")
+def test_positive(student):
+    expect([student.clipped(2), student.clipped(3)], [2, 3])
+
+@check("1")
+def test_both_signs(student):
+    expect([student.clipped(-2), student.clipped(3)], [0, 3])
+""",
+    }
+    shown = " ".join(grader("verify", write(tmp_path, files), *TRUST).stdout.split())
+    assert "each function returns its first argument earns 2 points. Strengthen" in shown
+    assert "weight: test_it::test_positive ok" in shown and "has 1 problem." in shown
 
 
 def test_marking_a_mutant_leaves_the_cases_as_they_are(tmp_path):
