@@ -139,14 +139,12 @@ def ungraded(suite: Suite, status: Status, problem: str) -> Submission:
 
 
 def _problem(results: list[QuestionResult]) -> str:
-    sentences = []
+    sentences = [f"{q.id}: {q.feedback}" for q in results if q.status is Status.GRADER_ERROR]
     if late := [result.id for result in results if result.status is Status.NOT_GRADED]:
         sentences.append(
             f"The job's time ran out before it had graded {listed(late)}. Make your slowest "
             "functions faster, and hand in again."
         )
-    if broken := [result.id for result in results if result.status is Status.GRADER_ERROR]:
-        sentences.append(f"The grader failed on question {listed(broken)}.")
     return " ".join(sentences)
 
 
@@ -192,7 +190,7 @@ def _result(
     result.score = round(question.points - sum(points[v.check.id] for v in failed), 6) + 0.0
     if broken := [verdict for verdict in failed if not _is_their_fault(verdict, verdicts)]:
         result.score, result.status = None, Status.GRADER_ERROR
-        text = f"The grader failed here, so this has no score yet: {broken[0].error}."
+        text = f"The grader failed, so this question has no score yet: {broken[0].error}."
         result.parts = [FeedbackPart(Role.TEXT, text)]
     elif failed:
         explainer.explain(result, outcomes)

@@ -109,5 +109,4 @@ def _failed(graded: Submission) -> list[QuestionResult]:
 
 
 def _unscored(subject: str, graded: Submission) -> Finding:
-    details = [graded.problem, *(q.feedback for q in graded.questions if q.score is None)]
-    return Finding(subject, "cannot be graded.", "\n".join(details))
+    return Finding(subject, "cannot be graded.", graded.problem)

@@ -24,7 +24,7 @@ from grader import check, expect
 def test_naive_count(student, reference, V):
     """The count with the Naive Bayes assumption"""
     got, expected = student.parameter_counts(V), reference.parameter_counts(V)
-    expect(got[0], expected[0], why="The first count is wrong.")
+    expect(got[0], expected[0])
 
 
 @check("3.2", weight=2)
@@ -32,7 +32,7 @@ def test_naive_count(student, reference, V):
 def test_full_count(student, reference, V):
     """The count without the assumption"""
     got, expected = student.parameter_counts(V), reference.parameter_counts(V)
-    expect(got[1], expected[1], why="The second count is wrong.")
+    expect(got[1], expected[1])
 
 
 @check("3.2", weight=0, public=True)

@@ -111,7 +111,7 @@ def test_any_text_can_be_read_and_laid_out(words):
 def test_a_garbled_answer_is_a_value_error_at_worst(numbers):
     for start in ([], [0, 1], [0, -1]):
         with suppress(ValueError):
-            assert len(repr(messages.called(np.array([*start, *numbers], float).tobytes()))) < 2000
+            assert len(repr(messages.said(np.array([*start, *numbers], float).tobytes()))) < 2000
 
 
 @pytest.mark.parametrize(
@@ -119,4 +119,4 @@ def test_a_garbled_answer_is_a_value_error_at_worst(numbers):
 )
 def test_an_answer_that_claims_more_than_it_holds_is_refused(value):
     with pytest.raises(ValueError, match=r"cut short|too deeply|not a valid"):
-        messages.called(np.array([0, 1, *value], float).tobytes())
+        messages.said(np.array([0, 1, *value], float).tobytes())

@@ -65,7 +65,7 @@ def test_every_route_gives_the_same(assignment, tmp_path):
         log = tango(tmp_path / "tango" / student, tmp_path / "bundles", tar_of(files), name="a.tar")
         assert scores(log) == {q["id"]: q["score"] for q in automatic if q["max_score"]}, student
         rows = json.loads(log.rstrip().split("\n")[-2])["Questions"]
-        hints = {heading.split()[1]: row["hint"] for heading, row in rows.items()}
+        hints = {heading.split()[1].removesuffix(":"): row["hint"] for heading, row in rows.items()}
         tests = by_number(gradescope(tmp_path / "theirs" / student, tmp_path / "bundles", files))
         for q in automatic:
             assert (tests[q["id"]]["score"], tests[q["id"]]["output"]) == (

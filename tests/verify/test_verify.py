@@ -136,7 +136,7 @@ def report(tmp_path_factory):
 # One test, so that a parallel run of the tests verifies once.
 def test_every_flaw_is_reported_and_nothing_else(report):
     expected = [
-        "alternatives/slip.py fails question 3.",
+        "alternatives/slip.py fails question 3 and 6.",
         "alternatives/notes.txt cannot be graded.",
         "FAIL Right solutions 1 of 3 get full marks alternatives/octave is skipped.",
         "octave-cli is not on this machine's PATH",
@@ -156,7 +156,7 @@ def test_every_flaw_is_reported_and_nothing_else(report):
         "is stale: gone no longer has this mutant.",
         "1 marked as equivalent",
         "3 out of time",
-        "has 12 problems.",
+        "has 13 problems.",
     ]
     assert [text for text in expected if text not in report] == [], report
 
