@@ -70,11 +70,11 @@ class Origin(Struct, kw_only=True):
 
 
 class Submission(Struct, kw_only=True):
-    student: str
+    student: str = ""
     score: float | None  # raw automatic points, bonus included; None unless wholly graded
     max_score: float  # without bonus questions
     questions: list[QuestionResult]
-    origin: Origin
+    origin: Origin = msgspec.field(default_factory=lambda: Origin(student=""))
     problem: str = ""  # why the score is None
     notes: list[str] = []  # for the student: files passed over, top-level code that failed
     code: dict[str, str] = {}  # the graded files, by path

@@ -14,8 +14,8 @@ from grader.assignment.loaded import load_assignment
 from grader.assignment.suite import FILE
 from grader.errors import GraderError, InputError
 from grader.files import publish
-from grader.reports import autolab, gradescope, text
-from grader.reports.gradescope import Visibility
+from grader.reports import text
+from grader.reports.platforms import Visibility, autolab_log, gradescope_results
 from grader.results import Status, Submission
 from grader.sandbox.launch import Limits
 from grader.scoring.grader import Grader, open_sandbox, ungraded
@@ -85,7 +85,7 @@ def grade(bundle: Path, handin: Path, private: list[Path]) -> Submission:
 
 
 def on_autolab(bundle: Path, handin: Path) -> None:
-    print(autolab.log(grade(bundle, handin, private=[Path.cwd(), _MOUNT])), end="")
+    print(autolab_log(grade(bundle, handin, private=[Path.cwd(), _MOUNT])), end="")
 
 
 def on_gradescope() -> None:
@@ -94,7 +94,7 @@ def on_gradescope() -> None:
     with _folders_closed():
         submission = grade(source, _TOP / "submission", private=[_TOP, source, results])
     print(text.feedback(submission))  # for staff
-    report = gradescope.results(submission, terms_of(source).visibility)
+    report = gradescope_results(submission, terms_of(source).visibility)
     publish(results / "results.json", report)
 
 

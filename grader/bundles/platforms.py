@@ -19,8 +19,7 @@ from grader.bundles import engine, job, render
 from grader.errors import InputError
 from grader.files import tar_of
 from grader.freezing import store
-from grader.reports.autolab import NOT_GRADED, result_line
-from grader.reports.gradescope import failure
+from grader.reports.platforms import NOT_GRADED, autolab_line, gradescope_failure
 from grader.sandbox.launch import REPEATABLE
 from grader.text import points
 
@@ -108,7 +107,7 @@ def _for_autolab(bundle: Bundle) -> dict[str, bytes]:
     for problem, count in Counter(problem.name.lower() for problem in problems).items():
         if count > 1:
             raise InputError(f"two of Autolab's problems would be called {problem}. Change an id.")
-    blank = shlex.quote(result_line({NOT_GRADED: 0}))
+    blank = shlex.quote(autolab_line({NOT_GRADED: 0}))
     job = {
         "autograde-Makefile": bundle.rendered("Makefile", blank=blank),
         "autograde.tar": tar_of(bundle.files()),
@@ -137,7 +136,7 @@ def _problems(config: Config) -> Iterator[Problem]:
 
 
 def _for_gradescope(bundle: Bundle) -> dict[str, bytes]:
-    unscored = failure("The grader failed, or ran out of time. Tell the course staff.")
+    unscored = gradescope_failure("The grader failed, or ran out of time. Tell the course staff.")
     scripts = {
         "setup.sh": bundle.rendered("setup.sh"),
         "run_autograder": bundle.rendered("run_autograder", unscored=shlex.quote(unscored)),

@@ -8,8 +8,7 @@ import typer
 
 from grader.cli import ci
 from grader.cli.authoring import bundle, handout, new, verify
-from grader.cli.check import check
-from grader.cli.grade import grade
+from grader.cli.grade import check, grade
 from grader.cli.marking import gradebook, report
 from grader.errors import GraderError, InputError
 from grader.text import printable

@@ -4,12 +4,12 @@ import shlex
 from pathlib import Path
 from typing import Annotated, Literal
 
-import typer
+from typer import Argument, Exit, Option
 
 from grader.cli.grade import Assignment, Data, Jobs, Unconfined
 from grader.errors import InputError
 from grader.files import publish, write_atomically
-from grader.reports.gradescope import Visibility
+from grader.reports.platforms import Visibility
 from grader.text import listed, printable
 
 _THEIRS = "Default: the platform's own."
@@ -17,7 +17,7 @@ Platform = Literal["autolab", "gradescope"]
 
 
 def new(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
+    folder: Annotated[Path, Argument(metavar="DIR", help="A new or empty folder.")],
 ) -> None:
     """Start a course: a small assignment that works, and two invented submissions.
 
@@ -59,16 +59,15 @@ def verify(
     sections = run.verify(setup, jobs)
     print(findings.report(folder.name, sections))
     if any(section.faults for section in sections):
-        raise typer.Exit(1)
+        raise Exit(1)
 
 
 def handout(
     assignment: Assignment,
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write NAME.tar.")],
-    data: Annotated[Path | None, typer.Option(help="The data file to hand out.")] = None,
+    out: Annotated[Path, Option(metavar="DIR", help="Where to write NAME.tar.")],
+    data: Annotated[Path | None, Option(help="The data file to hand out.")] = None,
     text: Annotated[
-        bool,
-        typer.Option("--text", help="Write only the README, statement and stubs, to DIR/NAME/."),
+        bool, Option("--text", help="Write only the README, statement and stubs, to DIR/NAME/.")
     ] = False,
 ) -> None:
     """Build what students download: the statement, stubs, data and a self-check.
@@ -92,19 +91,17 @@ def handout(
 
 
 def bundle(
-    platform: Annotated[Platform, typer.Argument(case_sensitive=False)],
+    platform: Annotated[Platform, Argument(case_sensitive=False)],
     assignment: Assignment,
-    out: Annotated[Path, typer.Option(metavar="DIR", file_okay=False, help="Where to write.")],
+    out: Annotated[Path, Option(metavar="DIR", file_okay=False, help="Where to write.")],
     data: Data = None,
     timeout: Annotated[
-        int | None, typer.Option(min=10, metavar="SECONDS", help=f"A job's time. {_THEIRS}")
+        int | None, Option(min=10, metavar="SECONDS", help=f"A job's time. {_THEIRS}")
     ] = None,
     memory: Annotated[
-        int | None, typer.Option(min=576, metavar="MB", help=f"A job's memory. {_THEIRS}")
+        int | None, Option(min=576, metavar="MB", help=f"A job's memory. {_THEIRS}")
     ] = None,
-    visibility: Annotated[
-        Visibility, typer.Option(help="When Gradescope shows students their feedback.")
-    ] = "visible",
+    visibility: Annotated[Visibility, Option(help="When Gradescope shows feedback.")] = "visible",
 ) -> None:
     """Build the upload that grades on Autolab or Gradescope. It holds the answers.
 

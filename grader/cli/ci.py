@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import Annotated, TextIO
 
-import typer
+from typer import Exit, Option
 
 from grader.files import write_atomically
 from grader.reports import github, junit
@@ -14,15 +14,9 @@ from grader.results import Results
 from grader.text import listed, one_line
 
 _FAIL_UNDER = "Exit with 1 if anyone is below this, or not graded. Bonus points are left out."
-FailUnder = Annotated[
-    float | None, typer.Option(min=0, max=100, metavar="PERCENT", help=_FAIL_UNDER)
-]
-JUnit = Annotated[
-    Path | None, typer.Option(metavar="FILE", dir_okay=False, help="Also write JUnit XML.")
-]
-Summary = Annotated[
-    Path | None, typer.Option(metavar="FILE", dir_okay=False, help="Also write Markdown.")
-]
+FailUnder = Annotated[float | None, Option(min=0, max=100, metavar="PERCENT", help=_FAIL_UNDER)]
+JUnit = Annotated[Path | None, Option(metavar="FILE", dir_okay=False, help="Write JUnit XML.")]
+Summary = Annotated[Path | None, Option(metavar="FILE", dir_okay=False, help="Write Markdown.")]
 
 
 def guard_log() -> None:
@@ -53,7 +47,7 @@ def require_threshold(record: Results, percent: float | None) -> None:
         return
     if under := [one_line(s.student) for s in record.submissions if not s.reaches(percent)]:
         print(f"grader: under {percent:g}%, or not graded: {listed(under)}", file=sys.stderr)
-        raise typer.Exit(1)
+        raise Exit(1)
 
 
 def _on_github() -> bool:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-import typer
+from typer import Argument, Option
 
 from grader import results
 from grader.errors import InputError
@@ -15,7 +15,7 @@ Format = Literal["csv", "autolab", "canvas", "moodle"]
 
 
 def report(
-    folder: Annotated[Path, typer.Argument(help="A name under results/, or a results folder.")],
+    folder: Annotated[Path, Argument(help="A name under results/, or a results folder.")],
 ) -> None:
     """Apply the marks sheets and policy.toml, and write the reports again. No code is run.
 
@@ -32,26 +32,14 @@ def report(
 
 
 def gradebook(
-    folders: Annotated[list[Path], typer.Argument(help="Names under results/, or folders.")],
-    roster: Annotated[
-        Path | None, typer.Option(help="The class list, to show missing work and strangers.")
-    ] = None,
-    drop: Annotated[
-        int, typer.Option(min=0, help="How many of a student's lowest percentages to drop.")
-    ] = 1,
-    format: Annotated[Format, typer.Option(case_sensitive=False, help="What to write.")] = "csv",
-    sheet: Annotated[
-        Path | None, typer.Option(help="Canvas's gradebook export or Moodle's worksheet.")
-    ] = None,
-    column: Annotated[
-        list[str] | None, typer.Option(help="The heading to fill in; one for each folder.")
-    ] = None,
-    scale: Annotated[
-        bool, typer.Option("--scale", help="Scale the totals to the platform's maximum.")
-    ] = False,
-    out: Annotated[
-        Path | None, typer.Option(help="Default: gradebook.csv, or FORMAT-upload.csv.")
-    ] = None,
+    folders: Annotated[list[Path], Argument(help="Names under results/, or folders.")],
+    roster: Annotated[Path | None, Option(help="The class list, to show missing work.")] = None,
+    drop: Annotated[int, Option(min=0, help="How many lowest percentages to drop.")] = 1,
+    format: Annotated[Format, Option(case_sensitive=False, help="What to write.")] = "csv",
+    sheet: Annotated[Path | None, Option(help="Canvas's export or Moodle's worksheet.")] = None,
+    column: Annotated[list[str] | None, Option(help="Each folder's heading in the sheet.")] = None,
+    scale: Annotated[bool, Option("--scale", help="Scale to the platform's maximum.")] = False,
+    out: Annotated[Path | None, Option(help="Default: gradebook.csv or FORMAT-upload.csv.")] = None,
 ) -> None:
     """Join assignments into a term's grades, or fill in a platform's sheet.
 

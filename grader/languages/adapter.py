@@ -29,6 +29,7 @@ class Reply(Struct, frozen=True):
     printed: str = ""
     encoded: bytes = b""  # the value in `wire` form, where it came that way
     changed: list[int] = []  # the positions of the arguments that the call changed
+    from_numpy: bool = False  # which `wire` does not tell of a truth value, or of strings
 
 
 class Request(Struct, frozen=True):
@@ -87,3 +88,4 @@ class Language(Struct, frozen=True):
     syntax: Syntax
     runner: Callable[[Program, Rules], Runner]
     version: Callable[[], str]  # of what runs it here. A kept result is only good for the same one
+    other_vector: Any  # a vector in the form that is next most common here

@@ -2,6 +2,8 @@
 
 from platform import python_version
 
+import numpy as np
+
 from grader.languages.adapter import Language
 from grader.languages.octave import reading as m
 from grader.languages.octave import syntax as octave
@@ -10,7 +12,8 @@ from grader.languages.python import reading as py
 from grader.languages.python import syntax as python
 from grader.languages.python.runner import PythonRunner
 
+_ROW = np.zeros((1, 2))
 LANGUAGES = {
-    "python": Language("python", py.SUFFIXES, py.read, python, PythonRunner, python_version),
-    "octave": Language("octave", m.SUFFIXES, m.read, octave, OctaveRunner, octave_version),
+    "python": Language("python", py.SUFFIXES, py.read, python, PythonRunner, python_version, []),
+    "octave": Language("octave", m.SUFFIXES, m.read, octave, OctaveRunner, octave_version, _ROW),
 }

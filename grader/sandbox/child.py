@@ -30,7 +30,7 @@ def limit_resources(launch: Launch, limits: Limits, in_use: int) -> None:
     for kind, soft, hard in [
         (resource.RLIMIT_AS, memory, memory + THREADS * _THREAD_MB * MB),
         (resource.RLIMIT_FSIZE, SCRATCH_MB * MB, SCRATCH_MB * MB),
-        (resource.RLIMIT_NOFILE, 64, 64),
+        (resource.RLIMIT_NOFILE, 1024, 1024),
         (resource.RLIMIT_CORE, 0, 0),
     ]:
         if (ceiling := resource.getrlimit(kind)[1]) != resource.RLIM_INFINITY:

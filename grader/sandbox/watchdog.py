@@ -3,7 +3,7 @@
 import os
 import sys
 import threading
-from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -33,13 +33,13 @@ class Stopped(Exception):
 class Watchdog:
     """Charges time to `account` while the grader waits for the process or talks to it."""
 
-    def __init__(self, pid: int, scratch: Path, limits: Limits, kill: Callable[[], None]) -> None:
+    def __init__(self, pid: int, scratch: Path, limits: Limits) -> None:
         self.account = ""
         self.waiting = False
         self.calls = 0  # each one starts the clock of a call again
         self.received = 0  # messages. Until the first, only the interpreter is at work
         self.verdict: Stopped | None = None
-        self._pid, self._scratch, self._limits, self._kill = pid, scratch, limits, kill
+        self._pid, self._scratch, self._limits = pid, scratch, limits
         self._done = threading.Event()
         self._thread = threading.Thread(target=self._watch, daemon=True)
         self._thread.start()
@@ -53,12 +53,13 @@ class Watchdog:
             self._enforce()
         except Stopped as verdict:
             self.verdict = verdict
-            self._kill()
         except psutil.NoSuchProcess:
             pass
         except Exception as error:  # nothing may run unwatched
             self.verdict = Stopped(Status.GRADER_ERROR, f"could not be watched: {error!r}")
-            self._kill()
+        if self.verdict:
+            with suppress(psutil.NoSuchProcess):
+                psutil.Process(self._pid).kill()
 
     def _enforce(self) -> None:
         limits = self._limits

@@ -8,8 +8,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, NoReturn
 
-import psutil
-
 from grader.errors import GraderError
 from grader.results import Status
 from grader.sandbox import frames
@@ -33,7 +31,7 @@ class Worker:
     def __init__(self, process: Process, scratch: TemporaryDirectory[str], limits: Limits) -> None:
         self._process, self._scratch = process, scratch
         self._closed = False
-        self._watchdog = Watchdog(process.pid, Path(scratch.name), limits, self._kill)
+        self._watchdog = Watchdog(process.pid, Path(scratch.name), limits)
 
     def send(self, request: bytes, account: str) -> None:
         """Time is charged to `account` until the next request."""
@@ -85,10 +83,6 @@ class Worker:
         self._watchdog.waiting = False
         self._watchdog.received += 1
         return message
-
-    def _kill(self) -> None:
-        with contextlib.suppress(psutil.NoSuchProcess):
-            psutil.Process(self._process.pid).kill()
 
     def _fail(self) -> NoReturn:
         status = self.close(grace=1)

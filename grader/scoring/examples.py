@@ -1,5 +1,8 @@
-"""Showing one failure: the call to paste, what it returned, and where that is wrong."""
+"""The example in feedback: a small failing call to paste, what it returned, and where that is
+wrong."""
 
+import contextlib
+import inspect
 import math
 from collections.abc import Mapping
 from typing import Any
@@ -7,12 +10,14 @@ from typing import Any
 import numpy as np
 
 from grader.assignment.case_run import Failure
-from grader.assignment.suite import Call
+from grader.assignment.loaded import LoadedAssignment
+from grader.assignment.suite import GRADED_SEED, Call, Case, Check
 from grader.feedback import FeedbackPart as Part
 from grader.feedback import Role
 from grader.languages.adapter import Reply, Syntax
 from grader.languages.sources import Function
 from grader.results import Status
+from grader.scoring.student import Student
 from grader.text import shortened
 from grader.values import wire
 from grader.values.compare import Comparison, describe, place, without_rounding
@@ -21,6 +26,7 @@ _ARGUMENT_ITEMS = 150  # above this, an argument is described and not spelt out
 _RESULT_ITEMS = 40
 _AROUND = 2  # entries on each side of the first wrong one, in a result that is larger
 _CALLS = 3
+_ATTEMPTS = 150
 
 
 def example(
@@ -151,3 +157,37 @@ def _is_small(value: Any, room: float) -> bool:
         elif not isinstance(item, int | float | complex | None):
             return False
     return room >= 0
+
+
+class _Enough(BaseException):
+    """Not an Exception, so that Hypothesis stops."""
+
+
+def shrink(
+    assignment: LoadedAssignment, student: Student, check: Check, case: Case, failure: Failure
+) -> Failure:
+    """Draw the check's cases again, so that Hypothesis meets the failure and shrinks it."""
+    from grader.assignment.drawing import draw  # a handout needs no Hypothesis
+
+    test, target = assignment.tests[check.id], case.values
+    if not hasattr(test, "hypothesis"):
+        return failure
+    best, attempts = failure, 0
+    frozen = {other.values for other in check.cases}
+
+    def take(values: bytes) -> None:
+        nonlocal best, attempts
+        if values != target and not attempts and values in frozen:
+            return  # still on the way to the smallest frozen failure
+        attempts += 1
+        if attempts > _ATTEMPTS or student.fatal.keys() & check.functions:
+            raise _Enough
+        found = assignment.run(check, Case(values, [], []), student.ask)
+        if found and (found.status, found.returned) == (failure.status, failure.returned):
+            best = min(found, best, key=lambda failure: failure.size)  # the later is the simpler
+            raise AssertionError
+
+    fixed = inspect.signature(test).parameters
+    with contextlib.suppress(_Enough, Exception):
+        draw(test, GRADED_SEED, {k: v for k, v in wire.decode(target).items() if k in fixed}, take)
+    return best

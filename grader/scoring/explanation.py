@@ -16,7 +16,7 @@ from grader.results import QuestionResult, Status
 from grader.scoring import examples, naming
 from grader.scoring.follow_through import FollowThrough, Outcome
 from grader.scoring.student import FATAL, Student, Substitute
-from grader.scoring.substitutes import accepted_answers
+from grader.scoring.substitutes import accepted_answer
 from grader.text import listed
 from grader.values import wire
 from grader.values.compare import Mismatch, conform, same
@@ -51,8 +51,8 @@ class Explainer:
         for name in self._in_order({name for o in failed for name in o.counted.blamed}):
             own = [outcome for outcome in outcomes if name in outcome.own.check.functions]
             uses = self._wrong_under(name, own)
-            # Without a reference, there is no telling its own mistake from one that it passes on.
-            if self._assignment.has_reference or not uses:
+            # Over a wrong function, there is no telling its own mistake from one that it passes on.
+            if not uses or (self._assignment.has_reference and not any(o.mixed for o in own)):
                 named = naming.mistakes(self._suite, name, [outcome.isolated for outcome in own])
                 result.mistakes += named
                 result.parts += [Part(Role.HINT, hints[id]) for id in named]
@@ -89,7 +89,11 @@ class Explainer:
         sentences = [f"{name} uses {listed(uses)}, which should be fixed first."]
         question, at_home = self._suite.config.question_of(name), not self._assignment.has_reference
         if free := [f for f in uses if self._graded.charged_in.get(f) == question.id]:
-            sentences.append(f"No points are given for {listed(free)}, so that counts here.")
+            sentences.append(
+                f"No required points are given for {listed(free)}, so that counts here."
+            )
+        elif any(outcome.mixed for outcome in outcomes):
+            sentences.append("Some of its calls go beyond the statement, so that may count here.")
         elif given := self._in_order({f for outcome in outcomes for f in outcome.given}):
             sentences.append(
                 f"It fails with a right {listed(given)} too, and only that counts here."
@@ -127,9 +131,7 @@ class Explainer:
             with suppress(TooSlow), time_limit(self._assignment.check_seconds):
                 cause = self._unrepeatable(failure) or self._habits(name, check, case)
                 if shrinks and not cause:
-                    from grader.scoring.shrinking import shrink  # a handout needs no Hypothesis
-
-                    failure = shrink(self._assignment, self._fresh, check, case, failure)
+                    failure = examples.shrink(self._assignment, self._fresh, check, case, failure)
         shown = examples.example(failure, check.title, self._suite.functions, syntax)
         return [Part(Role.TEXT, cause), *shown] if cause else shown
 
@@ -166,14 +168,14 @@ class Explainer:
         replies = [reply for call, reply in self._student.replies.items() if call[0] == name]
         parameters = enumerate(self._suite.functions[name].parameters)
         changed = [p for n, p in parameters if any(n in reply.changed for reply in replies)]
-        answers = next(accepted_answers(self._suite, self._student, name), (None, None))
+        answers = accepted_answer(self._suite, self._student, name)
         habits = [f"changes its argument {listed(changed)}"] * bool(changed)
         habits += ["returns a list, not an array"] * _is_list_for_array(*answers)
         return " and ".join(habits)
 
     def _without_habits(self, name: str) -> Substitute:
         """Their own function, called in another worker, so on a copy of its arguments."""
-        _, right = next(accepted_answers(self._suite, self._student, name), (None, None))
+        _, right = accepted_answer(self._suite, self._student, name)
 
         def answer(arguments: list[Any]) -> Any:
             value = self._fresh.ask((name, wire.encode(arguments, lossy=True))).value
@@ -191,6 +193,6 @@ _GRAVITY = [
 
 
 def _is_list_for_array(theirs: Any, right: Any) -> bool:
-    if isinstance(right, tuple):
+    if isinstance(right, tuple) and theirs is not None:
         return any(map(_is_list_for_array, theirs, right))
     return isinstance(theirs, list) and isinstance(right, np.ndarray)

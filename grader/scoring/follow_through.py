@@ -6,13 +6,15 @@ the student's wrong functions. It keeps the points that it then earns.
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from typing import Any
 
 from grader.assignment.loaded import LoadedAssignment
 from grader.scoring.replay import Verdict, replay
 from grader.scoring.student import Student
-from grader.scoring.substitutes import by_reference
+from grader.scoring.substitutes import ByReference
 
-Group = tuple[str, ...]  # the functions that a check calls
+Names = tuple[str, ...]  # the functions that a check calls
+Rerun = tuple[list[Verdict], set[str], bool]  # with the wrong functions called, and `mixed`
 
 
 @dataclass
@@ -24,6 +26,7 @@ class Outcome:
     isolated: Verdict  # with no wrong function under it, so that it shows a mistake of its own
     uses: set[str] = field(default_factory=set)  # the wrong functions that it was seen to call
     given: set[str] = field(default_factory=set)  # those of them that do not count against it
+    mixed: bool = False  # the reference could not take every call, so their own took some
 
 
 class FollowThrough:
@@ -39,9 +42,9 @@ class FollowThrough:
         self.assignment, self._suite = assignment, assignment.suite
         self.student, self._reference = student, reference
         self.outcomes = [Outcome(verdict, verdict, verdict) for verdict in verdicts]
-        # For a wrong function that carries no points, the question that it has cost.
+        # For a wrong function that costs no points itself, the question that it has cost.
         self.charged_in: dict[str, str] = {}
-        self._open: dict[Group, list[Outcome]] = {}
+        self._open: dict[Names, list[Outcome]] = {}
         for outcome in self.outcomes:
             self._open.setdefault(tuple(sorted(outcome.own.check.functions)), []).append(outcome)
         for name in self._suite.functions if reference else ():
@@ -50,25 +53,30 @@ class FollowThrough:
     def is_wrong(self, name: str) -> bool:
         return any(name in outcome.counted.blamed for outcome in self.outcomes)
 
-    def _costs_points(self, name: str) -> bool:
-        lost = (o.counted.check for o in self.outcomes if name in o.counted.blamed)
+    def _costs_points(self, name: str, caller: str) -> bool:
+        """A bonus that is not attempted in earnest costs nothing, so it cannot do required work."""
+        verdicts = [o.counted for o in self.outcomes if name in o.counted.check.functions]
+        question_of = self._suite.config.question_of
+        if question_of(name).bonus > question_of(caller).bonus and not self._worth(verdicts)[0]:
+            return name in self.charged_in
+        lost = (verdict.check for verdict in verdicts if name in verdict.blamed)
         return name in self.charged_in or any(self._suite.points[check.id] for check in lost)
 
-    def _settle(self, name: str, callers: Group) -> None:
+    def _settle(self, name: str, callers: Names) -> None:
         """Make its verdicts final. Those who wait for that are never substituted meanwhile, so
         two functions that leave the work to each other cannot both gain."""
         for group in [group for group in self._open if name in group]:
             if outcomes := self._open.pop(group, None):
                 self._follow(group, outcomes, (*callers, *group))
 
-    def _follow(self, group: Group, outcomes: list[Outcome], callers: Group) -> None:
+    def _follow(self, group: Names, outcomes: list[Outcome], callers: Names) -> None:
         own, program = [outcome.own for outcome in outcomes], self.student.program
         if all(verdict.passed for verdict in own):
             return
         wrong = {name for name in self._suite.functions if self.is_wrong(name)} - {*callers}
         wrong = {o for f in group if f in program.defined_in for o in program.may_call(f, wrong)}
         while True:
-            isolated, uses = self._rerun(own, wrong)
+            isolated, uses, mixed = self._rerun(own, wrong)
             for name in filter(uses.__contains__, self._suite.functions):
                 self._settle(name, callers)
             # Only a function that is wrong in the end may be substituted.
@@ -77,8 +85,8 @@ class FollowThrough:
             wrong -= mended
 
         counted, given = isolated, uses
-        if free := {name for name in uses if not self._costs_points(name)}:
-            counted, given = self._rerun(own, wrong - free)
+        if free := {name for name in uses if not self._costs_points(name, group[0])}:
+            counted, given, _ = self._rerun(own, wrong - free)
             if self._worth(counted)[0] < self._worth(isolated)[0]:
                 self.charged_in |= dict.fromkeys(free, own[0].check.options.question)
         finished = not any(verdict.unfinished for verdict in counted + isolated)
@@ -86,19 +94,27 @@ class FollowThrough:
             counted, isolated, given = own, own, set()
         for outcome, verdict, alone in zip(outcomes, counted, isolated, strict=True):
             outcome.counted, outcome.isolated = verdict, alone
-            outcome.uses, outcome.given = uses, given
+            outcome.uses, outcome.given, outcome.mixed = uses, given, mixed
 
-    def _rerun(self, own: list[Verdict], names: Collection[str]) -> tuple[list[Verdict], set[str]]:
-        """The verdicts with these functions substituted, and those of them that were called."""
+    def _rerun(self, own: list[Verdict], names: Collection[str], guess: Any = None) -> Rerun:
         if not (names and self._reference):
-            return own, set()
-        with self._reference.again({}) as reference:
-            substitutes = {n: by_reference(self._suite, reference, self.student, n) for n in names}
+            return own, set(), False
+        with self._reference.again({}) as reference, self.student.again({}) as theirs:
+            theirs.fatal = dict(self.student.fatal)  # what hung once is not waited for again
+            students = [reference, theirs, self.student]
+            substitutes = {name: ByReference(self._suite, name, students, guess) for name in names}
             with self.student.again(substitutes) as student:
                 verdicts = replay(self.assignment, student, [verdict.check for verdict in own])
         # A second try with nothing changed is no follow-through.
         counts = student.used or any(verdict.unfinished for verdict in verdicts)
-        return verdicts if counts else own, student.used
+        declined = {name for name, substitute in substitutes.items() if substitute.declined}
+        runs = [(verdicts if counts else own, student.used | declined, bool(declined))]
+        # Where nothing shows which kind of vector their code counts on, the other is tried too.
+        caller, guessed = own[0].check.functions[0], any(s.guessed for s in substitutes.values())
+        fails = caller not in student.fatal and any(verdict.failures for verdict in verdicts)
+        if guess is None and guessed and fails:
+            runs.append(self._rerun(own, names, student.language(caller).other_vector))
+        return max(runs, key=lambda run: self._worth(run[0]))
 
     def _worth(self, verdicts: list[Verdict]) -> tuple[float, int]:
         passed = [self._suite.points[verdict.check.id] for verdict in verdicts if verdict.passed]

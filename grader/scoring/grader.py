@@ -18,7 +18,7 @@ from grader.feedback import FeedbackPart, Role, as_text
 from grader.languages.file_selection import select_files
 from grader.languages.python import packages
 from grader.languages.sources import Program
-from grader.results import CheckResult, Origin, QuestionResult, Status, Submission
+from grader.results import CheckResult, QuestionResult, Status, Submission
 from grader.sandbox import probe
 from grader.sandbox.launch import Limits
 from grader.sandbox.sandboxes import Confined, Sandbox, Unconfined
@@ -72,11 +72,9 @@ class Grader(AbstractContextManager["Grader"]):
         program, problem = student.program, _problem(results)
         syntax = [note for source in program.sources.values() for note in source.notes]
         return Submission(
-            student="",
             score=None if problem else round(sum(q.score or 0 for q in results), 6),
             max_score=sum(question.max_score for question in results if not question.bonus),
             questions=results,
-            origin=Origin(student=""),
             problem=problem,
             notes=[printable(note) for note in [*program.notes, *syntax, *student.notes]],
             code={path: source.text for path, source in program.sources.items()},
@@ -128,14 +126,8 @@ def ungraded(suite: Suite, status: Status, problem: str) -> Submission:
     for result in results:
         if result.status is not Status.MANUAL:
             result.score, result.status = None, status
-    return Submission(
-        student="",
-        score=None,
-        max_score=suite.config.max_score,
-        questions=results,
-        origin=Origin(student=""),
-        problem=printable(problem),
-    )
+    most = suite.config.max_score
+    return Submission(score=None, max_score=most, questions=results, problem=printable(problem))
 
 
 def _problem(results: list[QuestionResult]) -> str:

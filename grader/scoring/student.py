@@ -125,8 +125,9 @@ class Student(AbstractContextManager["Student"]):
 
     def _run(self, name: str, calls: list[bytes]) -> Iterator[Reply]:
         for done, reply in enumerate(self._attempt(name, calls)):
-            # It may be paying for memory or threads that another function left behind.
-            if reply.failure in (Status.OUT_OF_MEMORY, Status.CRASHED) and self._served != {name}:
+            # It may be paying for memory, threads or open files that another one left behind.
+            is_short = reply.failure in (Status.OUT_OF_MEMORY, Status.CRASHED)
+            if (is_short or "Too many open files" in reply.message) and self._served != {name}:
                 self.close()
                 del self._sizes[name]
                 yield from self._attempt(name, calls[done:])

@@ -4,7 +4,7 @@ Their arguments are not trusted, so it runs in a confined worker of its own, as 
 """
 
 import ast
-from collections.abc import Iterable, Iterator
+import math
 from contextlib import suppress
 from importlib.util import find_spec
 from sys import stdlib_module_names
@@ -18,10 +18,10 @@ from grader.assignment.answers import SOLUTION
 from grader.assignment.loaded import LoadedAssignment
 from grader.assignment.suite import Suite
 from grader.errors import GraderError
-from grader.languages.adapter import Rules
+from grader.languages.adapter import Reply, Rules
 from grader.languages.file_selection import select_files
 from grader.languages.sources import Program
-from grader.scoring.student import Student, Substitute
+from grader.scoring.student import Student
 from grader.values import wire
 from grader.values.compare import Mismatch, conform
 
@@ -36,54 +36,85 @@ def reference_program(assignment: LoadedAssignment, rules: Rules) -> tuple[Progr
     return program, structs.replace(rules, packages=packages)
 
 
-def by_reference(suite: Suite, reference: Student, student: Student, name: str) -> Substitute:
-    """It takes arguments, and gives answers, in any form that the student's own version may."""
-    calls = (wire.decode(suite.calls[index][1]) for index in suite.calls_of[name])
-    forms = list({tuple(map(_form, call)): call for call in calls}.values())
-    model = next((theirs for theirs, _ in accepted_answers(suite, student, name)), None)
+class ByReference:
+    """Answers for one function, in the forms that the student's own version takes and gives.
 
-    def answer(arguments: list[Any]) -> Any:
+    `own` runs that version, to show them. Where it never returns, `guess` stands for its answers.
+    """
+
+    def __init__(self, suite: Suite, name: str, students: list[Student], guess: Any) -> None:
+        self.guessed = self.declined = False
+        self._name, self._guess, (self._reference, self._own, graded) = name, guess, students
+        calls = (wire.decode(suite.calls[index][1]) for index in suite.calls_of[name])
+        self._calls = list({tuple(map(_form, call)): call for call in calls}.values())
+        self._usual, self._right = accepted_answer(suite, graded, name)
+
+    def __call__(self, arguments: list[Any]) -> Any:
+        theirs = self._ask(self._own, arguments)
+        value = self._answer(arguments, theirs)
+        self.declined |= value is None
+        if isinstance(value, bool | list) and type(theirs.value) is type(value):
+            return np.array(value) if theirs.from_numpy else value
+        if isinstance(value, float | int) or _form(value) == 1:
+            # A number may stand for a vector of one, unless theirs never gives a vector.
+            fits = isinstance(theirs.value, np.ndarray) or _form(self._usual) in (1, 2)
+            if fits and _length(theirs.value) == np.size(value):
+                return np.reshape(value, np.shape(theirs.value))[()]
+            self.guessed |= self._usual is None and np.size(value) > 1
+        return _like(self._guess if self._usual is None else self._usual, value)
+
+    def _answer(self, arguments: list[Any], theirs: Reply) -> Any:
+        match arguments, self._right:
+            # Theirs is vectorised: it gives a number for each row of a table, or each column.
+            case [np.ndarray(ndim=2) as table], float() if _length(theirs.value) > 1:
+                by_rows = _length(self._ask(self._own, [np.ones((2, 3))]).value) == 2
+                values = [self._answer([row], Reply()) for row in (table if by_rows else table.T)]
+                return None if None in values else np.array(values)
+        models = ([call[n] for call in self._calls if call[n:]] for n in range(len(arguments)))
         fitted = [
-            _fitted(argument, [call[position] for call in forms if position < len(call)])
-            for position, argument in enumerate(arguments)
+            _fitted(*pair, not theirs.failure) for pair in zip(arguments, models, strict=True)
         ]
-        reply = reference.ask_and_forget((name, wire.encode(fitted, lossy=True)))
-        if reply.failure and reference.notes:
+        reply = self._ask(self._reference, fitted)
+        if reply.failure and self._reference.notes:
             raise GraderError(f"{SOLUTION} does not load in the sandbox. `grader verify` says why.")
-        return _like(model, _entrywise(reply.value, arguments, fitted))
+        return reply.value
 
-    return answer
+    def _ask(self, whom: Student, arguments: list[Any]) -> Reply:
+        return whom.ask_and_forget((self._name, wire.encode(arguments, lossy=True)))
 
 
-def accepted_answers(suite: Suite, student: Student, name: str) -> Iterator[tuple[Any, Any]]:
-    """Theirs and the reference's, largest first, where theirs is in a form that is accepted."""
+def accepted_answer(suite: Suite, student: Student, name: str) -> tuple[Any, Any]:
+    """Their largest answer in a form that is accepted, if any, and the reference's to that call."""
+    right = None
     for index in sorted(suite.calls_of[name], key=lambda index: -len(suite.answers[index])):
+        right = wire.decode(suite.answers[index])
         if (reply := student.replies.get(suite.calls[index])) and not reply.failure:
             with suppress(Mismatch):
-                conform(reply.value, right := wire.decode(suite.answers[index]), any_size=True)
-                yield reply.value, right
+                conform(reply.value, right, any_size=True)
+                return reply.value, right
+    return None, right
 
 
 def _form(value: Any) -> object:
     return getattr(value, "ndim", type(value))
 
 
-def _fitted(argument: Any, models: Iterable[Any]) -> Any:
+def _length(value: Any) -> int:
+    """Of a number, or of a vector in any orientation. Otherwise 0."""
+    shape = np.shape(value) if isinstance(value, np.ndarray | float | int) else (0,)
+    return math.prod(shape) if math.prod(shape) == max(shape, default=1) else 0
+
+
+def _fitted(argument: Any, models: list[Any], is_taken: bool) -> Any:
     """In the form that the checks give it: an array for a list, a number for Octave's 1 x 1."""
     for model in sorted(models, key=lambda model: _form(model) != _form(argument)):
         with suppress(Mismatch):
             value = conform(argument, model, any_size=True)
             is_list = isinstance(model, list) and isinstance(value, np.ndarray)
             return value.tolist() if is_list else value
-    return argument
-
-
-def _entrywise(value: Any, arguments: list[Any], fitted: list[Any]) -> Any:
-    """A function such as a sigmoid gives a row for a row, and a number for a number."""
-    match value, arguments, fitted:
-        case np.ndarray(), [np.ndarray() | float() as given], [np.ndarray() as vector]:
-            return value.reshape(np.shape(given)) if value.shape == vector.shape else value
-    return value
+    # Where their own version takes a vector for a matrix, it is a single row.
+    is_row = is_taken and _form(argument) == 1 and 2 in map(_form, models)
+    return argument[None] if is_row else argument
 
 
 def _like(model: Any, value: Any) -> Any:

@@ -14,7 +14,7 @@ from classroom import MOMENTS, files_of, grader, loaded, sandbox
 from imitation import HOME, WITHOUT_LANDLOCK, guards, needs_octave, scores, tango
 
 from grader.files import tar_of
-from grader.reports import autolab
+from grader.reports.platforms import autolab_line, autolab_log
 from grader.scoring import student
 from grader.scoring.grader import Grader
 
@@ -130,7 +130,7 @@ def test_when_time_runs_out_finished_questions_keep_their_points(monkeypatch):
 
     monkeypatch.setattr(student.Student, "_attempt", attempt_that_takes_long)
     monkeypatch.setattr(student, "time", SimpleNamespace(monotonic=lambda: now[0]))
-    text = autolab.log(Grader(loaded(MOMENTS), sandbox(), deadline=50).grade(files_of("")))
+    text = autolab_log(Grader(loaded(MOMENTS), sandbox(), deadline=50).grade(files_of("")))
     assert scores(text) == {"1": 4, "2": 3} | BLANK
     assert "time ran out before it had graded 3 and 4" in text
 
@@ -167,7 +167,7 @@ def test_the_assessment_holds_every_problem(bundled):
 
 def test_names_survive_the_colon_trap():
     awkward = {"Q1: loops": 1.5, "0:42": 0, 'é "a":b': 2}
-    assert scores(autolab.result_line(awkward)) == awkward
+    assert scores(autolab_line(awkward)) == awkward
 
 
 def test_the_image_has_this_numpy_and_no_answers(bundled):

@@ -1,7 +1,7 @@
 """Code that hangs, hogs or dies costs its own question, and a script's habits cost nothing."""
 
 import pytest
-from classroom import LINUX, failed, score
+from classroom import HW2, LINUX, failed, score
 
 # Filling memory can take as long as a call may, and only off Linux must it be filled to count.
 ALLOCATE = "np.empty" if LINUX else "np.ones"
@@ -53,6 +53,15 @@ HARMLESS = {
         def largest(x):
             return max(x) + np.zeros(20 * 2**20)[0]
     """,
+    "leaves-files-open": """
+        import os
+        kept = []
+        def mean(x):
+            kept[:] = kept or [open(os.devnull) for _ in range(700)]
+            return np.mean(x)
+        def largest(x):
+            return max(x) + 0 * len([open(os.devnull) for _ in range(700)])
+    """,
     "reuses-a-name": "mean = mean(np.ones(3))",
     "annotations": "def largest(x: NDArray) -> Real: return max(x)",
     "scratch": """
@@ -97,3 +106,15 @@ def test_a_top_level_failure_is_reported_and_costs_nothing(script):
 
 def test_the_functions_after_a_crash_are_still_graded_with_no_sandbox():
     assert failed(score("def mean(x): __import__('os')._exit(0)", confined=False)) == {"1"}
+
+
+@pytest.mark.parametrize("confined", sorted({LINUX, False}))
+def test_a_package_that_is_installed_but_not_allowed_looks_absent(confined):
+    """SciPy tries threadpoolctl, which comes with scikit-learn, and expects an ImportError."""
+    code = """
+    import importlib.util, scipy.io
+    assert not importlib.util.find_spec("threadpoolctl")
+    def bernoulli_mle(x): return x.mean()
+    """
+    result = score({"hw2.py": code}, HW2, only=["2.2"], confined=confined)
+    assert (result["score"], result["notes"]) == (5, [])

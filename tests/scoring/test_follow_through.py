@@ -3,7 +3,18 @@
 import shutil
 
 import pytest
-from classroom import FORMS, HW1, HW2, RIGHT, failed, needs_confinement, needs_octave, parts, score
+from classroom import (
+    FORMS,
+    HW1,
+    HW2,
+    MOMENTS,
+    RIGHT,
+    failed,
+    needs_confinement,
+    needs_octave,
+    parts,
+    score,
+)
 
 from grader.sandbox.launch import Limits
 
@@ -62,10 +73,26 @@ def test_the_substitute_is_reached_however_the_function_is(variance):
 
 def test_earlier_follows_the_students_calls_and_not_the_order_of_the_questions():
     code = """
-    def largest(x): return len(x)
-    def total(x): return sum(largest([v]) for v in x)
+    def summary(x): return x[0], x[0]
+    def variance(x): return summary(x)[1]
     """
-    assert failed(score(code)) == {"4"}
+    assert failed(score(code)) == {"3"}
+
+
+@pytest.mark.parametrize("bonus", ["", "def binomial_mle(k, n): return len(k)"])
+def test_a_skipped_bonus_does_no_required_work(bonus):
+    code = {"hw2.py": f"def bernoulli_mle(x): return binomial_mle(x, 1)\n{bonus}"}
+    result = score(code, HW2, only=["2.2"])
+    assert result["score"] == 0
+    assert "No required points are given for binomial_mle" in result["2.2"]["feedback"]
+
+
+def test_a_slip_in_a_bonus_that_earns_points_counts_once():
+    code = """
+    def binomial_mle(k, n): return np.clip(k.mean() / n, 1e-9, 1 - 1e-9)
+    def bernoulli_mle(x): return binomial_mle(x, 1)
+    """
+    assert failed(score(code, HW2, only=["2.2", "2.4"])) == {"2.4"}
 
 
 def test_a_function_that_does_not_call_the_wrong_one_gains_nothing():
@@ -106,7 +133,7 @@ def test_a_wrong_function_without_points_costs_the_first_question_that_it_spoils
     def variance(x): return total((x - x.mean()) ** 2) / len(x)
     """)
     assert failed(result) == {"total", "1"}
-    assert "No points are given for total, so that counts here" in result["1"]["feedback"]
+    assert "No required points are given for total, so that counts here" in result["1"]["feedback"]
     assert result["2"]["feedback"] == "Right, once total is. Its mistake counts in 1 only."
 
 
@@ -180,12 +207,63 @@ def test_a_call_that_the_reference_cannot_take_goes_to_their_own_version():
     assert failed(score(code)) == {"1"}
 
 
-def test_the_substitute_answers_in_the_form_of_their_own_version():
+def test_a_caller_is_not_blamed_for_what_their_own_version_answered():
     code = """
-    def squash(z): return [v / 2 for v in z]
-    def scores(X, w): return np.array(squash(X @ w) + [0])[:-1] + w.sum()
+    def mean(x, power=1): return sum(x**power) / (len(x) + 1)
+    def variance(x): return mean(x - mean(x), power=2)
     """
-    assert failed(score(code, FORMS)) == {"squash"}
+    result = score(code, only=["1", "2"])
+    assert "go beyond the statement" in result["2"]["feedback"]
+    assert "fails with a right" not in result["2"]["feedback"] and not result["2"]["mistakes"]
+
+
+# The assignment, the wrong function's question, that of its right caller, and their code.
+HABITS = {
+    "list": (FORMS, "squash", "scores", """
+        def squash(z): return [v / 2 for v in z]
+        def scores(X, w): return np.array(squash(X @ w) + [0])[:-1] + w.sum()
+    """),
+    "list-that-never-comes": (FORMS, "squash", "scores", """
+        def squash(z): return [v / tow for v in z]
+        def scores(X, w): return np.array([*squash(X @ w) * 2])[: len(X)] + w.sum()
+    """),
+    "column": (FORMS, "squash", "scores", """
+        def squash(z): return z / 2
+        def scores(X, w): return squash(X @ w[:, None])[:, 0] + w.sum()
+    """),
+    "added-parameter": (MOMENTS, "1", "2", """
+        def mean(x, power=1, *, scale=1.0): return scale * sum(x**power) / (len(x) + 1)
+        def variance(x): return mean((x - mean(x, 1.0)) ** 2, scale=1)
+    """),
+    "each-row": (MOMENTS, "1", "2", """
+        def mean(x): return x.sum(axis=-1) / (x.shape[-1] + 1)
+        def variance(x): return np.subtract(*mean(np.array([x * x, x])) ** [1, 2]).round(12)
+    """),
+    "each-column": (MOMENTS, "1", "2", """
+        def mean(x): return x.sum(axis=0) / (len(x) + 1)
+        def variance(x): return np.subtract(*mean(np.c_[x * x, x]) ** [1, 2]).round(12)
+    """),
+    "numpy-truth": (HW2, "1.2a", "1.2b", """
+        def is_independent(P): return np.bool_(P[0, 0] > 0.3)
+        def is_conditionally_independent(P):
+            return not any(~is_independent(Q / Q.sum()) for Q in P.transpose(2, 0, 1) if Q.any())
+    """),
+    "one-document": (HW2, "3.5", "3.6", """
+        def NB_Classify(D, p, X): return np.argmax(X @ np.log(D).T, axis=-1)
+        def train_test_error(X, y, XTest, yTest):
+            D, p = NB_XGivenY(X, y), NB_YPrior(y)
+            labels = np.array([NB_Classify(D, p, x) for x in XTest])
+            return np.mean(NB_Classify(D, p, X) != y), np.mean(labels != yTest)
+    """),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("habit", HABITS)
+def test_the_substitute_takes_and_gives_the_forms_of_their_own_version(habit):
+    assignment, wrong, caller, code = HABITS[habit]
+    result = score(code, assignment, only=[wrong, caller])
+    assert failed(result) == {wrong}
+    assert result[caller]["feedback"].startswith("Right, once")
 
 
 def test_an_empty_class_costs_a_part_of_one_question_of_hw1():
@@ -232,8 +310,13 @@ def test_octave_with_several_outputs_in_one_file():
 @needs_octave
 @pytest.mark.parametrize(
     ("squash", "use"),
-    [("z / 2", "squash(w' * X')'"), ("z(:)' / 2", "squash(X * w)'"), ("z / 2", "squash(X * w)")],
-    ids=["row-for-row", "always-a-row", "column"],
+    [
+        ("z / 2", "squash(w' * X')'"),
+        ("z(:)' / 2", "squash(X * w)'"),
+        ("z / 2", "squash(X * w)"),
+        ("z' / tow", "squash(X * w)'"),
+    ],
+    ids=["row-for-row", "always-a-row", "column", "a-row-that-never-comes"],
 )
 def test_octave_gets_rows_where_its_own_version_gives_rows(squash, use):
     files = octave(
@@ -242,3 +325,12 @@ def test_octave_gets_rows_where_its_own_version_gives_rows(squash, use):
     )
     result = score(files, FORMS, only=["squash", "scores"])
     assert failed(result) == {"squash"}
+
+
+@needs_octave
+def test_octave_keeps_an_output_that_the_student_has_added():
+    files = octave(
+        mean="[m, n] = mean(x)\n  n = numel(x);\n  m = sum(x) / (n + 1);",
+        variance="v = variance(x)\n  [m, n] = mean(x);\n  v = sumsq(x - m) / n;",
+    )
+    assert failed(score(files, only=["1", "2"])) == {"1"}

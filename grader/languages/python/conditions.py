@@ -9,6 +9,7 @@ import random
 import sys
 import threading
 import time
+from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -48,6 +49,7 @@ Forbidden.__module__ = "builtins"  # so that a traceback names nothing of ours
 def establish(readable: list[str]) -> None:
     _seed()
     _allow_threads()
+    _hide_other_packages([path for path in readable if not path.endswith("-packages")])
     _forbid([*_SYSTEM, *readable])
 
 
@@ -82,6 +84,20 @@ def _allow_threads() -> None:
     for name in ("Lock", "RLock", "Semaphore", "BoundedSemaphore"):
         for owner in (multiprocessing, multiprocessing.context.BaseContext):
             setattr(owner, name, staticmethod(getattr(threading, name)))
+
+
+def _hide_other_packages(readable: list[str]) -> None:
+    """SciPy tries optional packages. One that is installed here, but closed, must look absent."""
+
+    class Finder(PathFinder):
+        @classmethod
+        def find_spec(cls, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+            spec = super().find_spec(name, path, target)
+            origin = Path((spec and spec.origin) or "")
+            is_installed = any(part.endswith("-packages") for part in origin.parts)
+            return None if is_installed and not any(map(origin.is_relative_to, readable)) else spec
+
+    sys.meta_path[sys.meta_path.index(PathFinder)] = Finder
 
 
 def _forbid(readable: list[str]) -> None:

@@ -44,3 +44,4 @@ class Called(Struct, array_like=True):
     printed: str = ""
     trouble: Trouble | None = None
     changed: list[int] = []
+    from_numpy: bool = False

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from pathlib import PurePosixPath
 from typing import Any
 
+import numpy as np
 from msgspec import convert, msgpack, structs
 
 from grader.errors import GraderError
@@ -95,13 +96,15 @@ class PythonRunner:
         return msgpack.encode(Calls(function.name, list(calls)))
 
     def response(self, value: Any) -> bytes:
-        return b"" if value is None else wire.encode(value)
+        return b"" if value is None else wire.encode([value, isinstance(value, np.ndarray)])
 
     def reply(self, function: Function, message: bytes) -> Reply | Request:
         called = _called.decode(message)
         if called.outcome == "returned":
             value = wire.decode(called.value)
-            return Reply(value, None, "", called.printed, called.value, called.changed)
+            return Reply(
+                value, None, "", called.printed, called.value, called.changed, called.from_numpy
+            )
         if called.outcome == "asks":
             return Request(*convert(wire.decode(called.value), tuple[str, list[Any]]))
         name, trouble = function.name, called.trouble or Trouble("")

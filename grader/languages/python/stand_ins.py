@@ -111,7 +111,8 @@ class Substitutes:
                 with self._lock:
                     answer = (self._ask_once if len(call) < _CACHED_BYTES else self._ask)(call)
                 if answer:
-                    return _with_numpy_numbers(wire.decode(answer))
+                    value, is_array = wire.decode(answer)
+                    return np.asarray(value)[()] if is_array else _with_numpy_numbers(value)
             return own(*arguments, **by_name)
 
         return substitute
@@ -121,14 +122,16 @@ def _by_position(
     names: list[str], own: Any, arguments: tuple[Any, ...], by_name: dict[str, Any]
 ) -> tuple[Any, ...]:
     """Students may rename parameters, give them defaults, and add optional ones."""
-    if not by_name and len(arguments) >= len(names):
+    if not by_name and len(arguments) == len(names):
         return arguments
     if own is None:
         return (*arguments, *(by_name[name] for name in names[len(arguments) :]))
-    bound = inspect.signature(own).bind(*arguments, **by_name)
-    given = len(bound.arguments)
+    bound = (signature := inspect.signature(own)).bind(*arguments, **by_name)
     bound.apply_defaults()
-    return bound.args[: max(given, len(names))]
+    # One of their own that is given its default changes nothing. Any other, the reference refuses.
+    extras = [p for p in [*signature.parameters.values()][len(names) :] if p.default is not p.empty]
+    is_plain = all(np.array_equal(bound.arguments[p.name], p.default) for p in extras)
+    return bound.args[: len(names)] if is_plain else (*bound.args, *bound.kwargs.values())
 
 
 def _with_numpy_numbers(value: Any) -> Any:

@@ -56,8 +56,9 @@ def _call(function: Callable[..., Any] | None, encoded: bytes, modules: Modules)
         return Called("missing")
     arguments = wire.decode(encoded)
     try:
-        value = wire.encode(function(*arguments), lossy=True)
-        return Called("returned", value, changed=_changed(arguments, encoded))
+        value = function(*arguments)
+        facts = _changed(arguments, encoded), type(value).__module__ == "numpy"
+        return Called("returned", wire.encode(value, lossy=True), "", None, *facts)
     except MemoryError:
         return Called("memory")
     except BaseException as error:
