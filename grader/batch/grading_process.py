@@ -78,7 +78,8 @@ def grade(grader: Grader, job: Job) -> Graded:
     unchanged = _edition(grader.assignment.folder) == job.edition
     submission = grader.grade(job.files)
     statuses = {question.status for question in submission.questions}
-    if statuses & _MAY_BE_A_FULL_DISK and _is_short_of_room():
+    free = shutil.disk_usage(tempfile.gettempdir()).free
+    if statuses & _MAY_BE_A_FULL_DISK and free < SCRATCH_MB * MB:
         raise GraderError(
             f"the disk for temporary files has less than {SCRATCH_MB} MB free. Make room, or "
             "set TMPDIR, and the same command carries on."
@@ -90,10 +91,6 @@ def grade(grader: Grader, job: Job) -> Graded:
 
 
 _edition = cache(store.edition)
-
-
-def _is_short_of_room() -> bool:
-    return shutil.disk_usage(tempfile.gettempdir()).free < SCRATCH_MB * MB
 
 
 def _is_refused(grader: Grader, job: Job) -> bool:

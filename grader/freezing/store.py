@@ -44,7 +44,7 @@ def public(assignment: Path, given: Path | None = None) -> Path:
 
 def edition(assignment: Path) -> str:
     """Changes with everything in an assignment, or in the engine, that could change a score."""
-    files = _digests(assignment_files(assignment))
+    files = {name: file_hash(path) for name, path in assignment_files(assignment).items()}
     return digest(assignment.name, files, versions(config.read(assignment).packages))
 
 
@@ -76,13 +76,9 @@ def _files(root: Path) -> dict[str, Path]:
     return {path.relative_to(root).as_posix(): path for path in paths if path.is_file()}
 
 
-def _digests(files: dict[str, Path]) -> dict[str, str]:
-    return {name: file_hash(path) for name, path in files.items()}
-
-
 def _code_version(roots: list[Path]) -> str:
     trees = [_files(root) if root.is_dir() else {root.name: root} for root in roots]
-    return digest(*map(_digests, trees))[:16]
+    return digest(*({name: file_hash(path) for name, path in t.items()} for t in trees))[:16]
 
 
 def _frozen(assignment: Path, given: Path | None, seed: str, avoid: Path | None) -> Path:

@@ -22,6 +22,7 @@ from grader.values import wire
 from grader.values.compare import Mismatch, conform, same
 
 _WORTH_SHRINKING = range(300, 20_000)  # bytes of arguments: neither easy to read, nor hopeless
+_GRAVITY = ["out-of-time", "out-of-memory", "crashed", "missing", "raised", "wrong"]
 
 
 class Explainer:
@@ -184,12 +185,6 @@ class Explainer:
             return None
 
         return answer
-
-
-_GRAVITY = [
-    *(Status.OUT_OF_TIME, Status.OUT_OF_MEMORY, Status.CRASHED),
-    *(Status.MISSING, Status.RAISED, Status.WRONG),
-]
 
 
 def _is_list_for_array(theirs: Any, right: Any) -> bool:

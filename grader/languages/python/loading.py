@@ -104,9 +104,7 @@ class Modules:
 
     def _skipped(self, statement: ast.stmt, line: Line) -> bool:
         skip = self._load.skip
-        if len(skip) >= FATAL_STATEMENTS and any(
-            f == line[0] and n < line[1] for f, n in skip[-1:]
-        ):
+        if len(skip) >= FATAL_STATEMENTS and skip[-1][0] == line[0] and skip[-1] < line:
             defines = ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom
             constant = isinstance(statement, ast.Assign | ast.AnnAssign) and _is_cheap(statement)
             if not (isinstance(statement, defines) or constant):
