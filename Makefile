@@ -13,7 +13,7 @@ grade: .venv/.grader
 test: .venv/.tools
 	$(BIN)/pytest -q -n auto --dist loadfile -m 'not slow'
 
-# Whole commands: platforms, a browser, a cluster, installs.
+# Most of the whole commands: handouts, platforms, crashes, a browser, a cluster, installs.
 test-slow: .venv/.tools
 	$(BIN)/pytest -q -n auto --dist loadfile -m slow
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from classroom import TRUST, grader
 
+pytestmark = pytest.mark.slow
 PAGE = (Path(__file__).parents[2] / "docs" / "authoring.md").read_text()
 
 
@@ -45,7 +46,6 @@ def test_new_overwrites_nothing(tmp_path):
     assert [path.name for path in tmp_path.rglob("*")] == ["submissions"]
 
 
-@pytest.mark.slow
 def test_the_documented_assignment_verifies(course):
     done = grader("verify", "kmeans", *TRUST, cwd=course)
     assert done.returncode == 0, done.stdout + done.stderr

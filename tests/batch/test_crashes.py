@@ -14,6 +14,8 @@ from classroom import LINUX, needs_confinement
 from grader.batch import run
 from grader.errors import InputError
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_grading_process_that_dies_is_replaced(course):
     course.hand_in(s1=code(DIE_ONCE), s2=code(DIE), s3=code())
@@ -42,7 +44,6 @@ def test_a_check_that_never_ends_is_not_a_zero(course, monkeypatch):
     assert len(list(course.out.glob(".kept/results/*"))) == 1
 
 
-@pytest.mark.slow
 @pytest.mark.skipif(not LINUX, reason="elsewhere a worker first ends its student")
 @pytest.mark.parametrize(
     ("number", "flags"), [(signal.SIGINT, []), (signal.SIGKILL, ["--unconfined"])]
@@ -71,7 +72,6 @@ def test_an_interrupted_run_carries_on(course, number, flags):
     assert course.count("graded") == 2
 
 
-@pytest.mark.slow
 def test_a_full_disk_loses_nothing(course):
     def inside(script):
         command = [*prefix, "sh", "-ec", f"cd {course.folder}; {script}"]

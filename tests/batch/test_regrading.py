@@ -88,6 +88,7 @@ def test_results_are_found_by_all_that_they_depend_on(course, monkeypatch):
     assert len(set(places)) == len(places)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("installed", [None, "editable", "egg-info"])
 def test_an_edit_to_a_package_that_no_version_tells_of_regrades(course, monkeypatch, installed):
     (site := course.folder / "site").mkdir()
@@ -105,6 +106,7 @@ def test_an_edit_to_a_package_that_no_version_tells_of_regrades(course, monkeypa
         assert course.grade()["s1"].score == score
 
 
+@pytest.mark.slow
 def test_another_engine_grades_afresh(course, other_engine):
     course.hand_in(s1=code(), s2=code(right=False))
     # Cases that an assignment carries are used as they are, so only the engine differs.

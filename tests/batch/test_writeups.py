@@ -10,6 +10,7 @@ from gradebook.course import fill, report, rows, totals
 from grader import receipts
 from grader.batch.writeups import Writeups
 
+pytestmark = pytest.mark.slow
 REPORT = "writeups/s1/report.pdf"
 BESIDE = "writeups/s1/report-2.pdf"
 

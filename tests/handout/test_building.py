@@ -13,6 +13,7 @@ from grader.bundles import engine, public_checks
 from grader.bundles.handout import Handout
 from grader.errors import InputError
 
+pytestmark = pytest.mark.slow
 ROOT = Path(__file__).parents[2]
 HW2 = ROOT / "reference" / "hw2"
 

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 from classroom import TRUST, grader
 
+pytestmark = pytest.mark.slow
 REFERENCE = Path(__file__).parents[2] / "reference"
 WRONG_PRIOR = "def NB_YPrior(y):\n    return np.mean(y == 2)"
 
@@ -113,7 +114,6 @@ def test_pytest_shows_the_same_feedback(top, answer):
     assert "assert" not in shown
 
 
-@pytest.mark.slow
 def test_the_packed_work_is_clean_and_grades_the_same(top, answer, handout_of, tmp_path):
     answer(WRONG_PRIOR)
     downloaded = Path(shutil.copy(handout_of("hw2"), top))
@@ -157,7 +157,6 @@ def test_an_octave_answer_is_checked_among_the_stubs(top):
     assert (done.returncode, "8 / 8" in done.stdout) == (0, True), done.stdout + done.stderr
 
 
-@pytest.mark.slow
 def test_the_experiments_run_on_the_students_functions(handout_of, unpack):
     top = unpack(handout_of("hw1"))
     shutil.copy(REFERENCE / "hw1" / "solution.py", top / "hw1" / "hw1.py")

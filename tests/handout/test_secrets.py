@@ -18,6 +18,7 @@ from grader.selfcheck.advice import unjudged
 from grader.selfcheck.unpacked import UnpackedHandout
 from grader.values import wire
 
+pytestmark = pytest.mark.slow
 REFERENCE = Path(__file__).parents[2] / "reference"
 
 

@@ -26,6 +26,7 @@ def test_a_mistake_is_named_shown_in_octave_and_counted_once():
     assert result["3.6"]["feedback"].startswith("Right, once NB_Classify is.")
 
 
+@pytest.mark.slow
 @needs_octave
 def test_plain_pytest_asks_for_every_output():
     command = [sys.executable, "-m", "pytest", "reference/hw2", "-k", "test_full_count", *TRUST]
@@ -34,6 +35,7 @@ def test_plain_pytest_asks_for_every_output():
     assert done.returncode == 0, done.stdout
 
 
+@pytest.mark.slow
 def test_without_octave_its_students_are_not_graded_and_the_others_are(tmp_path):
     students = {
         "octave": {"NB_YPrior.m": "function p = NB_YPrior(y)\n  p = mean(y == 1);\nend\n"},

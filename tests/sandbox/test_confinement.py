@@ -85,6 +85,7 @@ def test_every_attempt_fails(tmp_path, prefix):
     assert (tmp_path / "victim.txt").read_text() == "whole"
 
 
+@pytest.mark.slow
 def test_the_guards_would_notice(tmp_path):
     tried = attempts(tmp_path, 0)
     names = ["reference", "results", "classmate", "cases", "write", "udp", "signal", "fork"]
@@ -94,6 +95,7 @@ def test_the_guards_would_notice(tmp_path):
     assert [name for name in names if failed(graded[name]) != {"4"}] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("prefix", [[], AS_ORDINARY_USER], ids=["as-is", "ordinary-user"])
 def test_without_landlock_and_with_open_folders_nothing_is_graded(tmp_path, prefix):
     if prefix:

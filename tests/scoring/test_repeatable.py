@@ -63,6 +63,7 @@ def test_two_generators_still_differ():
     assert not failed(score(f"def largest(x): return max(x) + ({draw} == {draw})"))
 
 
+@pytest.mark.slow
 @needs_confinement
 @pytest.mark.parametrize("caller", ["largest = work", IN_A_THREAD], ids=["plain", "in-a-thread"])
 def test_a_busy_machine_costs_no_points(caller):

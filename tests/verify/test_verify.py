@@ -156,11 +156,13 @@ def test_every_flaw_is_reported_and_nothing_else(report):
         "is stale: gone no longer has this mutant.",
         "1 marked as equivalent",
         "3 out of time",
-        "has 13 problems.",
+        "returns its first argument cannot be graded. 5: The grader failed",
+        "has 15 problems.",
     ]
     assert [text for text in expected if text not in report] == [], report
 
 
+@pytest.mark.slow
 def test_mutants_do_not_count_as_caught_where_the_reference_fails_too(tmp_path):
     solution = FILES["solution.py"].replace("return -x", "import pytest; return -x")
     files = {name: FILES[name] for name in ("assignment.toml", "test_it.py")}
@@ -171,6 +173,7 @@ def test_mutants_do_not_count_as_caught_where_the_reference_fails_too(tmp_path):
     assert "The mutants are not tried until solution.py passes" in done.stdout
 
 
+@pytest.mark.slow
 def test_a_check_that_junk_passes_is_named(tmp_path):
     files = {
         "assignment.toml": 'question = [{id = "1", functions = ["clipped"], points = 4}]',
