@@ -39,7 +39,8 @@ def reference_program(assignment: LoadedAssignment, rules: Rules) -> tuple[Progr
 class ByReference:
     """Answers for one function, in the forms that the student's own version takes and gives.
 
-    `own` runs that version, to show them. Where it never returns, `guess` stands for its answers.
+    `students` are the reference, a fresh copy of theirs to show the forms, and theirs as it was
+    graded. Where theirs never returns, `guess` stands for its answers.
     """
 
     def __init__(self, suite: Suite, name: str, students: list[Student], guess: Any) -> None:
@@ -54,7 +55,7 @@ class ByReference:
         value = self._answer(arguments, theirs)
         self.declined |= value is None
         if isinstance(value, bool | list) and type(theirs.value) is type(value):
-            return np.array(value) if theirs.from_numpy else value
+            return np.array(value, object) if theirs.from_numpy else value
         if isinstance(value, float | int) or _form(value) == 1:
             # A number may stand for a vector of one, unless theirs never gives a vector.
             fits = isinstance(theirs.value, np.ndarray) or _form(self._usual) in (1, 2)
@@ -67,9 +68,10 @@ class ByReference:
         match arguments, self._right:
             # Theirs is vectorised: it gives a number for each row of a table, or each column.
             case [np.ndarray(ndim=2) as table], float() if _length(theirs.value) > 1:
-                by_rows = _length(self._ask(self._own, [np.ones((2, 3))]).value) == 2
-                values = [self._answer([row], Reply()) for row in (table if by_rows else table.T)]
-                return None if None in values else np.array(values)
+                count = _length(self._ask(self._own, [np.ones((2, 3))]).value)
+                if rows := list({2: table, 3: table.T}.get(count, ())):
+                    values = [self._answer([row], Reply()) for row in rows]
+                    return None if None in values else np.array(values)
         models = ([call[n] for call in self._calls if call[n:]] for n in range(len(arguments)))
         fitted = [
             _fitted(*pair, not theirs.failure) for pair in zip(arguments, models, strict=True)

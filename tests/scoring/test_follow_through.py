@@ -334,3 +334,12 @@ def test_octave_keeps_an_output_that_the_student_has_added():
         variance="v = variance(x)\n  [m, n] = mean(x);\n  v = sumsq(x - m) / n;",
     )
     assert failed(score(files, only=["1", "2"])) == {"1"}
+
+
+@needs_octave
+def test_octave_with_a_forgotten_sum_is_not_taken_for_vectorised():
+    files = octave(
+        mean="m = mean(x)\n  m = x / numel(x);",
+        variance="v = variance(x)\n  v = mean((x' - mean(x')) .^ 2);",
+    )
+    assert failed(score(files, only=["1", "2"])) == {"1"}
