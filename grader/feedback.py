@@ -22,9 +22,6 @@ class Role(StrEnum):
     VERBATIM = "verbatim"  # lines to show as they are
 
 
-LABELLED = (Role.EXPECTED, Role.GOT, Role.COMPARED, Role.WITH)
-
-
 class FeedbackPart(Struct, frozen=True):
     role: Role
     text: str
@@ -39,7 +36,7 @@ def as_text(parts: Iterable[FeedbackPart], width: int | None = None) -> str:
             lines += ["", wrapped(text, width) if width else text]
         elif role is Role.VERBATIM:
             lines += ["", text]
-        elif role in LABELLED:
+        elif role in (Role.EXPECTED, Role.GOT, Role.COMPARED, Role.WITH):
             lines.append(f"  {role:<10}{text}")
         else:
             before = {Role.CHECK: "- ", Role.TRACEBACK: "\n"}.get(role, "")

@@ -52,6 +52,10 @@ class QuestionResult(Struct, kw_only=True):
     line: int = 0
 
     @property
+    def is_fine(self) -> bool:
+        return self.status in (Status.PASSED, Status.MANUAL)
+
+    @property
     def feedback_parts(self) -> list[FeedbackPart]:
         """Stored results may hold only the text."""
         return self.parts or [FeedbackPart(Role.VERBATIM, self.feedback)] * bool(self.feedback)
@@ -86,8 +90,7 @@ class Submission(Struct, kw_only=True):
         if self.score is None:
             return False
         if not self.max_score:  # there is no share to take
-            fine = (Status.PASSED, Status.MANUAL)
-            return not percent or all(question.status in fine for question in self.questions)
+            return not percent or all(question.is_fine for question in self.questions)
         counted = sum(question.score or 0 for question in self.questions if not question.bonus)
         return round(100 * counted / self.max_score, 6) >= percent
 

@@ -10,7 +10,6 @@ from grader.assignment.config import Config
 from grader.authoring import CheckOptions
 from grader.errors import InputError
 from grader.files import content_hash, write_atomically
-from grader.languages.adapter import Rules
 from grader.languages.sources import Function
 
 # A folder that holds this file (a handout, a platform's bundle) is graded by it as it stands.
@@ -75,12 +74,8 @@ class Suite(Struct, kw_only=True, dict=True):
     @cached_property
     def calls_of(self) -> dict[str, list[int]]:
         """By function, the indices of the calls that the checks make of the student's."""
-        asked = {index for check in self.checks for case in check.cases for index in case.student}
-        return {f: [i for i in sorted(asked) if self.calls[i][0] == f] for f in self.functions}
-
-    @cached_property
-    def rules(self) -> Rules:
-        return Rules(self.functions, self.config.packages, self.config.limits)
+        asked = sorted({i for check in self.checks for case in check.cases for i in case.student})
+        return {f: [i for i in asked if self.calls[i][0] == f] for f in self.functions}
 
     @cached_property
     def fingerprint(self) -> str:

@@ -78,8 +78,8 @@ def grade(grader: Grader, job: Job) -> Graded:
     unchanged = _edition(grader.assignment.folder) == job.edition
     submission = grader.grade(job.files)
     statuses = {question.status for question in submission.questions}
-    free = shutil.disk_usage(tempfile.gettempdir()).free
-    if statuses & _MAY_BE_A_FULL_DISK and free < SCRATCH_MB * MB:
+    may_be_full = statuses & _MAY_BE_A_FULL_DISK
+    if may_be_full and shutil.disk_usage(tempfile.gettempdir()).free < SCRATCH_MB * MB:
         raise GraderError(
             f"the disk for temporary files has less than {SCRATCH_MB} MB free. Make room, or "
             "set TMPDIR, and the same command carries on."

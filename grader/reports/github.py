@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import PurePath
 
 from grader.reports import text
-from grader.results import QuestionResult, Results, Status, Submission
+from grader.results import QuestionResult, Results, Submission
 from grader.text import one_line, printable, shortened
 
 SUMMARY_BYTES = 1_000_000  # GitHub drops a summary of over 1 MiB
@@ -62,8 +62,7 @@ def _total(submission: Submission) -> str:
 
 
 def _failed(submission: Submission) -> list[QuestionResult]:
-    fine = (Status.PASSED, Status.MANUAL)
-    return [q for q in submission.questions if q.score is not None and q.status not in fine]
+    return [q for q in submission.questions if q.score is not None and not q.is_fine]
 
 
 def _escaped(words: str) -> str:

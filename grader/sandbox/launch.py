@@ -26,6 +26,10 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
     function_seconds: Annotated[float, Meta(gt=0)] = 30  # all the calls of one function
     memory_mb: Annotated[int, Meta(ge=64)] = 1024  # on top of the interpreter's own
 
+    @property
+    def out_of_memory(self) -> str:
+        return f"ran out of memory (the limit is {self.memory_mb} MB)"
+
 
 class Launch(Struct, frozen=True, kw_only=True):
     """A program that reads requests on its standard input and answers on its standard output."""

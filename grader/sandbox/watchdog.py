@@ -94,9 +94,8 @@ class Watchdog:
                 raise Stopped(Status.GRADER_ERROR, "got almost no processor time")
 
     def _check_space(self, process: psutil.Process) -> None:
-        memory = self._limits.memory_mb
-        if process.memory_info().rss > (memory + _INTERPRETER_MB) * MB:
-            raise Stopped(Status.OUT_OF_MEMORY, f"ran out of memory (the limit is {memory} MB)")
+        if process.memory_info().rss > (self._limits.memory_mb + _INTERPRETER_MB) * MB:
+            raise Stopped(Status.OUT_OF_MEMORY, self._limits.out_of_memory)
         if process.num_threads() > THREADS + _ENDING_THREADS:
             raise Stopped(Status.CRASHED, f"started more than {THREADS} threads")
         if _overfull(self._scratch):

@@ -67,9 +67,7 @@ def call_text(call: Call, syntax: Syntax, outputs: int = 1) -> str:
 
 
 def result_text(reply: Reply, syntax: Syntax) -> str:
-    if reply.failure:
-        return "an error"
-    return _Values(syntax, Failure(Status.WRONG)).text(reply.value)
+    return "an error" if reply.failure else _Values(syntax, Failure(Status.WRONG)).text(reply.value)
 
 
 def _reason(failure: Failure, last: Reply) -> str:

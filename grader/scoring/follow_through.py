@@ -101,8 +101,10 @@ class FollowThrough:
             return own, set(), False
         with self._reference.again({}) as reference, self.student.again({}) as theirs:
             theirs.fatal = dict(self.student.fatal)  # what hung once is not waited for again
-            students = [reference, theirs, self.student]
-            substitutes = {name: ByReference(self._suite, name, students, guess) for name in names}
+            substitutes = {
+                name: ByReference(self._suite, name, reference, theirs, self.student, guess)
+                for name in names
+            }
             with self.student.again(substitutes) as student:
                 verdicts = replay(self.assignment, student, [verdict.check for verdict in own])
         # A second try with nothing changed is no follow-through.

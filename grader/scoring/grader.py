@@ -8,13 +8,13 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-from msgspec import structs
 
 from grader.assignment.config import Question
 from grader.assignment.loaded import LoadedAssignment
 from grader.assignment.suite import Suite
 from grader.errors import GraderError, InputError
 from grader.feedback import FeedbackPart, Role, as_text
+from grader.languages.adapter import Rules
 from grader.languages.file_selection import select_files
 from grader.languages.python import packages
 from grader.languages.sources import Program
@@ -56,7 +56,8 @@ class Grader(AbstractContextManager["Grader"]):
         deadline: float = math.inf,
     ) -> None:
         self.assignment, self.suite, self.sandbox = assignment, assignment.suite, sandbox
-        self.rules = structs.replace(self.suite.rules, limits=limits or self.suite.config.limits)
+        config = self.suite.config
+        self.rules = Rules(self.suite.functions, config.packages, limits or config.limits)
         self._deadline = deadline
 
     def grade(self, files: Files, only: Collection[str] | None = None) -> Submission:

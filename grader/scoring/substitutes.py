@@ -39,13 +39,15 @@ def reference_program(assignment: LoadedAssignment, rules: Rules) -> tuple[Progr
 class ByReference:
     """Answers for one function, in the forms that the student's own version takes and gives.
 
-    `students` are the reference, a fresh copy of theirs to show the forms, and theirs as it was
-    graded. Where theirs never returns, `guess` stands for its answers.
+    `own` is a fresh copy of the `graded` student's code, which shows the forms. Where that never
+    returns, `guess` stands for its answers.
     """
 
-    def __init__(self, suite: Suite, name: str, students: list[Student], guess: Any) -> None:
+    def __init__(
+        self, suite: Suite, name: str, reference: Student, own: Student, graded: Student, guess: Any
+    ) -> None:
         self.guessed = self.declined = False
-        self._name, self._guess, (self._reference, self._own, graded) = name, guess, students
+        self._name, self._reference, self._own, self._guess = name, reference, own, guess
         calls = (wire.decode(suite.calls[index][1]) for index in suite.calls_of[name])
         self._calls = list({tuple(map(_form, call)): call for call in calls}.values())
         self._usual, self._right = accepted_answer(suite, graded, name)

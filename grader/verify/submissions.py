@@ -105,7 +105,7 @@ def try_broken(grader: Grader, name: str) -> list[Finding]:
 
 
 def _failed(graded: Submission) -> list[QuestionResult]:
-    return [q for q in graded.questions if q.status not in (Status.PASSED, Status.MANUAL)]
+    return [q for q in graded.questions if not q.is_fine]
 
 
 def _unscored(subject: str, graded: Submission) -> Finding:

@@ -120,9 +120,8 @@ def test_memorising_the_public_cases_earns_nothing(handout, folder):
 def test_every_mistake_is_named_unless_its_question_is_kept_secret(handout, folder):
     frozen = handout.suite
     private = Answers(folder, frozen.config)
-    questions = {name: q for q in frozen.config.questions for name in q.functions}
     for mistake in private.mistakes:
-        question = questions[mistake.function]
+        question = frozen.config.question_of(mistake.function)
         if mistake.function in unjudged(frozen, question):
             assert mistake.hint not in [shipped.hint for shipped in frozen.mistakes]
             continue

@@ -44,7 +44,9 @@ class OctaveRunner:
         self.notes: list[str] = []  # a file is parsed at its first call, and errors are that call's
 
     def start(self, sandbox: Sandbox, limits: Limits, substituted: Collection[str]) -> Worker:
-        folder = ScratchFolder(self._program, self._rules.functions, substituted)
+        folder = self._folder
+        if substituted:
+            folder = ScratchFolder(self._program, self._rules.functions, substituted)
         worker = sandbox.start(_launch(), folder.files, limits)
         # None of the student's code runs before the greeting.
         try:
@@ -111,8 +113,7 @@ def _explained(
 ) -> Reply:
     name, message = function.name, trouble.message[:2000]
     if message.startswith("out of memory"):
-        why = f"{name} ran out of memory (the limit is {limits.memory_mb} MB)."
-        return Reply(None, Status.OUT_OF_MEMORY, why)
+        return Reply(None, Status.OUT_OF_MEMORY, f"{name} {limits.out_of_memory}.")
     frames = reversed(_FRAME.findall(trouble.stack[:20_000]))
     places = (_place(folder, file, int(line)) for line, file in frames)
     trace = [*dict.fromkeys(filter(None, places))][-_TRACE_LINES:]

@@ -46,11 +46,11 @@ class Forbidden(PermissionError, FileNotFoundError):
 Forbidden.__module__ = "builtins"  # so that a traceback names nothing of ours
 
 
-def establish(readable: list[str]) -> None:
+def establish(readable: list[str], listable: list[str]) -> None:
     _seed()
     _allow_threads()
-    _hide_other_packages([path for path in readable if not path.endswith("-packages")])
-    _forbid([*_SYSTEM, *readable])
+    _hide_other_packages(readable)
+    _forbid([*_SYSTEM, *readable, *listable])
 
 
 def _seed() -> None:

@@ -14,6 +14,7 @@ class Load(Struct):
     folders: list[str]  # where imports are looked for
     packages: list[str]
     readable: list[str]  # what the sandbox lets it read, whether or not there is one
+    listable: list[str]
     skip: list[Line]  # top-level statements that ended an earlier worker
     substituted: dict[str, list[str]]  # function -> its parameters in the assignment
 

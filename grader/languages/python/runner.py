@@ -69,7 +69,8 @@ class PythonRunner:
                 defined_in=self._defined_in,
                 folders=list(dict.fromkeys(self._folders)),
                 packages=self._rules.packages,
-                readable=launch.readable + launch.listable,
+                readable=launch.readable,
+                listable=launch.listable,
                 skip=list(self._skipped),
                 substituted={name: self._rules.functions[name].parameters for name in substituted},
             )
@@ -108,11 +109,10 @@ class PythonRunner:
         if called.outcome == "asks":
             return Request(*convert(wire.decode(called.value), tuple[str, list[Any]]))
         name, trouble = function.name, called.trouble or Trouble("")
-        memory = f"{name} ran out of memory (the limit is {self._rules.limits.memory_mb} MB)."
         missing = f"{name} is not a function once your file has run. Any notes say why."
         failure, text = {
             "raised": (Status.RAISED, self._traceback(trouble)),
-            "memory": (Status.OUT_OF_MEMORY, memory),
+            "memory": (Status.OUT_OF_MEMORY, f"{name} {self._rules.limits.out_of_memory}."),
             "arguments": (Status.RAISED, function.wrong_parameters(trouble.summary)),
             "missing": (Status.MISSING, missing),
         }[called.outcome]

@@ -31,7 +31,7 @@ def main() -> None:
     load = msgpack.decode(frames.read(requests), type=Load)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     warnings.simplefilter("ignore")
-    conditions.establish(load.readable)
+    conditions.establish(load.readable, load.listable)
     sys.argv[:] = ["submission"]
     sys.meta_path.insert(0, NoPlots())
     sys.stdout = sys.stderr = printed = Printed()
