@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from solution import count_table
-from strategies import (
+from information_strategies import (
     counts,
     counts_with_zeros,
     edge_readings,
@@ -16,6 +15,7 @@ from strategies import (
     thin_readings,
     thin_tables,
 )
+from solution import count_table
 from tree_strategies import (
     close_calls,
     deep_trees,

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from hypothesis import given, settings
-from strategies import (
+from regression_strategies import (
     designs,
     edge_designs,
     edge_lassos,

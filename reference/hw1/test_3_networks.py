@@ -2,7 +2,7 @@
 
 import numpy as np
 from hypothesis import given, settings
-from strategies import (
+from network_strategies import (
     UNIT_PAIRS,
     edge_predictions,
     edge_steps,

@@ -4,8 +4,7 @@ import itertools
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from strategies import (
+from classifier_strategies import (
     ascents,
     bernoulli_models,
     distant_classes,
@@ -19,6 +18,7 @@ from strategies import (
     overlapping_classes,
     thin_classes,
 )
+from hypothesis import given, settings
 
 from grader import check, expect
 

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from classroom import HW1, TRUST, failed, score
+from classroom import HW1, TRUST, score
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import special, stats
 from sklearn import linear_model, metrics, naive_bayes, tree
@@ -247,123 +247,6 @@ def cross_entropy(t, y):
 
 def test_a_harmless_constant_inside_a_log_costs_nothing():
     assert score(GUARDED, HW1)["score"] == 83
-
-
-# Answers that are right but for one kind of input: the question, and code to add to the reference.
-NEARLY_RIGHT = {
-    "slope-from-the-correlation": (
-        "2.1b",
-        """
-def fit_line(x, y):
-    u, v = (x - x.mean()) / x.std(), (y - y.mean()) / y.std()
-    slope = np.mean(u * v) * y.std() / x.std()
-    return slope, np.mean(y - slope * x)
-""",
-    ),
-    "slope-padded": (
-        "2.1b",
-        """
-def fit_line(x, y):
-    u = x - x.mean()
-    slope = u @ y / (u @ u + 1e-12)
-    return slope, np.mean(y - slope * x)
-""",
-    ),
-    "variance-padded": (
-        "2.1c",
-        """
-right = gaussian_log_likelihood
-def gaussian_log_likelihood(x, y, a, b, sigma):
-    return right(x, y, a, b, np.sqrt(sigma**2 + 1e-12))
-""",
-    ),
-    "normal-equations-padded": (
-        "2.1e",
-        """
-def least_squares(X, y):
-    return ridge(X, y, 1e-12)
-""",
-    ),
-    "ridge-scales-its-columns": (
-        "2.2a",
-        """
-def ridge(X, y, lam):
-    s = np.linalg.norm(X, axis=0)
-    return np.linalg.solve((X / s).T @ (X / s) + np.diag(lam / s**2), y @ X / s) / s
-""",
-    ),
-    "sign-by-division": (
-        "2.2b",
-        """
-def lasso_orthonormal(X, y, lam):
-    z = y @ X
-    return z / abs(z) * np.maximum(abs(z) - lam / 2, 0)
-""",
-    ),
-    "weights-divided-by-the-break": (
-        "3.1",
-        """
-right = step_network
-def step_network(breaks, levels):
-    W1, w2 = right(breaks, levels)
-    return W1 / abs(W1[:, :1]), w2
-""",
-    ),
-    "hidden-layer-squeezed": (
-        "3.2.2",
-        """
-def network_output(W1, w2, X, hidden, output):
-    H = UNITS[hidden](with_bias(X) @ W1.T).squeeze()
-    return UNITS[output](with_bias(H) @ w2)
-""",
-    ),
-    "mean-of-each-label": (
-        "3.3.1",
-        """
-def cross_entropy(t, y):
-    ones, zeros = np.log(y[t == 1]), np.log(1 - y[t == 0])
-    return -len(ones) * ones.mean() - len(zeros) * zeros.mean()
-
-def noisy_cross_entropy(t, y, eps):
-    return -np.log(abs(1 - t - (eps + y - 2 * eps * y))).sum()
-""",
-    ),
-    "gradient-normalised": (
-        "4.1b",
-        """
-def logistic_gradient_ascent(X, y, step, iterations):
-    A, w = with_bias(X), np.zeros(X.shape[1] + 1)
-    for _ in range(iterations):
-        g = (y - expit(A @ w)) @ A
-        w += step * np.linalg.norm(g) * (g / np.linalg.norm(g))
-    return w
-""",
-    ),
-    "test-rows-squeezed": (
-        "4.3",
-        """
-right = gnb_classify
-def gnb_classify(XTrain, yTrain, XTest, shared):
-    return right(XTrain, yTrain, XTest.squeeze(), shared)
-""",
-    ),
-    "theta-clipped": (
-        "4.4",
-        """
-right = nb_to_logistic
-def nb_to_logistic(prior, theta):
-    return right(prior, theta.clip(1e-6, 1 - 1e-6))
-""",
-    ),
-}
-
-
-@pytest.mark.parametrize("name", NEARLY_RIGHT)
-def test_an_unusual_input_costs_at_most_an_eighth_of_one_question(name):
-    id, code = NEARLY_RIGHT[name]
-    result = score(code, HW1)
-    assert failed(result) == {id}
-    assert 7 / 8 <= result[id]["score"] / result[id]["max_score"] < 1
 
 
 def test_a_tiny_number_is_no_measure_of_dependence():

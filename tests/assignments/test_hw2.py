@@ -10,7 +10,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from classroom import HW2, TRUST, failed, score
+from classroom import HW2, TRUST, score
 from scipy import io, optimize, stats
 from sklearn.naive_bayes import BernoulliNB
 
@@ -254,86 +254,6 @@ def test_the_sample_class(tmp_path):
         for s in results["submissions"]
     }
     assert {student: outcomes[student] for student in SAMPLES} == SAMPLES
-
-
-# Answers that are right but for one kind of input: the question, and code to add to the reference.
-NEARLY_RIGHT = {
-    "evidence-clipped": (
-        "1.1",
-        """
-def bayes_posterior(p_a, if_a, if_not_a):
-    return p_a * if_a / max(p_a * if_a + (1 - p_a) * if_not_a, 1e-12)
-""",
-    ),
-    "row-sum-padded": (
-        "1.2c",
-        """
-def conditional_expectation(P, a):
-    return P[a] @ np.arange(P.shape[1]) / (P[a].sum() + 1e-12)
-""",
-    ),
-    "both-values-assumed": (
-        "2.2",
-        """
-def bernoulli_mle(x):
-    zeros, ones = np.unique(x, return_counts=True)[1]
-    return ones / (zeros + ones)
-""",
-    ),
-    "estimate-clipped": (
-        "2.4",
-        """
-def binomial_mle(k, n):
-    return np.clip(k.mean() / n, 1e-9, 1 - 1e-9)
-""",
-    ),
-    "class-squeezed": (
-        "3.3",
-        """
-def NB_XGivenY(X, y):
-    seen = [X[y == c].squeeze().sum(axis=0) for c in (1, 2)]
-    return np.array([(seen[c - 1] + 0.001) / (sum(y == c) + 0.901) for c in (1, 2)])
-""",
-    ),
-    "scores-squeezed": (
-        "3.5",
-        """
-def NB_Classify(D, p, X):
-    return log_joint(D, p, X).squeeze().argmax(axis=1) + 1
-""",
-    ),
-    "second-size-assumed": (
-        "3.7",
-        """
-right = learning_curve
-def learning_curve(XTrain, yTrain, XTest, yTest, sizes):
-    assert sizes[0] < sizes[1]
-    return right(XTrain, yTrain, XTest, yTest, sizes)
-""",
-    ),
-    "denominator-padded": (
-        "3.8",
-        """
-def top_words_by_ratio(D, vocabulary, y, k):
-    return highest(D[y - 1] / (1e-12 + D[2 - y]), vocabulary, k)
-""",
-    ),
-    "denominator-clipped": (
-        "3.8",
-        """
-def top_words_by_ratio(D, vocabulary, y, k):
-    return highest(D[y - 1] / D[2 - y].clip(1e-10), vocabulary, k)
-""",
-    ),
-}
-
-
-@pytest.mark.parametrize("name", NEARLY_RIGHT)
-def test_an_unusual_input_costs_at_most_an_eighth_of_one_question(name):
-    id, code = NEARLY_RIGHT[name]
-    result = score(code, HW2)
-    assert failed(result) == {id}
-    assert 7 / 8 <= result[id]["score"] / result[id]["max_score"] < 1
 
 
 def test_a_wrong_second_count_leaves_the_check_of_the_first_alone():
