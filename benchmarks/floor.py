@@ -23,7 +23,7 @@ from grader.values import wire
 
 def main() -> None:
     assignment = load_assignment(HW2, store.graded(HW2))
-    right = {name: assignment.answers.function(name) for name in assignment.suite.config.functions}
+    right = {name: assignment.answers.reference.find(name) for name in assignment.suite.functions}
     cases = [
         partial(assignment.bodies[check.id], **wire.decode(case.values))
         for check in assignment.suite.checks

@@ -1,6 +1,6 @@
-"""An autograder for numerical homework. These three names are all that an author needs."""
+"""An autograder for numerical homework. These four names are all that an author needs."""
 
-from grader.authoring import check, mistake
+from grader.authoring import check, mistake, run
 from grader.values.compare import expect
 
-__all__ = ["check", "expect", "mistake"]
+__all__ = ["check", "expect", "mistake", "run"]

@@ -1,11 +1,14 @@
-"""The decorators with which an author marks checks and known mistakes."""
+"""What an author writes with: the decorators for checks and known mistakes, and `run`."""
 
-import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from pathlib import PurePath
+from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from msgspec import Struct
+
+from grader.scripts.script import Side
+from grader.text import listed
 
 AnyFunction = Callable[..., Any]
 F = TypeVar("F", bound=AnyFunction)
@@ -18,6 +21,8 @@ class CheckOptions(Struct, frozen=True):
     public: bool
     ties: bool
     any_size: bool
+    in_place: bool = False
+    random: bool = False
 
 
 def check(
@@ -28,6 +33,8 @@ def check(
     public: bool = False,
     ties: bool = False,
     any_size: bool = False,
+    in_place: bool = False,
+    random: bool = False,
 ) -> Callable[[F], F]:
     """Mark a pytest test as a check of a question. Its docstring is its title."""
     if not isinstance(question, str):
@@ -36,7 +43,7 @@ def check(
         raise ValueError(f"weight={weight} must be 0 or more")
     if hidden and public:
         raise ValueError("a check cannot be both hidden and public")
-    options = CheckOptions(question, weight, hidden, public, ties, any_size)
+    options = CheckOptions(question, weight, hidden, public, ties, any_size, in_place, random)
 
     def mark(test: F) -> F:
         vars(test)["grader_options"] = options
@@ -51,20 +58,21 @@ def options_of(test: AnyFunction) -> CheckOptions | None:
 
 @dataclass(eq=False)
 class Mistake:
-    """A wrong version of one function, in one or more variants."""
+    """A wrong version of one function, class, variable or program, in one or more variants."""
 
     id: str
     function: str
     hint: str
     variants: list[AnyFunction]
+    file: PurePath | None = None
 
     def variant(self, wrong: F) -> F:
         """Add another way to make the same mistake, such as the other tie-break."""
         self.variants.append(wrong)
         return wrong
 
-    def __call__(self, *arguments: Any) -> Any:
-        return self.variants[0](*arguments)
+    def __call__(self, *arguments: Any, **by_name: Any) -> Any:
+        return self.variants[0](*arguments, **by_name)
 
 
 def mistake(function: str) -> Callable[[AnyFunction], Mistake]:
@@ -73,9 +81,45 @@ def mistake(function: str) -> Callable[[AnyFunction], Mistake]:
         raise TypeError('name the function in quotes, as in @mistake("mean")')
 
     def mark(wrong: AnyFunction) -> Mistake:
-        hint = " ".join((inspect.getdoc(wrong) or "").split())
+        hint = " ".join((wrong.__doc__ or "").split())
         if not hint:
             raise ValueError(f"{wrong.__name__} needs a docstring: it is the student's hint")
         return Mistake(wrong.__name__.strip("_").replace("_", "-"), function, hint, [wrong])
 
     return mark
+
+
+class Files(dict[str, Any]):
+    """By path: text, or bytes for a file that is not text."""
+
+    def __missing__(self, path: str) -> NoReturn:
+        written = f"It wrote only {listed(sorted(self)[:5])}." if self else "It wrote no file."
+        raise AssertionError(f"The program should write {path}. {written}")
+
+
+class Ran(NamedTuple):
+    stdout: str
+    files: Files  # those that it wrote or changed
+
+
+def run(
+    side: Side,
+    program: str,
+    args: Iterable[object] = (),
+    files: Mapping[str, str | bytes] | None = None,
+    stdin: str = "",
+) -> Ran:
+    """Run a program of `student` or `reference`, in a new folder that holds `files`.
+
+    An exit status other than 0 fails the case.
+    """
+    __tracebackhide__ = True
+    if isinstance(args, str):
+        raise TypeError(f"give the arguments as a list: args={args.split()!r}")
+    for path in map(PurePath, files or ()):
+        if path.is_absolute() or ".." in path.parts:
+            raise ValueError(f"{path} is outside the program's folder")
+    argv = [program, *map(str, args)]
+    side.__script__.on_name(program)
+    done = side.__script__.step(program, "run", (argv, dict(files or {}), stdin))
+    return Ran(done["stdout"], Files(done["files"]))

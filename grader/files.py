@@ -51,6 +51,15 @@ def tar_of(files: Mapping[str, bytes]) -> bytes:
     return packed.getvalue()
 
 
+def files_in(root: Path) -> dict[str, Path]:
+    """By relative path, in order, less those that are hidden."""
+    paths: list[Path] = []
+    for parent, folders, names in os.walk(root, followlinks=True):
+        folders[:] = [name for name in folders if name[0] != "." and name != "__pycache__"]
+        paths += [Path(parent, name) for name in names if name[0] != "."]
+    return {path.relative_to(root).as_posix(): path for path in sorted(paths) if path.is_file()}
+
+
 def content_hash(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 

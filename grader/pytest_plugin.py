@@ -3,22 +3,26 @@
 It is loaded into every pytest run, so what is slow to import waits until it is needed.
 """
 
+import inspect
 import tempfile
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn, cast
 
 import pytest
 
 from grader.assignment import config, data
 from grader.assignment.answers import Answers
 from grader.assignment.authors_code import importing_from
-from grader.assignment.case_run import Ask, CaseRun, Functions
-from grader.assignment.suite import Call
+from grader.assignment.case_run import CaseRun
+from grader.assignment.recorded import Recorded
+from grader.assignment.reference import STARTER
 from grader.errors import GraderError, InputError
-from grader.languages.adapter import Reply
+from grader.scripts.script import Script, Side
+from grader.scripts.steps import Ask
+from grader.values import wire
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -29,9 +33,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_ignore_collect(collection_path: Path) -> bool | None:
-    """An alternative is a submission, and may have tests of its own."""
+    """These folders hold submissions, which may have tests of their own."""
     is_ours = (collection_path.parent / config.FILE).is_file()
-    return (collection_path.name == "alternatives" and is_ours) or None
+    return (collection_path.name in ("alternatives", "solution", STARTER) and is_ours) or None
 
 
 @pytest.hookimpl(wrapper=True)
@@ -45,23 +49,66 @@ def pytest_make_collect_report(collector: pytest.Collector) -> Generator[None, A
         return (yield)
 
 
-@pytest.fixture
-def student(request: pytest.FixtureRequest, grader_answers: Answers, grader_ask: Ask) -> Any:
-    """The functions under test."""
-    options, question = grader_answers.config.place_of(request.function, request.path)
+def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> bool | None:
+    """Each case gets a `student` and a `reference` of its own, as it does in grading."""
+    __tracebackhide__ = True
+    item, test = pyfuncitem, pyfuncitem.obj
+    if not isinstance(item.funcargs.get("student"), _Unready):
+        return None
+    from grader.assignment.drawing import replacing
 
-    def call_student(call: Call) -> Any:
+    fixed = {name: item.funcargs[name] for name in inspect.signature(test).parameters}
+    run_case = _case_runner(item)
+    if not hasattr(test, "hypothesis"):
+        run_case(**fixed)
+        return True
+    with replacing(test.hypothesis, "inner_test", run_case):
+        test(**fixed)
+    return True
+
+
+def _case_runner(item: pytest.Function) -> Callable[..., None]:
+    from grader.freezing.recording import Recorder
+
+    private, ask = cast(_Unready, item.funcargs["student"]).parts
+    options, question = private.config.place_of(item.function, item.path)
+    recorder = Recorder(private, lambda: private, None)
+    check = recorder.add(item.path.stem, item.function, options)
+
+    def run_case(student: object = None, reference: object = None, **values: Any) -> None:
         __tracebackhide__ = True
-        grader_answers.config.require_own(question, call[0])
-        return CaseRun(options, grader_ask, grader_answers.truth).student(call)
+        if (case := recorder.record(check, question, wire.encode(values))) and ask:
+            recorded = Recorded(recorder, case, lambda: private)
+            sides = ask, recorded.reference, recorded.model_for
+            run = CaseRun(options, private.kind_of, *sides, case.seed)
+            run.play(recorder.bodies[check.id], case.values)
 
-    return Functions(call_student)
+    return run_case
+
+
+class _Unready:
+    """What a fixture gets for `student`. It would be frozen with the reference's answers."""
+
+    def __init__(self, private: Answers, ask: Ask | None) -> None:
+        self.parts = private, ask
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise AttributeError(
+            f"a fixture cannot use student.{name}, since it runs once for the whole class. Make it "
+            "a plain function, and call that in the check"
+        )
+
+
+@pytest.fixture
+def student(grader_answers: Answers, grader_ask: Ask | None) -> Any:
+    """The code under test."""
+    return _Unready(grader_answers, grader_ask)
 
 
 @pytest.fixture
 def reference(grader_answers: Answers) -> Any:
-    """The functions of solution.py."""
-    return Functions(grader_answers.truth)
+    """The solution. In a fixture, it takes and gives only plain data."""
+    return Side(Script(grader_answers.local().ask, grader_answers.kind_of, b"fixture"))
 
 
 @pytest.fixture(scope="module")
@@ -79,14 +126,16 @@ def _data_file(folder: Path, run: pytest.Config) -> Path:
 @pytest.fixture(scope="module")
 def grader_answers(request: pytest.FixtureRequest) -> Answers:
     with _exiting_on_error():
-        return Answers(request.path.parent, config.read(request.path.parent))
+        folder, settings = request.path.parent, config.read(request.path.parent)
+        given = request.config.option.grader_data
+        return Answers(folder, settings, data.beside_the_code(folder, settings, given))
 
 
 @pytest.fixture(scope="module")
-def grader_ask(request: pytest.FixtureRequest, grader_answers: Answers) -> Iterator[Ask]:
+def grader_ask(request: pytest.FixtureRequest) -> Iterator[Ask | None]:
     options, folder = request.config.option, request.path.parent
     if not options.submission:
-        yield lambda call: Reply(grader_answers.truth(call))
+        yield None
         return
     from grader import intake
     from grader.assignment.loaded import load_assignment

@@ -1,74 +1,106 @@
 """The private half of an assignment: the reference and the known mistakes."""
 
-import ast
 import inspect
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from grader.assignment import excerpts
-from grader.assignment.authors_code import (
-    import_file,
-    importing_from,
-    require_distinct_names,
-    run_file,
-)
+from grader.assignment.authors_code import import_file, importing_from, require_distinct_names
 from grader.assignment.config import FILE, Config
-from grader.assignment.suite import Call
+from grader.assignment.local import Local
+from grader.assignment.reference import Reference
 from grader.authoring import Mistake
 from grader.errors import InputError
-from grader.languages.known import LANGUAGES
-from grader.languages.sources import Function
-from grader.text import CODE_ENCODING, decode
-from grader.values import wire
-
-SOLUTION = "solution.py"
+from grader.scripts.chance import Chance
+from grader.scripts.steps import Kind
+from grader.values import classes
 
 
 class Answers:
-    def __init__(self, folder: Path, config: Config) -> None:
-        solution = folder / SOLUTION
-        if not solution.is_file():
-            raise InputError(f"{solution} is missing. It holds the reference solution.")
-        self.folder, self.config, self.reference = folder, config, run_file(solution)
-        for name in config.functions:
-            if not inspect.isfunction(vars(self.reference).get(name)):
-                raise InputError(f"{solution} does not define {name}, which {FILE} lists.")
+    """`data` lies beside the reference, and `seed` is for what it draws while it loads."""
+
+    def __init__(
+        self, folder: Path, config: Config, data: Mapping[str, bytes], seed: bytes = b"once"
+    ) -> None:
+        self.folder, self.config, self.reference = folder, config, Reference(folder, data)
+        with Chance(seed):
+            self.kinds = {name: self._asked_as(name) for name in config.names}
         with importing_from(folder):
-            self.mistakes = _mistakes(folder, config, self.reference)
+            if not self.reference.stands_alone:
+                sys.modules["solution"] = solution = ModuleType("solution")
+                vars(solution)["__getattr__"] = self.reference.find
+            self.mistakes = _mistakes(folder, config)
+        for mistake in self.mistakes:
+            self._require_signature(mistake)
 
-    def truth(self, call: Call) -> Any:
-        return wire.decode(wire.encode(self.function(call[0])(*wire.decode(call[1]))))
+    def local(self, wrong: Mapping[str, Any] | None = None) -> Local:
+        return Local(self.reference, self.config.variables, wrong)
 
-    def function(self, name: str) -> Callable[..., Any]:
-        function: Callable[..., Any] | None = vars(self.reference).get(name)
-        if not callable(function):
-            raise AttributeError(f"{SOLUTION} defines no function {name}")
-        return function
+    def kind_of(self, name: str) -> Kind | None:
+        """Of any name in the reference. A library's class is none of the assignment's."""
+        if name not in self.kinds:
+            try:
+                value = self.reference.find(name)
+            except AttributeError:
+                return None
+            if inspect.isclass(value) and classes.is_library(value.__module__):
+                return None
+            self.kinds[name] = _kind(value)
+        return self.kinds[name]
 
-    def declared(self, name: str) -> Function:
-        """A function that is asked for, as the reference declares it."""
-        is_provided = self.config.question_of(name).provided
-        return Function(
-            name=name,
-            parameters=list(inspect.signature(self.function(name)).parameters),
-            doc=inspect.getdoc(self.function(name)) or "",
-            provided=_provided(self.folder, name) if is_provided else {},
-        )
+    def _asked_as(self, name: str) -> Kind:
+        question, reference = self.config.question_of(name), self.reference
+        lacks = InputError(f"{reference.place} does not define {name}, which {FILE} lists.")
+        if name in question.programs:
+            if name not in reference.trees:
+                raise InputError(f"{self.folder / 'solution' / name} is missing. {FILE} lists it.")
+            return Kind.PROGRAM
+        top, _, method = name.partition(".")
+        try:
+            value = reference.find(top)
+        except AttributeError:
+            raise lacks from None
+        if name in question.variables:
+            return Kind.VARIABLE
+        if method and not (inspect.isclass(value) and hasattr(value, method)):
+            raise lacks
+        if (kind := Kind.METHOD if method else _kind(value)) is Kind.VARIABLE:
+            raise InputError(
+                f"{reference.place}: {name} is no function. List it under `variables`."
+            )
+        return kind
+
+    def _require_signature(self, mistake: Mistake) -> None:
+        name, kind = mistake.function, self.kinds[mistake.function]
+        top, _, method = name.partition(".")
+        right: Callable[..., Any] = lambda: None  # noqa: E731
+        if kind in (Kind.FUNCTION, Kind.CLASS, Kind.METHOD):
+            right = self.reference.find(top)
+            right = inspect.unwrap(inspect.getattr_static(right, method)) if method else right
+        parameters = inspect.signature(getattr(right, "fget", right)).parameters.values()
+        by_position = [p.name for p in parameters if p.kind <= p.POSITIONAL_OR_KEYWORD]
+        by_name = {p.name: None for p in parameters if p.kind is p.KEYWORD_ONLY}
+        for variant in mistake.variants:
+            try:
+                inspect.signature(variant).bind(*by_position, **by_name)
+            except TypeError:
+                raise InputError(
+                    f"{mistake.file}: {mistake.id} must take the arguments of "
+                    f"{name}({', '.join([*by_position, *by_name])})."
+                ) from None
+            except ValueError:  # a built-in function may not tell its signature
+                continue
 
 
-def _provided(folder: Path, name: str) -> dict[str, str]:
-    tree = ast.parse((folder / SOLUTION).read_bytes())
-    statements = excerpts.needed(excerpts.without_annotations(tree.body), [name])
-    files = {"python": excerpts.text_of(statements)}
-    for language in LANGUAGES.values():
-        if (path := folder / "provided" / f"{name}{language.suffixes[0]}").is_file():
-            files[language.name] = decode(path.read_bytes(), CODE_ENCODING)
-    return files
+def _kind(value: Any) -> Kind:
+    if inspect.isclass(value):
+        return Kind.EXCEPTION if issubclass(value, BaseException) else Kind.CLASS
+    return Kind.FUNCTION if callable(value) else Kind.VARIABLE
 
 
-def _mistakes(folder: Path, config: Config, reference: ModuleType) -> list[Mistake]:
+def _mistakes(folder: Path, config: Config) -> list[Mistake]:
     if (folder / "mistakes.py").exists() and any(folder.glob("mistakes/*.py")):
         raise InputError(f"{folder / 'mistakes.py'} hides the folder mistakes. Move it in there.")
     found: dict[str, Mistake] = {}
@@ -80,24 +112,10 @@ def _mistakes(folder: Path, config: Config, reference: ModuleType) -> list[Mista
                 continue
             if found.setdefault(value.id, value) is not value:
                 raise InputError(f"{path}: another mistake is already called {value.id}.")
-            if value.function not in config.functions:
+            if value.function not in config.names:
                 raise InputError(
                     f"{path}: {value.id} is a mistake in {value.function}, which {FILE} does not "
                     "list."
                 )
-            _require_signature(path, value, vars(reference)[value.function])
+            value.file = path
     return list(found.values())
-
-
-def _require_signature(path: Path, mistake: Mistake, right: Callable[..., Any]) -> None:
-    names = list(inspect.signature(right).parameters)
-    for variant in mistake.variants:
-        try:
-            inspect.signature(variant).bind(*names)
-        except TypeError:
-            raise InputError(
-                f"{path}: {mistake.id} must take the arguments of "
-                f"{mistake.function}({', '.join(names)})."
-            ) from None
-        except ValueError:  # a built-in function may not tell its signature
-            continue

@@ -80,19 +80,6 @@ def import_file(folder: Path, path: Path) -> ModuleType:
         raise InputError(blame(error, folder, path)) from None
 
 
-def run_file(path: Path) -> ModuleType:
-    """A private copy of a file that stands alone, as a solution does."""
-    module = ModuleType(path.stem)
-    module.__file__ = str(path)
-    try:
-        exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
-    except AUTHORS_ERRORS as error:
-        beside = isinstance(error, ImportError) and (path.parent / f"{error.name}.py").exists()
-        advice = ". A solution stands alone: it imports nothing from its folder." * beside
-        raise InputError(blame(error, path.parent, path) + advice) from None
-    return module
-
-
 def require_distinct_names(path: Path) -> None:
     """Of two checks or mistakes with one name, Python would keep the second and say nothing."""
     lines: dict[str, int] = {}

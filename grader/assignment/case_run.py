@@ -1,150 +1,144 @@
-"""Running one check on one case: the `student` and `reference` that its body sees."""
+"""Running one check on one case, and finding which step is to blame where it fails."""
 
+import hashlib
 import inspect
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from functools import partial
-from typing import Any, NoReturn
+from contextlib import nullcontext
+from dataclasses import replace
+from typing import Any
 
-from grader.assignment.suite import Call
-from grader.authoring import AnyFunction, CheckOptions
-from grader.languages.adapter import Reply
+from grader.assignment.judging import Failure, Judged, Model
+from grader.authoring import CheckOptions
 from grader.results import Status
+from grader.scripts.callbacks import Ungradable
+from grader.scripts.chance import Chance
+from grader.scripts.script import KindOf, NeedsScript, Script, Side, result_of
+from grader.scripts.steps import Ask, Call
 from grader.values import wire
-from grader.values.compare import Comparison, Mismatch, conform
+from grader.values.compare import SAME, accepts, difference
+from grader.values.mismatch import Comparison, Mismatch
+from grader.values.wire import Raised
 
 Body = Callable[..., object]
-Ask = Callable[[Call], Reply]
-Truth = Callable[[Call], Any]
-
-
-@dataclass
-class Failure:
-    status: Status
-    calls: list[tuple[Call, Reply]] = field(default_factory=list)
-    message: str = ""  # the author's words
-    mismatch: Mismatch | None = None
-    returned: bool = False  # the mismatch is in what the call returned, not in a value made from it
-    output: int | None = None  # and, of several outputs, in this one
-
-    @property
-    def size(self) -> int:
-        return sum(len(arguments) for (_, arguments), _ in self.calls)
-
-    @property
-    def comparison(self) -> Comparison | None:
-        return self.mismatch.comparison if self.mismatch else None
-
-
-class Functions:
-    """Turns `functions.f(x, y)` into `handle(("f", encoded arguments))`."""
-
-    def __init__(self, handle: Truth) -> None:
-        self._handle = handle
-
-    def __getattr__(self, name: str) -> Callable[..., Any]:
-        if name.startswith(("__", "_repr_")):  # Hypothesis asks how to print us
-            raise AttributeError(name)
-        return partial(self._call, name)
-
-    def _call(self, name: str, /, *arguments: Any, **by_name: Any) -> Any:
-        __tracebackhide__ = True
-        if by_name:
-            raise TypeError(f"pass {name} its arguments by position: students may rename them")
-        return self._handle((name, wire.encode(list(arguments))))
+# What a check raises on a value in a form that it does not expect.
+_OF_FORM = LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RuntimeError
 
 
 class CaseRun:
-    """`truth` gives the reference's answers, whose form the student's must have."""
+    """`model_for` gives the reference's answers, whose form the student's must have.
 
-    def __init__(self, options: CheckOptions, ask: Ask, truth: Truth) -> None:
-        self.calls: list[tuple[Call, Reply]] = []
-        self._options, self._ask, self._truth = options, ask, truth
-        self._values: list[Any] = []  # for each call, the very object that the check got
-        self._failure: Failure | None = None  # it stands, even if the check catches the error
+    The check draws its random numbers from `seed`. Each side has its own, which `salt` changes.
+    """
 
-    def student(self, call: Call) -> Any:
+    def __init__(
+        self,
+        options: CheckOptions,
+        kind_of: KindOf,
+        student: Ask,
+        reference: Ask,
+        model_for: Callable[[Call], Model | None] | None,
+        seed: bytes = b"",
+        salt: bytes = b"",
+    ) -> None:
+        theirs, ours = (
+            seed and hashlib.sha256(seed + s).digest() for s in (b"s" + salt, b"r" + salt)
+        )
+        self.student = Judged(options, student, kind_of, theirs, model_for)
+        self.reference = Script(reference, kind_of, ours, in_place=options.in_place)
+        self._options, self._seed = options, seed
+
+    def play(self, body: Body, values: bytes) -> None:
+        """Raises what the check raises."""
         __tracebackhide__ = True
-        like, reply = self._truth(call), self._ask(call)
-        self.calls.append((call, reply))
-        self._values.append(None)
-        if reply.failure:
-            self._fail(Failure(reply.failure, [(call, reply)]), reply.message)
-
-        def refuse(mismatch: Mismatch) -> NoReturn:
-            # A check of form has no answer to show, and a free shape has no single one.
-            if self._options.weight and not self._options.any_size:
-                mismatch.comparison = Comparison(reply.value, like, 0, 0)
-            self._fail(Failure(Status.WRONG, [(call, reply)], "", mismatch, True), str(mismatch))
-
-        def misfit(mismatch: Mismatch) -> Any:
-            return _Misfit(partial(refuse, mismatch)) if self._options.weight else refuse(mismatch)
-
-        try:
-            value = conform(reply.value, like, any_size=self._options.any_size, misfit=misfit)
-        except Mismatch as mismatch:
-            refuse(mismatch)
-        self._values[-1] = value
-        return value
+        with Chance(self._seed) if self._seed else nullcontext():
+            body(student=Side(self.student), reference=Side(self.reference), **wire.decode(values))
+        for refuse in self.student.unused * (not self._options.weight):  # a check of form
+            refuse()
 
     def run(self, body: Body, values: bytes) -> Failure | None:
         """None if the case passes. An error of the check's own is raised."""
         try:
-            student, reference = Functions(self.student), Functions(self._truth)
-            body(student=student, reference=reference, **wire.decode(values))
-        except Mismatch as mismatch:
-            return self._failure or self._located(mismatch)
+            self.play(body, values)
+        except NeedsScript:
+            if not self.student.failure:
+                raise Ungradable("it takes other steps than it did with the reference") from None
         except BaseException as error:
+            if failure := self.student.failure or self._explained(error):
+                return failure
             # Told by name, so that a student's self-check need import neither library.
-            kind = type(error).__name__
-            if isinstance(error, AssertionError) or kind == "Failed":  # pytest.fail
-                return self._failure or Failure(Status.WRONG, self.calls, str(error).strip())
-            if kind != "UnsatisfiedAssumption" and not self._failure:  # hypothesis.assume
+            if type(error).__name__ != "UnsatisfiedAssumption":  # hypothesis.assume
                 raise
-        return self._failure
+        return self.student.failure
 
-    def _fail(self, failure: Failure, message: str) -> NoReturn:
-        __tracebackhide__ = True
-        self._failure = self._failure or failure
-        raise AssertionError(message) from None
+    def _explained(self, error: BaseException) -> Failure | None:
+        student = self.student
+        for number, raised in student.errors.items():
+            if error is raised:
+                return student.failure_at(number, Status.RAISED, message=self._should_raise(number))
+        if isinstance(error, Mismatch):
+            return self._located(error)
+        if type(error).__name__ == "Failed" and str(error).startswith("DID NOT RAISE"):
+            last = len(student.steps) - 1
+            return student.failure_at(last, message=self._should_raise(last), returned=True)
+        if isinstance(error, AssertionError) or type(error).__name__ == "Failed":  # pytest.fail
+            message = str(error).strip()
+            return (not message and self._unlike_the_reference()) or self._of_all(message)
+        if isinstance(error, _OF_FORM) and student.doubts:
+            number, doubt = student.doubts.popitem()
+            if doubt:
+                return student.failure_at(number, mismatch=doubt, returned=True)
+            cause = f"{type(error).__name__}: {error}"
+            return self._of_all(f"What this leaves is not in the form that is asked for ({cause}).")
+        return None
+
+    def _should_raise(self, number: int) -> str:
+        model = self.student.models.get(number)
+        if not (model and isinstance(model.value, Raised)):
+            return ""
+        return f"This should raise {model.value.classes[0].rpartition('.')[2]}."
+
+    def _of_all(self, message: str, mismatch: Mismatch | None = None) -> Failure:
+        steps, given = self.student.steps[:], self.student.given.objects
+        return Failure(Status.WRONG, steps, message, mismatch, given=given)
 
     def _located(self, mismatch: Mismatch) -> Failure:
-        """One call shows it, if `expect` refused what that call returned, and wanted its answer."""
-        comparison = mismatch.comparison
+        """One step shows it, if `expect` refused what that step returned, and wanted its answer."""
+        student, comparison = self.student, mismatch.comparison
         assert comparison
+        is_alone = len(student.steps) == 1
         # Where several answers are right, the check may want another than the reference's.
-        is_free = self._options.ties and len(self.calls) == 1
-        for made, value in zip(self.calls[::-1], self._values[::-1], strict=True):
-            for output, part, right in _outputs(value, self._truth(made[0])):
-                if part is comparison.got and (is_free or comparison.accepts(right)):
-                    why = mismatch.why * (len(self.calls) == 1)  # or it speaks of the others
-                    return Failure(Status.WRONG, [made], why, mismatch, True, output)
-        return Failure(Status.WRONG, self.calls, mismatch.why, mismatch)
+        is_free = (self._options.ties and is_alone) or self._options.random
+        for number, value in reversed(student.values.items()):
+            call, model = student.steps[number][0], student.models.get(number)
+            for output, part, right in _outputs(value, model and result_of(call, model.value)):
+                if part is comparison.got and (is_free or accepts(comparison, right)):
+                    why = mismatch.why * bool(is_alone or call.key)  # or it speaks of the others
+                    return student.failure_at(
+                        number, message=why, mismatch=mismatch, returned=True, output=output
+                    )
+        failure = self._of_all(mismatch.why, mismatch)
+        return replace(failure, argument=student.argument_link(comparison.got))
+
+    def _unlike_the_reference(self) -> Failure | None:
+        """A bare `assert` says nothing, so its last answer is set beside the reference's."""
+        student, options = self.student, self._options
+        number = len(student.steps) - 1
+        model = student.models.get(number)
+        is_free = options.ties or options.random or options.any_size or not options.weight
+        if is_free or not (model and model.is_exact) or number not in student.values:
+            return None
+        call, reply = student.steps[number]
+        got, right = result_of(call, reply.value), result_of(call, model.value)
+        if call.operation == "run" or not (mismatch := difference(got, right)):
+            return None
+        mismatch.comparison = Comparison(got, right, *SAME)
+        return student.failure_at(number, mismatch=mismatch, returned=True)
 
 
 def _outputs(value: Any, right: Any) -> Iterator[tuple[int | None, Any, Any]]:
     yield None, value, right
-    if isinstance(value, tuple):
-        yield from zip(range(len(value)), value, right, strict=True)
-
-
-class _Misfit:
-    """Stands for one output of several that has the wrong form. Any use of it fails the case."""
-
-    def __init__(self, refuse: Callable[[], NoReturn]) -> None:
-        self.refuse = refuse
-
-    def __getattribute__(self, *_: object, **__: object) -> NoReturn:
-        __tracebackhide__ = True
-        refuse: Callable[[], NoReturn] = object.__getattribute__(self, "refuse")
-        refuse()
-
-
-_BINARY = "add and divmod floordiv matmul mod mul or pow sub truediv xor".split()  # noqa: SIM905
-_OTHERS = """abs array bool complex contains eq float format ge getitem gt hash index int invert
-    iter le len lt ne neg pos round setitem str""".split()  # noqa: SIM905
-for _name in [*_OTHERS, *_BINARY, *(f"r{name}" for name in _BINARY)]:
-    setattr(_Misfit, f"__{_name}__", _Misfit.__getattribute__)
+    if issubclass(type(value), tuple) and isinstance(right, tuple):
+        yield from zip(range(len(value)), value, right, strict=False)
 
 
 def body_of(test: Any) -> Body:
@@ -153,12 +147,3 @@ def body_of(test: Any) -> Body:
     if "reference" in inspect.signature(inner).parameters:
         return inner
     return lambda reference, **rest: inner(**rest)
-
-
-def reply_of(function: AnyFunction, arguments: bytes) -> Reply:
-    """What a function of the author's, such as a known mistake, would reply as a student's."""
-    try:
-        encoded = wire.encode(function(*wire.decode(arguments)), lossy=True)
-    except Exception as error:
-        return Reply(None, Status.RAISED, f"{type(error).__name__}: {error}")
-    return Reply(wire.decode(encoded), encoded=encoded)

@@ -9,7 +9,9 @@ from msgspec import Meta, Struct, field
 from grader import settings
 from grader.authoring import AnyFunction, CheckOptions, options_of
 from grader.errors import InputError
+from grader.languages.known import LANGUAGES
 from grader.sandbox.launch import Limits
+from grader.text import listed
 
 FILE = "assignment.toml"
 Points = Annotated[float, Meta(ge=0, le=1e6)]
@@ -23,11 +25,30 @@ class Question(Struct, forbid_unknown_fields=True):
     manual: Points = 0
     bonus: bool = False
     provided: bool = False
+    variables: list[str] = []
+    programs: list[str] = []
+    forbid: list[str] = []
+
+    @property
+    def names(self) -> list[str]:
+        """All that it asks for in code."""
+        return self.functions + self.variables + self.programs
 
     def __post_init__(self) -> None:
-        self.title = self.title or ", ".join(self.functions)
-        if self.points and not self.functions:
-            raise ValueError(f"question {self.id} has automatic points but no functions")
+        self.title = self.title or ", ".join(self.names)
+        if self.points and not self.names:
+            raise ValueError(
+                f"question {self.id} has automatic points but no functions, variables or programs"
+            )
+        if self.variables and self.forbid:
+            raise ValueError(
+                f"question {self.id} cannot forbid calls, since there is no telling which lines "
+                "work out a variable. Ask for a function"
+            )
+        if self.provided and (self.variables or self.programs):
+            raise ValueError(f"question {self.id} is provided, which only functions can be")
+        if others := [name for name in self.programs if not name.endswith(".py")]:
+            raise ValueError(f"the program {others[0]} must be a Python file, named in full")
         if self.points and self.provided:
             raise ValueError(f"question {self.id} is provided, so it cannot be worth points")
 
@@ -38,23 +59,38 @@ class Config(Struct, forbid_unknown_fields=True):
     packages: list[str] = field(default_factory=lambda: ["numpy", "scipy"])
     data: str = ""
     limits: Limits = Limits()
+    languages: list[str] = []  # by default, every one that the checks suit
 
     def __post_init__(self) -> None:
+        self.languages = [name.lower() for name in self.languages]
+        if unknown := [name for name in self.languages if name not in LANGUAGES]:
+            raise ValueError(f"{unknown[0]} is not among the languages, {listed([*LANGUAGES])}")
         ids = [question.id.lower() for question in self.questions]
-        for kind, names in [("question", ids), ("function", self.functions)]:
+        for kind, names in [("question", ids), ("function", self.names)]:
             if repeated := [name for name, count in Counter(names).items() if count > 1]:
                 raise ValueError(f"the {kind} {repeated[0]} is listed twice")
 
     @property
-    def functions(self) -> list[str]:
-        return [name for question in self.questions for name in question.functions]
+    def names(self) -> list[str]:
+        return [name for question in self.questions for name in question.names]
+
+    @property
+    def variables(self) -> list[str]:
+        return [name for question in self.questions for name in question.variables]
+
+    @property
+    def forbidden(self) -> list[str]:
+        return sorted({name for question in self.questions for name in question.forbid})
+
+    def question(self, id: str) -> Question:
+        return next(question for question in self.questions if question.id == id)
 
     @property
     def max_score(self) -> float:
         return sum(question.points for question in self.questions if not question.bonus)
 
     def question_of(self, function: str) -> Question:
-        return next(question for question in self.questions if function in question.functions)
+        return next(question for question in self.questions if function in question.names)
 
     def place_of(self, test: AnyFunction, path: Path) -> tuple[CheckOptions, Question]:
         """A check's options and its question."""
@@ -68,17 +104,6 @@ class Config(Struct, forbid_unknown_fields=True):
                 f"It has {', '.join(questions)}."
             )
         return options, questions[options.question]
-
-    def require_own(self, question: Question, function: str) -> None:
-        """`student` may be asked only for the functions of the check's own question."""
-        if function in question.functions:
-            return
-        own = ", ".join(question.functions) or f"none in {FILE}"
-        advice = " Take it from `reference`, so that one mistake costs points once."
-        raise AttributeError(
-            f"{function} is not a function of question {question.id}, which has {own}."
-            + advice * (function in self.functions)
-        )
 
 
 def find(assignment: str) -> Path:

@@ -1,5 +1,6 @@
 """The data file that an assignment's cases are drawn from."""
 
+import tempfile
 from pathlib import Path
 
 from grader.assignment.authors_code import AUTHORS_ERRORS, blame, import_file, importing_from
@@ -38,3 +39,11 @@ def provide(folder: Path, config: Config, given: Path | None, scratch: Path) -> 
     if not path.is_file():
         raise InputError(f"{maker}: write(path) must write the file at `path`, and did not.")
     return path
+
+
+def beside_the_code(folder: Path, config: Config, given: Path | None) -> dict[str, bytes]:
+    """Only a script that leaves variables reads the data itself. A function is given its inputs."""
+    if not (config.data and config.variables):
+        return {}
+    with tempfile.TemporaryDirectory() as scratch:
+        return {config.data: provide(folder, config, given, Path(scratch)).read_bytes()}

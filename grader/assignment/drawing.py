@@ -48,8 +48,8 @@ def draw(test: Any, seed: str, fixed: dict[str, Any], take: Callable[[bytes], No
     # That function is private, so pyproject.toml bounds the version.
     with (
         tempfile.TemporaryDirectory() as home,
-        _replacing(providers, "_get_local_constants", Constants),
-        _replacing(test.hypothesis, "inner_test", inner),
+        replacing(providers, "_get_local_constants", Constants),
+        replacing(test.hypothesis, "inner_test", inner),
     ):
         set_hypothesis_home_dir(home)
         try:
@@ -60,7 +60,7 @@ def draw(test: Any, seed: str, fixed: dict[str, Any], take: Callable[[bytes], No
 
 
 @contextmanager
-def _replacing(owner: object, name: str, value: object) -> Iterator[None]:
+def replacing(owner: object, name: str, value: object) -> Iterator[None]:
     before = getattr(owner, name)
     setattr(owner, name, value)
     try:

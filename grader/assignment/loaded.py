@@ -6,14 +6,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from grader.assignment import suite
-from grader.assignment.answers import SOLUTION, Answers
+from grader.assignment import reference, suite
+from grader.assignment.answers import Answers
 from grader.assignment.authors_code import import_file, importing_from
-from grader.assignment.case_run import Ask, Body, CaseRun, Failure, body_of
-from grader.assignment.suite import Call, Case, Check, Suite
-from grader.errors import GraderError
-from grader.values import wire
-from grader.values.compare import Comparison
+from grader.assignment.case_run import Body, CaseRun, body_of
+from grader.assignment.judging import Failure
+from grader.assignment.recorded import Recorded
+from grader.assignment.suite import Case, Check, Suite
+from grader.scripts.steps import Ask
 
 
 @dataclass
@@ -27,32 +27,20 @@ class LoadedAssignment:
 
     @cached_property
     def answers(self) -> Answers:
-        return Answers(self.folder, self.suite.config)
+        return Answers(self.folder, self.suite.config, self.suite.course.data)
 
-    def run(self, check: Check, case: Case, ask: Ask) -> Failure | None:
-        def truth(call: Call) -> Any:
-            index = self.suite.index.get(call)
-            if index is None:
-                return self._unrecorded(call, case)
-            return wire.decode(self.suite.answers[index])
-
-        return CaseRun(check.options, ask, truth).run(self.bodies[check.id], case.values)
-
-    def _unrecorded(self, call: Call, case: Case) -> Any:
-        if self.has_reference:
-            return self.answers.truth(call)
-        # An argument that the check computes may round differently on this machine.
-        wanted = Comparison(None, tuple(wire.decode(call[1])), rtol=1e-9, atol=1e-12)
-        for index in case.student + case.reference:
-            name, recorded = self.suite.calls[index]
-            if name == call[0] and wanted.accepts(wire.decode(recorded)):
-                return wire.decode(self.suite.answers[index])
-        raise GraderError(f"no answer of {call[0]} was recorded for this input")
+    def run(self, check: Check, case: Case, ask: Ask, salt: bytes = b"") -> Failure | None:
+        """`salt` gives both sides other random numbers than those that they are graded with."""
+        private = (lambda: self.answers) if self.has_reference else None
+        recorded, kind_of = Recorded(self.suite, case, private), self.suite.kinds.get
+        sides = ask, recorded.reference, recorded.model_for
+        run = CaseRun(check.options, kind_of, *sides, case.seed, salt)
+        return run.run(self.bodies[check.id], case.values)
 
 
 def load_assignment(folder: Path, cases: Path) -> LoadedAssignment:
     """`cases` is a file from the store, or the one that the folder carries."""
-    frozen, has_reference = suite.load(cases), (folder / SOLUTION).exists()
+    frozen, has_reference = suite.load(cases), reference.has_reference(folder)
     with ExitStack() as stack:
         if has_reference:
             from grader.assignment.drawing import our_settings  # a handout needs no Hypothesis

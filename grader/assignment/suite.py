@@ -10,19 +10,19 @@ from grader.assignment.config import Config
 from grader.authoring import CheckOptions
 from grader.errors import InputError
 from grader.files import content_hash, write_atomically
-from grader.languages.sources import Function
+from grader.languages.sources import Course, Function
+from grader.scripts.steps import Call, Kind
 
 # A folder that holds this file (a handout, a platform's bundle) is graded by it as it stands.
 FILE = "cases.frozen"
 GRADED_SEED = "graded"
-
-Call = tuple[str, bytes]  # a function's name, and its arguments in wire form
 
 
 class Case(Struct, array_like=True):
     values: bytes  # the check's arguments by name, in wire form
     student: list[int]  # the calls that the check makes of a right answer: indices of Suite.calls
     reference: list[int]
+    seed: bytes = b""  # of its script. With none, each of its calls stands alone
 
 
 class Check(Struct, kw_only=True):
@@ -30,7 +30,8 @@ class Check(Struct, kw_only=True):
     name: str
     title: str
     options: CheckOptions
-    functions: list[str]  # those of the student's that it calls
+    functions: list[str]  # those of its question that it uses
+    set_up: list[str] = []  # and those of other questions
     cases: list[Case]  # smallest first
 
     @property
@@ -62,8 +63,11 @@ class Suite(Struct, kw_only=True, dict=True):
     config: Config
     data: str  # in words
     functions: dict[str, Function]
+    kinds: dict[str, Kind]  # of the names that the checks use
+    course: Course
+    python_only: str  # why the checks do not suit Octave, if they do not
     calls: list[Call]
-    answers: list[bytes]  # the reference's, one for each call
+    answers: list[bytes]  # the reference's, one for each call: a value, or a Raised
     checks: list[Check]
     mistakes: list[KnownMistake]
 
@@ -75,7 +79,7 @@ class Suite(Struct, kw_only=True, dict=True):
     def calls_of(self) -> dict[str, list[int]]:
         """By function, the indices of the calls that the checks make of the student's."""
         asked = sorted({i for check in self.checks for case in check.cases for i in case.student})
-        return {f: [i for i in asked if self.calls[i][0] == f] for f in self.functions}
+        return {f: [i for i in asked if self.calls[i].is_of(f)] for f in self.functions}
 
     @cached_property
     def fingerprint(self) -> str:

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from grader.assignment.authors_code import time_limit
 from grader.assignment.loaded import load_assignment
@@ -37,6 +37,7 @@ class Setup:
     private: list[Path]  # what student code must be shown unable to read
     confined: bool
     check_seconds: float | None = None  # in place of the assignment's
+    is_for_author: bool = False  # whose solution is in Python, whatever students may use
 
 
 class Job(Struct):
@@ -111,6 +112,9 @@ def main() -> None:
         try:
             assignment = load_assignment(setup.assignment, setup.cases)
             assignment.check_seconds = setup.check_seconds or assignment.check_seconds
+            if setup.is_for_author:
+                course = assignment.suite.course
+                assignment.suite.course = structs.replace(course, languages=[*LANGUAGES])
             sandbox = open_sandbox(assignment.suite, setup.private, confined=setup.confined)
         except Exception as error:
             return frames.write(answers, pickle.dumps(_plain(error)))

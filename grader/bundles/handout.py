@@ -2,7 +2,6 @@
 
 import tarfile
 import tempfile
-from importlib import metadata
 from pathlib import Path
 
 from msgspec import structs
@@ -11,10 +10,12 @@ from grader.assignment import data, suite
 from grader.assignment.suite import Suite
 from grader.bundles import engine, public_checks, render
 from grader.errors import InputError
-from grader.files import publish, tar_of
+from grader.files import files_in, publish, tar_of
 from grader.freezing import store
-from grader.languages.known import LANGUAGES
-from grader.selfcheck.unpacked import CHECKS, lacking, starting_files
+from grader.intake import kinds
+from grader.languages.python import packages
+from grader.scoring.grader import program_in
+from grader.selfcheck.unpacked import CHECKS, offered, starting_files, stubs
 
 _STATEMENT, _EXPERIMENTS, _DATA_READER = "statement.md", "experiments.py", "data.py"
 
@@ -62,11 +63,8 @@ class Handout:
     def save_text(self, out: Path) -> Path:
         """The copy that a course's repository keeps, for people to read."""
         top, texts = _outside(self, out / self.suite.name), self.texts()
-        for name in texts:
-            if (top / name).is_file() and _is_filled_in(self, top / name):
-                raise InputError(
-                    f"{top / name} holds somebody's work. Move it, or choose another --out."
-                )
+        if _is_filled_in(self, top):
+            raise InputError(f"{top} holds somebody's work. Move it, or choose another --out.")
         for name, content in texts.items():
             publish(top / name, content)
         return top
@@ -81,24 +79,31 @@ class Handout:
             return {}
         with tempfile.TemporaryDirectory() as scratch:
             path = data.provide(self.folder, config, self._given, Path(scratch))
-            return {config.data: path.read_bytes()}
+            # A script that leaves variables reads it from its own folder.
+            return {f"{self.suite.name}/" * bool(config.variables) + config.data: path.read_bytes()}
 
     def _distributions(self) -> list[str]:
         """What pip calls the allowed packages: scikit-learn, for sklearn."""
-        known = metadata.packages_distributions()
-        names = {name for package in self.suite.config.packages for name in known.get(package, [])}
+        names = {
+            d.name
+            for package in self.suite.config.packages
+            for d in packages.distributions(package)
+        }
         return sorted(names | ({"matplotlib"} if self._copied(_EXPERIMENTS) else set()))
 
     def _rendered(self, template: str) -> bytes:
         config = self.suite.config
-        questions = [question for question in config.questions if question.functions]
+        questions = [question for question in config.questions if question.names]
         return render(
             template,
             name=self.suite.name,
             top=self.top,
             config=config,
             synthetic=data.chosen(self.folder, config, self._given) is None,
-            octave=not lacking(self.suite, "octave"),
+            python="python" in offered(self.suite),
+            octave="octave" in offered(self.suite),
+            starter=bool(self.suite.course.starter),
+            files=[*stubs(self.suite, "python")],
             statement=bool(self._copied(_STATEMENT)),
             experiments=bool(self._copied(_EXPERIMENTS)),
             written=any(question.manual for question in config.questions),
@@ -132,11 +137,12 @@ def _is_handout(path: Path, top: str) -> bool:
     return ours and any(member.name.startswith(f"{top}/{CHECKS}/") for member in members)
 
 
-def _is_filled_in(handout: Handout, path: Path) -> bool:
-    asked = {name for name, function in handout.suite.functions.items() if not function.provided}
-    sources = [language.read(path.name, path.read_bytes()) for language in LANGUAGES.values()]
-    return any(
-        name in asked and not definition.stub
-        for source in filter(None, sources)
-        for name, definition in source.definitions.items()
-    )
+def _is_filled_in(handout: Handout, top: Path) -> bool:
+    """Whether anything that is asked for is attempted in an earlier copy of the handout."""
+    files = {name: path.read_bytes() for name, path in files_in(top).items() if kinds.is_code(name)}
+    try:
+        program = program_in(files, handout.suite)
+    except InputError:
+        return bool(files)
+    asked = [name for name, function in handout.suite.functions.items() if not function.provided]
+    return any(name in program.defined_in for name in asked)

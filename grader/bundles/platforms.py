@@ -19,6 +19,7 @@ from grader.bundles import engine, job, render
 from grader.errors import InputError
 from grader.files import tar_of
 from grader.freezing import store
+from grader.languages.python import packages
 from grader.reports.platforms import NOT_GRADED, autolab_line, gradescope_failure
 from grader.sandbox.launch import REPEATABLE
 from grader.text import points
@@ -82,11 +83,16 @@ class Bundle:
     def _requirements(self) -> list[str]:
         modules = set[str]()
         for name, content in self._assignment.items():
-            if name.endswith(".py") and not name.startswith(("alternatives/", "experiments.py")):
+            if name.endswith(".py") and not name.startswith(
+                ("alternatives/", "starter/", "experiments.py")
+            ):
                 with suppress(SyntaxError):  # then no check imports it
                     modules |= excerpts.imported(ast.parse(content).body)
-        own = {Path(name).parts[0].removesuffix(".py") for name in self._assignment}
-        return engine.requirements(modules - own | {*self.suite.config.packages})
+        own = {part.removesuffix(".py") for name in self._assignment for part in Path(name).parts}
+        allowed = [
+            module for name in self.suite.config.packages for module in packages.modules(name)
+        ]
+        return engine.requirements(modules - own | {*allowed})
 
 
 class Problem(NamedTuple):

@@ -5,9 +5,8 @@ import tempfile
 from collections.abc import Collection
 from pathlib import Path
 
-from grader.assignment import answers, excerpts, suite
-from grader.assignment.authors_code import run_file
-from grader.assignment.case_run import reply_of
+from grader.assignment import excerpts, suite
+from grader.assignment.answers import Answers
 from grader.assignment.loaded import load_assignment
 from grader.assignment.suite import Suite
 from grader.errors import InputError
@@ -68,9 +67,10 @@ def _own_imports(folder: Path, statements: list[ast.stmt]) -> list[str]:
 
 def _require_passing(folder: Path, copy: Path) -> None:
     """The reference must pass the checks as they are handed out."""
-    cut, right = load_assignment(copy, copy / suite.FILE), vars(run_file(folder / answers.SOLUTION))
+    cut = load_assignment(copy, copy / suite.FILE)
+    right = Answers(folder, cut.suite.config, cut.suite.course.data).local({})
     for check in cut.suite.checks:
-        runs = (cut.run(check, c, lambda f: reply_of(right[f[0]], f[1])) for c in check.cases)
+        runs = (cut.run(check, case, right.ask) for case in check.cases)
         try:
             cause = "the reference fails it" * any(runs)
         except Exception as error:

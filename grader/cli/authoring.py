@@ -55,7 +55,8 @@ def verify(
     from grader.verify import findings, run
 
     folder = config.find(assignment)
-    setup = Setup(folder, store.graded(folder, data), [folder, store.folder()], not unconfined)
+    cases, private = store.graded(folder, data), [folder, store.folder()]
+    setup = Setup(folder, cases, private, not unconfined, is_for_author=True)
     sections = run.verify(setup, jobs)
     print(findings.report(folder.name, sections))
     if any(section.faults for section in sections):
@@ -83,7 +84,13 @@ def handout(
     path = built.save_text(out) if text else built.save_tar(out)
     suite = built.suite
     print(f"Wrote {path}" + (f", with {suite.data}." if suite.data and not text else "."))
-    if absent := [f"provided/{name}.m" for name in lacking(suite, "octave")]:
+    if suite.python_only and not suite.config.languages:
+        print(f"It is for Python only: {suite.python_only}.")
+    elif (
+        "octave" in suite.course.languages
+        and not suite.course.starter
+        and (absent := [f"provided/{name}.m" for name in lacking(suite, "octave")])
+    ):
         print(f"It is for Python only. To offer Octave too, write {listed(absent)}.")
     names = [name for question in suite.config.questions for name in unjudged(suite, question)]
     if names and not text:

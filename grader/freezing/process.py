@@ -3,6 +3,8 @@
 import contextlib
 import io
 import sys
+from collections.abc import Mapping
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +14,25 @@ from msgspec import structs
 from grader.assignment import config, suite
 from grader.assignment.answers import Answers
 from grader.assignment.authors_code import time_limit
-from grader.assignment.config import Config
+from grader.assignment.data import beside_the_code
+from grader.assignment.declarations import declared
+from grader.assignment.reference import STARTER
 from grader.assignment.suite import Check, Suite
 from grader.errors import InputError
+from grader.files import files_in
+from grader.freezing import soundness
+from grader.freezing.mistakes import observe
 from grader.freezing.pytest_session import CHECK_SECONDS, Collector
 from grader.freezing.recording import Recorder
+from grader.languages.known import LANGUAGES
+from grader.languages.sources import Course, Function
 from grader.sandbox.child import die_with_parent
-from grader.values import wire
+from grader.sandbox.launch import MB
+from grader.scripts.script import result_of
+from grader.values import tables, tensors, wire
+from grader.values.wire import Link, Opaque, Raised
+
+_GIVEN_MB, _GIVEN_FILES = 32, 500  # which leaves the code room in its scratch folder
 
 
 def main() -> None:
@@ -35,43 +49,70 @@ def main() -> None:
 
 def freeze(folder: Path, data: Path | None, seed: str, graded: Suite | None) -> Suite:
     """With a `graded` suite, it draws the public checks alone, and none of that one's cases."""
-    settings, public = config.read(folder), graded is not None
+    settings = config.read(folder)
+    beside = beside_the_code(folder, settings, data)
     with time_limit(CHECK_SECONDS):
-        private = Answers(folder, settings)
-    recorder = Recorder(private, graded)
-    Collector(folder, settings, recorder, seed, public).run(data)
+        private = Answers(folder, settings, beside)
+    recorder = Recorder(private, lambda: Answers(folder, settings, beside, b"again"), graded)
+    Collector(folder, settings, recorder, seed, public=graded is not None).run(data)
 
     checks = [check for check in recorder.checks.values() if check.cases]
     for check in checks:
         check.cases.sort(key=lambda case: len(case.values))
-    if not public:
-        _require_checks(folder, settings, checks)
-    mistakes = [recorder.observe(mistake) for mistake in private.mistakes]
-    functions = {name: private.declared(name) for name in settings.functions}
-    for name, answer in {name: answer for (name, _), answer in recorder.answers.items()}.items():
-        if name in functions and isinstance(value := wire.decode(answer), tuple):
-            functions[name] = structs.replace(functions[name], outputs=len(value))
-    recorded = [recorder.answers[call] for call in recorder.calls]
-    return Suite(
+    frozen = Suite(
         name=folder.name,
         config=settings,
         data=data.name if data else "synthetic data" * bool(settings.data),
-        functions=functions,
-        calls=list(recorder.calls),
-        answers=_without_secrets(recorded, checks) if public else recorded,
+        functions={
+            n: declared(private.reference, settings, n, private.kinds[n]) for n in settings.names
+        },
+        kinds=private.kinds,
+        course=Course([*LANGUAGES], _starter(folder, beside), recorder.helpers, beside),
+        python_only="",
+        calls=recorder.calls,
+        answers=recorder.answers,
         checks=checks,
-        mistakes=mistakes,
+        mistakes=[observe(recorder, mistake) for mistake in private.mistakes],
     )
+    if graded:  # which has seen every check
+        whole = {name: getattr(graded, name) for name in ("functions", "course", "python_only")}
+        return structs.replace(frozen, **whole, answers=_without_secrets(frozen.answers, checks))
+    frozen.functions = {name: _as_used(frozen, f) for name, f in frozen.functions.items()}
+    frozen.python_only = soundness.python_only(frozen)
+    languages = settings.languages or (["python"] if frozen.python_only else [*LANGUAGES])
+    frozen.course = structs.replace(frozen.course, languages=languages)
+    soundness.require_sound(folder, frozen)
+    return frozen
 
 
-def _require_checks(folder: Path, settings: Config, checks: list[Check]) -> None:
-    for question in settings.questions:
-        for name in [] if question.provided else question.functions:
-            if not any(name in check.functions and check.options.weight for check in checks):
-                raise InputError(
-                    f"{folder}: no check with any weight calls {name} (question {question.id}). "
-                    f'Add one to a test_*.py, with @check("{question.id}").'
-                )
+def _starter(folder: Path, beside: Mapping[str, bytes]) -> dict[str, bytes]:
+    files = files_in(folder / STARTER)
+    size = sum(path.stat().st_size for path in files.values()) + sum(map(len, beside.values()))
+    if size > _GIVEN_MB * MB or len(files) > _GIVEN_FILES:
+        raise InputError(
+            f"{folder}: every hand-in is run with the starter, and its variables with the data "
+            f"too. Together they may have {_GIVEN_MB} MB and {_GIVEN_FILES} files."
+        )
+    return {name: path.read_bytes() for name, path in files.items()}
+
+
+def _as_used(frozen: Suite, function: Function) -> Function:
+    """With what only the checks' calls of it can tell."""
+    steps = [
+        (c, a) for c, a in zip(frozen.calls, frozen.answers, strict=True) if c.is_of(function.top)
+    ]
+    own = [(call, answer) for call, answer in steps if call.operation == "call"]
+    values = (result_of(call, wire.decode(answer)) for call, answer in reversed(own))
+    value = next((value for value in values if not isinstance(value, wire.Raised)), None)
+    outputs = len(value) if isinstance(value, tuple) and value else 1
+    in_place = any(call.in_place for call, _ in steps)
+    return structs.replace(
+        function,
+        outputs=outputs,
+        output_names=function.output_names * (len(function.output_names) == outputs),
+        by_script=function.by_script or in_place or all(call.key for call, _ in own),
+        in_place=in_place,
+    )
 
 
 def _without_secrets(recorded: list[bytes], checks: list[Check]) -> list[bytes]:
@@ -83,14 +124,22 @@ def _without_secrets(recorded: list[bytes], checks: list[Check]) -> list[bytes]:
         for index in (case.student if check.options.weight else []) + case.reference
     }
     return [
-        answer if index in telling else wire.encode(_blank(wire.decode(answer)))
+        answer
+        if index in telling
+        else wire.encode(_blank(wire.decode(answer)), lossy=True, instead=wire.links)
         for index, answer in enumerate(recorded)
     ]
 
 
 def _blank(value: Any) -> Any:
     if isinstance(value, list | tuple):
-        return type(value)(map(_blank, value))
+        return type(value)([*map(_blank, value)])
     if isinstance(value, dict):
         return {key: _blank(item) for key, item in value.items()}
+    if tables.is_table(value):
+        return value.iloc[:0].reset_index(drop=True)
+    if tensors.is_tensor(value):
+        return value.detach().new_zeros(value.shape).requires_grad_(value.requires_grad)
+    if isinstance(value, Link | Opaque | Raised | date):
+        return date.min if isinstance(value, date) else value
     return np.zeros_like(value) if isinstance(value, np.ndarray) else type(value)()

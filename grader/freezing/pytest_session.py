@@ -12,10 +12,8 @@ import pytest
 from hypothesis.errors import Unsatisfiable, UnsatisfiedAssumption
 
 from grader.assignment.authors_code import TooSlow, blame, require_distinct_names, time_limit
-from grader.assignment.case_run import body_of
 from grader.assignment.config import FILE, Config
 from grader.assignment.drawing import draw
-from grader.assignment.suite import Check
 from grader.authoring import CheckOptions, options_of
 from grader.errors import InputError
 from grader.freezing.recording import Recorder
@@ -93,18 +91,11 @@ class Collector:
             _refuse(item, "must take the argument `student`")
         if "data_file" in inspect.signature(test).parameters:
             _refuse(item, "takes `data_file`. Read it in a fixture, and take what that returns")
+        if capturing := {"capsys", "capfd"} & {*item.fixturenames}:
+            _refuse(item, f"takes `{capturing.pop()}`. To judge what is printed, ask for a program")
         if self._public and not options.public:
             return True
-        title = (inspect.getdoc(test) or item.originalname).partition("\n\n")[0]
-        check = Check(
-            module=item.path.stem,
-            name=item.originalname,
-            title=" ".join(title.split()).removesuffix("."),
-            options=options,
-            functions=[],
-            cases=[],
-        )
-        check = self._recorder.add(check, body_of(test))
+        check = self._recorder.add(item.path.stem, test, options)
         seen = {case.values for case in check.cases}
 
         def take(values: bytes) -> None:
@@ -122,7 +113,8 @@ class Collector:
         names = inspect.signature(test).parameters.keys() - {"student", "reference"}
         draw(test, self._seed, {name: item.funcargs[name] for name in sorted(names)}, take)
         if not (check.functions or self._public):
-            _refuse(item, "calls none of the student's functions")
+            advice = " Take those of other questions from `reference`" * bool(check.set_up)
+            _refuse(item, f"calls none of question {question.id}'s functions.{advice}".rstrip("."))
         return True
 
     def pytest_exception_interact(self, node: pytest.Item, call: pytest.CallInfo[Any]) -> None:
@@ -149,7 +141,8 @@ class Collector:
             case pytest.FixtureLookupError():
                 return f"{where} takes `{error.argname}`, which no strategy or fixture gives."
             case AssertionError() | pytest.fail.Exception() if self._failure:
-                return f"{where} fails on the reference itself.\n{place}"
+                notes = [note for note in getattr(error, "__notes__", []) if "in_place" in note]
+                return "\n".join([f"{where} fails on the reference itself.", place, *notes[:1]])
             case TooSlow() if name:
                 return f"{where} does not end.\n{place}"
         return f"{place}\nThe check: {name}" if name else place

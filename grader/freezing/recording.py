@@ -1,123 +1,240 @@
-"""Recording a case: the calls that a check makes, and the answers of the reference and mistakes."""
+"""Recording a case: the steps that a check takes, and the reference's answers to them."""
 
-from functools import cache
-from typing import Any
+import hashlib
+import inspect
+import sys
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from functools import cached_property
+from typing import Any, NamedTuple, NoReturn
 
-from grader.assignment.answers import SOLUTION, Answers
-from grader.assignment.authors_code import TooSlow, blame, time_limit
-from grader.assignment.case_run import Body, CaseRun, Failure, Functions, reply_of
-from grader.assignment.config import Question
-from grader.assignment.suite import Call, Case, Check, KnownMistake, Suite, Variant
-from grader.authoring import AnyFunction, Mistake
+import pytest
+
+from grader.assignment.answers import Answers
+from grader.assignment.authors_code import time_limit
+from grader.assignment.case_run import Body, CaseRun, body_of
+from grader.assignment.config import FILE, Question
+from grader.assignment.reference import STARTER
+from grader.assignment.suite import Case, Check, Suite
+from grader.authoring import CheckOptions
 from grader.errors import InputError
-from grader.languages.adapter import Reply
-from grader.results import Status
-from grader.values import wire
+from grader.files import files_in
+from grader.scripts.script import NeedsScript
+from grader.scripts.steps import Answer, Ask, Call, Kind, Reply, answer_in
 from grader.values.compare import same
+
+Steps = list[tuple[Call, Reply]]
+
+
+class _Played(NamedTuple):
+    """One run of a case, with the reference on both sides."""
+
+    student: Steps
+    reference: Steps
+    names: list[str]  # those that it took from `student`
+    error: BaseException | None
 
 
 class Recorder:
     """With a `graded` suite, it leaves out every case that shares a call with that one."""
 
-    def __init__(self, answers: Answers, graded: Suite | None) -> None:
+    def __init__(
+        self, private: Answers, again: Callable[[], Answers], graded: Suite | None
+    ) -> None:
+        """`again` loads the reference a second time, with other random numbers."""
         self.checks: dict[str, Check] = {}
-        self.calls: dict[Call, int] = {}  # those of the cases that are kept, numbered
-        self.answers: dict[Call, bytes] = {}
-        self._config, self._private, self._graded = answers.config, answers, graded
-        self._bodies: dict[str, Body] = {}
+        self.bodies: dict[str, Body] = {}
+        self.calls: list[Call] = []  # those of the cases that are kept
+        self.answers: list[bytes] = []
+        self.index: dict[Call, int] = {}
+        self.helpers: dict[str, Kind] = {}  # the starter's names that checks take from `student`
+        self.private, self._again, self._graded = private, again, graded
+        self._config, self._alone = private.config, dict[Call, Reply]()
 
-    def add(self, check: Check, body: Body) -> Check:
+    def add(self, module: str, test: Any, options: CheckOptions) -> Check:
         """The check to record into. `parametrize` brings the same one many times."""
-        self._bodies[check.id] = body
+        plain_name = test.__name__.removeprefix("test_").replace("_", " ").capitalize()
+        title = (inspect.getdoc(test) or plain_name).partition("\n\n")[0]
+        title = " ".join(title.split()).removesuffix(".")
+        check = Check(
+            module=module, name=test.__name__, title=title, options=options, functions=[], cases=[]
+        )
+        self.bodies.setdefault(check.id, body_of(test))
         return self.checks.setdefault(check.id, check)
 
-    def record(self, check: Check, question: Question, values: bytes) -> None:
-        student, reference = calls = self._calls(check, question, values)
-        if self._calls(check, question, values) != calls:
-            raise InputError(
-                f"{self._private.folder / check.module}.py: {check.name} makes other calls each "
-                "time it runs, so students would be graded on different inputs. Draw random "
-                "values with a strategy, or seed the generator inside the check."
-            )
+    def record(self, check: Check, question: Question, values: bytes) -> Case | None:
+        played, seed = self._standing_alone(check, values), b""
+        if played is None:
+            # The answers to a random check are no secret, so a handout may have the same cases.
+            is_public = b"public" * (check.options.random and self._graded is not None)
+            seed = hashlib.sha256(check.name.encode() + is_public + values).digest()[:16]
+            played = self._as_script(check, values, seed)
         graded = self._graded.index if self._graded else {}
-        answered = student + reference if check.options.weight else reference
-        if student and not any(call in graded for call in answered):
-            check.functions = list(dict.fromkeys([*check.functions, *(f for f, _ in student)]))
-            check.cases.append(Case(values, self._numbers(student), self._numbers(reference)))
+        answered = played.reference + played.student * bool(check.options.weight)
+        if not played.student or any(call in graded for call, _ in answered):
+            return None
+        used = self._asked_in(played, question)
+        own = [name for name in used if name in question.names]
+        check.functions = list(dict.fromkeys([*check.functions, *own]))
+        check.set_up = [
+            name for name in dict.fromkeys([*check.set_up, *used]) if name not in question.names
+        ]
+        check.cases.append(
+            Case(values, self._numbers(played.student), self._numbers(played.reference), seed)
+        )
+        return check.cases[-1]
 
-    def observe(self, mistake: Mistake) -> KnownMistake:
-        """Run a wrong solution once, so that naming it later needs none of its source."""
+    def _standing_alone(self, check: Check, values: bytes) -> _Played | None:
+        """None where its calls cannot be made one by one, in any order, and shared among cases."""
+        if check.options.in_place or check.options.random:
+            return None
+        first = self._played(check, values, self._answer, self._answer)
+        if isinstance(first.error, NeedsScript):
+            return None
+        self._require_passed(check, first)
+        second = self._played(check, values, self._answer, self._answer)
+        return first if not second.error and _calls(first) == _calls(second) else None
+
+    def _as_script(self, check: Check, values: bytes, seed: bytes) -> _Played:
+        is_random = check.options.random
+        first, second = (
+            self._played(check, values, self._timed(private), self._timed(private), seed, salt)
+            for private, salt in [
+                (self.private, b""),
+                (self.private, b"") if is_random else (self._twin, b"again"),
+            ]
+        )
+        for ours, other in [(first.student, second.student), (first.reference, second.reference)]:
+            for (call, reply), (repeat, again) in zip(ours, other, strict=False):
+                if (call.function, call.arguments) != (repeat.function, repeat.arguments):
+                    self._refuse(
+                        check,
+                        "makes other calls each time it runs, so students would be graded on "
+                        "different inputs. Draw what varies with a strategy, or from a generator",
+                    )
+                self._require_same(call, reply, again, is_random)
+        self._require_passed(check, first)
+        return first
+
+    def _played(
+        self,
+        check: Check,
+        values: bytes,
+        student: Ask,
+        reference: Ask,
+        seed: bytes = b"",
+        salt: bytes = b"",
+    ) -> _Played:
+        names: list[str] = []
+
+        def note(name: str) -> None:
+            self._require_known(name)
+            names.append(name)
+
+        run = CaseRun(check.options, self.private.kind_of, student, reference, None, seed, salt)
+        run.student.tracks = run.reference.tracks = True
+        run.student.on_name = note
+        error: BaseException | None = None
         try:
-            variants = [self._variant(mistake.function, wrong) for wrong in mistake.variants]
-        except (TooSlow, SystemExit) as error:
-            place = blame(error, self._private.folder, self._private.folder)
-            raise InputError(f"{place}\nThe mistake {mistake.id} must return or raise.") from None
-        return KnownMistake(mistake.id, mistake.function, mistake.hint, variants)
+            run.play(self.bodies[check.id], values)
+        except (Exception, NeedsScript, pytest.fail.Exception) as raised:
+            error = raised
+        error = run.student.given.refusal or run.reference.given.refusal or error
+        return _Played(run.student.steps, run.reference.steps, names, error)
 
-    def _calls(
-        self, check: Check, question: Question, values: bytes
-    ) -> tuple[list[Call], list[Call]]:
-        """Those made of `student` and of `reference`, when the reference plays both."""
-        run = CaseRun(check.options, lambda call: Reply(self._truth(call)), self._truth)
-        references: list[Call] = []
+    def _answer(self, call: Call, _: Answer | None) -> Reply:
+        """To a call that stands alone."""
+        if call not in self._alone:
+            ask = self._timed(self.private)
+            reply = ask(call, None)
+            if reply.value is None and not reply.failure:  # so it is called for what it does
+                raise NeedsScript
+            self._require_same(call, reply, ask(call, None), is_random=False)
+            self._alone[call] = reply
+        return self._alone[call]
 
-        def student(call: Call) -> Any:
-            self._config.require_own(question, call[0])
-            return run.student(call)
+    def _timed(self, private: Answers) -> Ask:
+        local, stdout = private.local(), sys.stdout
 
-        def reference(call: Call) -> Any:
-            references.append(call)
-            return self._truth(call)
+        def ask(call: Call, answer: Answer | None) -> Reply:
+            # A check cannot capture what a student prints, so it must not see this either.
+            with time_limit(self._config.limits.function_seconds), redirect_stdout(stdout):
+                return local.ask(call, answer)
 
-        body = self._bodies[check.id]
-        body(student=Functions(student), reference=Functions(reference), **wire.decode(values))
-        return [call for call, _ in run.calls], references
+        return ask
 
-    def _truth(self, call: Call) -> Any:
-        if call not in self.answers:
-            first, second = self._answer(call), self._answer(call)
-            if first != second and not same(wire.decode(first), wire.decode(second)):
-                raise InputError(
-                    f"{self._private.folder / SOLUTION}: {call[0]} gives another answer each time "
-                    "it is called. Pass what is random in as an argument, such as the start."
-                )
-            self.answers[call] = first
-        return wire.decode(self.answers[call])
+    @cached_property
+    def _twin(self) -> Answers:
+        return self._again() if self._config.variables else self.private
 
-    def _answer(self, call: Call) -> bytes:
-        name, where = call[0], self._private.folder / SOLUTION
-        with time_limit(self._config.limits.function_seconds):
-            answer = self._private.function(name)(*wire.decode(call[1]))
-        if answer is None and name in self._config.functions:
-            raise InputError(f"{where}: {name} returns nothing. Only a returned value is graded.")
-        try:
-            return wire.encode(answer)
-        except TypeError as error:
-            raise InputError(f"{where}: in the result of {name}, {error}.") from None
+    def _require_same(self, call: Call, reply: Reply, again: Reply, is_random: bool) -> None:
+        if answer_in(reply) == answer_in(again):
+            return
+        if reply.failure == again.failure and same(reply.value, again.value):
+            return
+        advice = "Pass what is random in as an argument, or give the check random=True."
+        if is_random:
+            advice = "No seed decides it. Does it read the clock, or keep something between cases?"
+        where = self.private.reference.place
+        raise InputError(f"{where}: {call.function} gives another answer each time. {advice}")
 
-    def _numbers(self, calls: list[Call]) -> list[int]:
-        return [self.calls.setdefault(call, len(self.calls)) for call in calls]
+    def _require_passed(self, check: Check, played: _Played) -> None:
+        if played.error is None:
+            return
+        changers = [call.function for call, reply in played.student if reply.changed]
+        is_silent = any(
+            call.is_by_name and reply.value is None and not reply.failure
+            for call, reply in played.student
+        )
+        if (
+            isinstance(played.error, AssertionError)
+            and not check.options.in_place
+            and (changers or is_silent)
+        ):
+            played.error.add_note("Each call gets a copy of its arguments, unless in_place=True.")
+        raise played.error
 
-    def _variant(self, function: str, wrong: AnyFunction) -> Variant:
-        functions = vars(self._private.reference) | {function: wrong}
-        ask = cache(lambda call: reply_of(functions[call[0]], call[1]))
-        calls, variant = list(self.calls), Variant({}, {})
-        for check in self.checks.values():
-            if function not in check.functions or not check.names_mistakes:
-                continue
-            for number, case in enumerate(check.cases):
-                with time_limit(self._config.limits.function_seconds):
-                    replies = {index: ask(calls[index]) for index in case.student}
-                try:
-                    run = CaseRun(check.options, ask, self._truth)
-                    failure = run.run(self._bodies[check.id], case.values)
-                except Exception:
-                    failure = Failure(Status.WRONG)
-                if failure:
-                    refused = failure.comparison and wire.encode(failure.comparison.got, lossy=True)
-                    variant.fails.setdefault(check.id, {})[number] = refused or None
-                for index, reply in replies.items():
-                    answer = None if reply.failure else reply.encoded
-                    if answer != self.answers[calls[index]]:
-                        variant.answers[index] = answer
-        return variant
+    def _require_known(self, name: str) -> None:
+        """Students can be counted on for what is asked of them, and for what they were given."""
+        tops = {self._top(asked) for asked in self._config.names}
+        if name in tops or (kind := self.private.kind_of(name)) is Kind.EXCEPTION:
+            return
+        if kind and self.private.reference.home(name) in self._starter:
+            self.helpers[name] = kind
+            return
+        advice = " Take it from `reference`." * bool(kind)
+        raise AttributeError(
+            f"{name} is not in {FILE}, which has {', '.join(self._config.names)}.{advice}"
+        )
+
+    @cached_property
+    def _starter(self) -> list[str]:
+        return list(files_in(self.private.folder / STARTER))
+
+    def _top(self, name: str) -> str:
+        return name.partition(".")[0] if self.private.kinds[name] is Kind.METHOD else name
+
+    def _asked_in(self, played: _Played, question: Question) -> list[str]:
+        """What the student's side uses, of all that is asked for."""
+        labels = {*played.names, *(call.function for call, _ in played.student)}
+        labels |= {f"{label}.__init__" for label in labels}
+        used = [name for name in self._config.names if name in labels]
+        if not any(
+            name in question.names for name in used
+        ):  # it may reach a method through another
+            used += [name for name in question.names if self._top(name) in labels]
+        return used
+
+    def _numbers(self, steps: Steps) -> list[int]:
+        for call, reply in steps:
+            if self.index.setdefault(call, len(self.calls)) == len(self.calls):
+                self.calls.append(call)
+                self.answers.append(answer_in(reply))
+        return [self.index[call] for call, _ in steps]
+
+    def _refuse(self, check: Check, why: str) -> NoReturn:
+        raise InputError(f"{self.private.folder / check.module}.py: {check.name} {why}.")
+
+
+def _calls(played: _Played) -> list[Call]:
+    return [call for call, _ in played.student + played.reference]

@@ -15,7 +15,7 @@ from grader import progress
 from grader.assignment import config, data, suite
 from grader.assignment.suite import GRADED_SEED
 from grader.errors import GraderError, InputError
-from grader.files import content_hash, file_hash
+from grader.files import content_hash, file_hash, files_in
 from grader.languages.python import packages
 from grader.sandbox.launch import REPEATABLE, python_running
 
@@ -61,23 +61,15 @@ def versions(allowed: list[str]) -> dict[str, str]:
 
 def assignment_files(assignment: Path) -> dict[str, Path]:
     """Those that grading may depend on, by relative path. They go wherever it is graded."""
-    return {n: path for n, path in _files(assignment).items() if n not in _NOT_FOR_GRADING}
+    return {n: path for n, path in files_in(assignment).items() if n not in _NOT_FOR_GRADING}
 
 
 def digest(*values: object) -> str:
     return content_hash(msgpack.encode(values, order="deterministic"))
 
 
-def _files(root: Path) -> dict[str, Path]:
-    paths: list[Path] = []
-    for parent, folders, names in os.walk(root, followlinks=True):
-        folders[:] = [name for name in folders if name[0] != "." and name != "__pycache__"]
-        paths += [Path(parent, name) for name in names if name[0] != "."]
-    return {path.relative_to(root).as_posix(): path for path in paths if path.is_file()}
-
-
 def _code_version(roots: list[Path]) -> str:
-    trees = [_files(root) if root.is_dir() else {root.name: root} for root in roots]
+    trees = [files_in(root) if root.is_dir() else {root.name: root} for root in roots]
     return digest(*({name: file_hash(path) for name, path in t.items()} for t in trees))[:16]
 
 

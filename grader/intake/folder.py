@@ -88,5 +88,5 @@ def _defines(item: Item, functions: Collection[str]) -> bool:
         text = decode(item.entries[0].read(16 * _SNIFFED))
     except InputError:
         return True
-    found = re.findall(r"\b(?:def|function)\b(?:[^=(\n]{0,80}=)? *(\w+)", text)
+    found = re.findall(r"\b(?:def|class|function)\b(?:[^=(\n]{0,80}=)? *(\w+)", text)
     return any(name in functions for name in found)

@@ -6,10 +6,10 @@ from typing import Any, Protocol
 from msgspec import Struct
 
 from grader.languages.sources import Function, Program, Source
-from grader.results import Status
 from grader.sandbox.launch import Limits
 from grader.sandbox.sandboxes import Sandbox
 from grader.sandbox.worker import Worker
+from grader.scripts.steps import Call, Reply
 
 
 class Rules(Struct, frozen=True):
@@ -18,25 +18,15 @@ class Rules(Struct, frozen=True):
     functions: dict[str, Function]
     packages: list[str]
     limits: Limits
+    forbidden: list[str] = []  # by any question
+
+    def function(self, name: str) -> Function:
+        """A check may also use what is not asked for, such as another method."""
+        return self.functions.get(name) or Function(name=name, parameters=[])
 
 
-class Reply(Struct, frozen=True):
-    """What one call of a student's function came to."""
-
-    value: Any = None
-    failure: Status | None = None
-    message: str = ""  # of a failure: what happened, with the student's own lines
-    printed: str = ""
-    encoded: bytes = b""  # the value in `wire` form, where it came that way
-    changed: list[int] = []  # the positions of the arguments that the call changed
-    from_numpy: bool = False  # which `wire` does not tell of a truth value, or of strings
-
-
-class Request(Struct, frozen=True):
-    """A call that the student's code makes of a substitute, in the middle of one of ours."""
-
-    function: str
-    arguments: list[Any]
+# Answers a step that the student's code asks for, or gives None to leave it to their own version.
+Serve = Callable[[Call], Reply | None]
 
 
 class Runner(Protocol):
@@ -46,23 +36,33 @@ class Runner(Protocol):
     def notes(self) -> list[str]:
         """For the student: what went wrong while loading."""
 
-    def start(self, sandbox: Sandbox, limits: Limits, substituted: Collection[str]) -> Worker:
-        """A worker that is ready for requests, and leaves it to us to answer the student's calls
-        of the `substituted` functions. Its first message must come before any of their code
-        runs, since the clock starts then.
+    def start(
+        self,
+        sandbox: Sandbox,
+        limits: Limits,
+        substituted: Collection[str],
+        serve: Serve,
+        program: str | None = None,
+    ) -> Worker:
+        """A worker that is ready for requests, and leaves it to us to answer for the `substituted`
+        names, even while it loads. Its first message must come before any of their code runs,
+        since the clock starts then. One that is for a `program` loads nothing else.
 
         Raises Stopped where the student's code prevents that, and GraderError where it is not
         their fault, as when the language is not installed.
         """
 
-    def request(self, function: Function, calls: Sequence[bytes]) -> bytes:
-        """One request for many calls, each a list of arguments in `wire` form."""
+    def request(self, calls: Sequence[Call], earlier: Sequence[Reply]) -> bytes:
+        """For many calls of one function that stand alone, or for one step of a script, with the
+        replies to the `earlier` ones."""
 
-    def reply(self, function: Function, message: bytes) -> Reply | Request:
-        """Each call ends with one Reply. Raises ValueError for a garbled message."""
+    def reply(self, call: Call, message: bytes) -> Reply | Call:
+        """Each call ends with one Reply. Before that, the code may ask for steps of its own.
 
-    def response(self, value: Any) -> bytes:
-        """To a Request. With None, the student's own version is called after all."""
+        Raises ValueError for a garbled message."""
+
+    def response(self, reply: Reply | None) -> bytes:
+        """To a step that the code has asked for."""
 
 
 class Syntax(Protocol):
@@ -73,6 +73,12 @@ class Syntax(Protocol):
 
     def show_call(self, name: str, arguments: Sequence[str], outputs: int) -> str:
         """The line to paste."""
+
+    def show_kept(self, name: str, code: str, outputs: int) -> str:
+        """A line that keeps what `code` gives, for a later one."""
+
+    def show_part(self, name: str, path: Sequence[Any], outputs: int) -> str:
+        """A part of what was kept."""
 
     def show_outputs(self, outputs: Sequence[str | None]) -> str:
         """Several outputs of one call, less those that are None."""

@@ -1,28 +1,30 @@
 """Which of a hand-in's files is graded for each function, in whatever language."""
 
-import difflib
 import posixpath
 import re
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from grader.errors import InputError
+from grader.languages.absence import misnamed_files, not_attempted, some, why_absent
+from grader.languages.contents import Contents
 from grader.languages.known import LANGUAGES
-from grader.languages.sources import Definition, Function, Program, Source
+from grader.languages.sources import Course, Function, Program, Source
+from grader.scripts.steps import Kind
 from grader.text import listed, one_line
 
 DATA_SUFFIXES = (".json", ".csv", ".tsv", ".txt", ".toml", ".yaml", ".yml", ".npy", ".npz", ".mat")
 MAX_DATA_FILE = 2**20
 MAX_DATA = 8 * 2**20
-MAX_CODE = 4_000_000  # characters in all; parsing takes about a second for each million
 
 
 class _Rank(NamedTuple):
     """How good a file's claim to a function is. The least wins."""
 
     incidental: bool  # a library import or a script's variable, in a file that nobody asked for
+    elsewhere: bool  # than in a folder that holds most of what is asked for
     depth: int
     borrowed: bool
     other_name: bool
@@ -32,69 +34,110 @@ class _Rank(NamedTuple):
 
 
 def select_files(
-    files: Mapping[str, bytes], assignment: str, functions: Sequence[Function]
+    files: Mapping[str, bytes],
+    assignment: str,
+    functions: Sequence[Function],
+    course: Course = Course(),  # noqa: B008
 ) -> Program:
     """Raises InputError where there is no code, or no telling which copy of it was meant."""
-    sources = _read(files)
-    depths = _depths(sources)
-    defined_in, absent, notes = {}, [], []
-    passed_over: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for function in functions:
-        name = function.name
-        claims = _claims(function, assignment, sources)
-        if not claims:
-            if not function.provided:
-                absent.append(name)
-            continue
-        defined_in[name] = chosen = _best(name, assignment, claims, depths)
-        for rival in claims.values():
-            own = not any(_indirect(s.definitions[name]) for s in (rival, claims[chosen]))
-            if own and _meaning(name, rival) != _meaning(name, claims[chosen]):
-                passed_over[rival.path, chosen].append(name)
-    for (rival_path, chosen), names in passed_over.items():
-        notes.append(f"{rival_path} also defines {listed(names)}, but {chosen} was graded.")
+    contents = Contents(files, assignment, functions, course)
+    sources, tops = contents.sources, {function.top: function for function in functions}
+    claims = {name: _claims(function, assignment, sources) for name, function in tops.items()}
+    defined_in, notes = _chosen({n: c for n, c in claims.items() if c}, assignment, sources)
+    absent = [name for name in tops if name not in defined_in and not tops[name].provided]
+    missing = _why_missing(absent, contents, defined_in, {*tops})
+    defined_in |= contents.helpers()
 
-    misnamed = _misnamed(absent, {p: files[p] for p in files.keys() - sources.keys()})
-    unreadable = [source.problem for source in sources.values() if source.problem]
-    if not defined_in and unreadable:
-        raise InputError(one_line(" ".join(unreadable[:3])))
-    asked = {function.name for function in functions}
-    # A handout has stubs in every language: point to those in the student's.
-    used = {sources[chosen].language for chosen in defined_in.values()} or {"python"}
-    theirs_first = dict(sorted(sources.items(), key=lambda item: item[1].language not in used))
-    missing = {name: _why_absent(name, asked, theirs_first, misnamed) for name in absent}
-    if not sources and not any(missing.values()):
-        kinds = ", ".join(suffix for language in LANGUAGES.values() for suffix in language.suffixes)
-        raise InputError(f"The hand-in has no code ({kinds}). It holds {_some(files)}.")
-    nowhere = " ".join([f"It was looked for in {_some(sources or files)}.", *unreadable[:3]])
-    missing = {name: why or f"{name} is not defined. {nowhere}" for name, why in missing.items()}
-
-    graded = _with_helpers(set(defined_in.values()), sources)
+    graded = _with_helpers({*defined_in.values(), *contents.given} & sources.keys(), sources)
     for name, chosen in list(defined_in.items()):
         if problem := sources[chosen].definitions[name].problem:
             missing[name] = problem
             del defined_in[name]
+    for method in (function for function in functions if function.kind is Kind.METHOD):
+        if method.top in missing:
+            missing[method.name] = missing[method.top]
+        elif path := defined_in.get(method.top):
+            if (own := sources[path].methods.get(method.name)) and own.stub:
+                missing[method.name] = not_attempted(method.name, own, sources[path])
+            else:
+                defined_in[method.name] = path
     notes += [s.problem for s in sources.values() if s.problem and s.path not in graded]
     return Program(
         sources=graded,
         defined_in=defined_in,
         missing=missing,
-        data=_data(files, graded),
+        data=_data(contents.files, graded) | contents.data(defined_in.values()),
         notes=notes,
+        modules=contents.modules(),
+        root=contents.root,
+        given=contents.given,
     )
 
 
-def _read(files: Mapping[str, bytes]) -> dict[str, Source]:
-    sources, size = {}, 0
-    for path in sorted(files):
-        for language in LANGUAGES.values():
-            if source := language.read(path, files[path]):
-                sources[path] = source
-                size += len(source.text)
-                break
-        if size > MAX_CODE:
-            raise InputError(f"The hand-in holds more than {MAX_CODE:,} characters of code.")
-    return sources
+def _chosen(
+    claims: dict[str, dict[str, Source]], assignment: str, sources: dict[str, Source]
+) -> tuple[dict[str, str], list[str]]:
+    """The file for each name, and a note on each file that is passed over."""
+    depths, folders = _depths(sources), _fullest_folders(claims, assignment, sources)
+    defined_in: dict[str, str] = {}
+    passed_over: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for name, rivals in claims.items():
+        defined_in[name] = chosen = _best(name, assignment, rivals, depths, folders)
+        for rival in rivals.values():
+            own = not any(s.definitions[name].is_indirect for s in (rival, rivals[chosen]))
+            if own and _meaning(name, rival) != _meaning(name, rivals[chosen]):
+                passed_over[rival.path, chosen].append(name)
+    notes = [
+        f"{rival} also defines {listed(names)}, but {chosen} was graded."
+        for (rival, chosen), names in passed_over.items()
+    ]
+    return defined_in, notes
+
+
+def _why_missing(
+    absent: list[str], contents: Contents, defined_in: dict[str, str], asked: set[str]
+) -> dict[str, str]:
+    files, sources = contents.files, contents.sources
+    misnamed = misnamed_files(absent, {p: files[p] for p in files.keys() - sources.keys()})
+    unreadable = [source.problem for source in sources.values() if source.problem]
+    if not defined_in and unreadable:
+        raise InputError(one_line(" ".join(unreadable[:3])))
+    # A handout has stubs in every language: point to those in the student's.
+    used = {sources[chosen].language for chosen in defined_in.values()} or {"python"}
+    theirs_first = dict(sorted(sources.items(), key=lambda item: item[1].language not in used))
+    missing = {name: why_absent(name, asked, theirs_first, misnamed) for name in absent}
+    if not defined_in and contents.refused:
+        raise InputError(contents.refused)
+    if not contents.has_code and not misnamed:
+        kinds = ", ".join(
+            suffix for name in contents.languages for suffix in LANGUAGES[name].suffixes
+        )
+        raise InputError(f"The hand-in has no code ({kinds}). It holds {some(contents.handed_in)}.")
+    nowhere = " ".join([f"It was looked for in {some(sources or files)}.", *unreadable[:3]])
+    return {name: why or f"{name} is not defined. {nowhere}" for name, why in missing.items()}
+
+
+def _fullest_folders(
+    claims: dict[str, dict[str, Source]], assignment: str, sources: dict[str, Source]
+) -> set[str]:
+    """Those that hold most of what is asked for, as one exercise of a whole repository does.
+
+    A folder above one counts too if it has a file named for the assignment or for a function,
+    since what lies below such a file is a helper or an old copy.
+    """
+    counts = Counter(
+        folder
+        for name in claims
+        for folder in {posixpath.dirname(p) for p, s in sources.items() if name in s.definitions}
+    )
+    fullest = {folder for folder in counts if counts[folder] == max(counts.values())}
+    above = {str(parent) for folder in fullest for parent in PurePosixPath(folder).parents}
+    named = [p for name in claims for p in claims[name] if _is_asked_for(p, name, assignment)]
+    return fullest | {posixpath.dirname(p) for p in named if str(PurePosixPath(p).parent) in above}
+
+
+def _is_asked_for(path: str, name: str, assignment: str) -> bool:
+    return _stem(path).lower() in (_stem(name).lower(), assignment.lower())
 
 
 def _depths(paths: Collection[str]) -> dict[str, int]:
@@ -111,7 +154,7 @@ def _depths(paths: Collection[str]) -> dict[str, int]:
 
 def _claims(function: Function, assignment: str, sources: dict[str, Source]) -> dict[str, Source]:
     """The files that hold the student's own version of a function, or import one."""
-    name, given = function.name, set()
+    name, given = function.top, set()
     for language in LANGUAGES.values():
         used = any(name in s.definitions for s in sources.values() if s.language == language.name)
         text = function.provided.get(language.name) if used else None
@@ -143,10 +186,14 @@ def _imported_file(name: str, source: Source, sources: Mapping[str, Source]) -> 
     return sources.get(posixpath.normpath(module) + PurePosixPath(source.path).suffix)
 
 
-def _best(name: str, assignment: str, claims: dict[str, Source], depths: dict[str, int]) -> str:
-    asked_for = {
-        path for path in claims if _stem(path).lower() in (name.lower(), assignment.lower())
-    }
+def _best(
+    name: str,
+    assignment: str,
+    claims: dict[str, Source],
+    depths: dict[str, int],
+    folders: set[str],
+) -> str:
+    asked_for = {path for path in claims if _is_asked_for(path, name, assignment)}
     imported = {
         origin.path for p in asked_for if (origin := _imported_file(name, claims[p], claims))
     }
@@ -157,7 +204,8 @@ def _best(name: str, assignment: str, claims: dict[str, Source], depths: dict[st
         # The asked-for file may be a front for code that lives deeper.
         fronts = path in asked_for and origin and depths[origin.path] > depths[path]
         return _Rank(
-            incidental=_indirect(definition) and path not in asked_for and not origin,
+            incidental=definition.is_indirect and path not in asked_for and not origin,
+            elsewhere=posixpath.dirname(path) not in folders,
             depth=depths[path],
             borrowed=definition.borrowed and not fronts,
             other_name=path not in asked_for,
@@ -171,15 +219,11 @@ def _best(name: str, assignment: str, claims: dict[str, Source], depths: dict[st
     rivals = {_meaning(name, claims[path]): path for path in tied}
     if len(rivals) > 1:
         raise InputError(
-            f"{_some(rivals.values())} each define {name}, differently, and have an equal claim "
+            f"{some(rivals.values())} each define {name}, differently, and have an equal claim "
             "to be graded. Keep only the one that is meant."
         )
     # Of true duplicates, a plain file runs with fewer surprises than a notebook.
     return min(tied, key=lambda path: (bool(claims[path].cells), len(path), path))
-
-
-def _indirect(definition: Definition) -> bool:
-    return definition.borrowed or definition.assigned
 
 
 def _meaning(name: str, source: Source) -> frozenset[str]:
@@ -190,67 +234,6 @@ def _meaning(name: str, source: Source) -> frozenset[str]:
         needed |= fresh
         waiting += fresh
     return frozenset(source.definitions[other].text for other in needed)
-
-
-def _misnamed(names: list[str], files: Mapping[str, bytes]) -> dict[str, str]:
-    """For each function in a file that lacks its extension, what to tell the student."""
-    found: dict[str, str] = {}
-    budget = MAX_CODE // 4
-    for path in sorted(files, key=lambda path: (len(files[path]), path)):
-        if PurePosixPath(path).suffix.lower() not in ("", ".txt"):
-            continue
-        if not any(name in path or name.encode() in files[path] for name in names):
-            continue
-        if (budget := budget - len(files[path])) < 0:
-            break
-        bare = re.sub(r"(?i)\.txt$", "", path)
-        fault = "has no extension" if bare == path else "ends in .txt"
-        for language in LANGUAGES.values():
-            proper = bare if bare.endswith(language.suffixes) else bare + language.suffixes[0]
-            source = language.read(proper, files[path])
-            for name, definition in source.definitions.items() if source else ():
-                if not (definition.stub or _indirect(definition)):
-                    advice = f"Rename it {posixpath.basename(proper)}."
-                    where = f"{name} is in {path}, which {fault}, so it was not run."
-                    found.setdefault(name, f"{where} {advice}")
-    return found
-
-
-def _why_absent(
-    name: str, asked: set[str], sources: Mapping[str, Source], misnamed: Mapping[str, str]
-) -> str:
-    """The nearest miss, or nothing where there is none."""
-    if name in misnamed:
-        return misnamed[name]
-    others: dict[str, str] = {}
-    for source in sorted(sources.values(), key=lambda source: source.path.count("/")):
-        if name in source.unreachable:
-            return f"{name} {source.unreachable[name]}."
-        for other, definition in source.definitions.items():
-            if other not in asked and not (definition.stub or _indirect(definition)):
-                others.setdefault(other, source.place(definition.line))
-    for other in _lookalikes(name, asked, others):
-        differs = "letter case" if other.lower() == name.lower() else "spelling"
-        return (
-            f"{name} is not defined, but {other} is ({others[other]}). "
-            f"Its {differs} differs: the name must be exactly {name}."
-        )
-    for source in sources.values():
-        if (stub := source.definitions.get(name)) and stub.stub:
-            return f"{name} is still an empty stub ({source.place(stub.line)})."
-    return ""
-
-
-def _lookalikes(name: str, asked: set[str], others: Iterable[str]) -> Iterator[str]:
-    """The names, closest first, that are nearer to `name` than to any other one asked for."""
-
-    def plain(word: str) -> str:
-        return word.lower().replace("_", "")
-
-    spellings = {plain(other): other for other in others}
-    for close in difflib.get_close_matches(plain(name), spellings, cutoff=0.8):
-        if difflib.get_close_matches(close, list(map(plain, asked)), n=1) == [plain(name)]:
-            yield spellings[close]
 
 
 def _with_helpers(defined_in: Collection[str], sources: Mapping[str, Source]) -> dict[str, Source]:
@@ -290,10 +273,3 @@ def _data(files: Mapping[str, bytes], graded: Collection[str]) -> dict[str, byte
 
 def _stem(path: str) -> str:
     return PurePosixPath(path).stem
-
-
-def _some(paths: Iterable[str]) -> str:
-    names = sorted(map(one_line, paths))
-    if len(names) > 6:
-        names[5:] = [f"{len(names) - 5} more files"]
-    return listed(names) or "nothing"

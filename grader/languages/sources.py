@@ -4,21 +4,49 @@ from collections.abc import Callable, Collection
 
 from msgspec import Struct
 
+from grader.scripts.steps import Call, Kind
 from grader.text import counted, shortened
+from grader.values import wire
+
+
+class Code(str):
+    """Among the values that are shown, one that is already written out."""
 
 
 class Function(Struct, frozen=True, kw_only=True):
-    """A function that the assignment asks for."""
+    """Something that the assignment asks for: usually a function, but see `kind`."""
 
     name: str
     parameters: list[str]
+    kind: Kind = Kind.FUNCTION
     doc: str = ""
     outputs: int = 1  # more than one where it returns a tuple
+    output_names: list[str] = []  # where the reference returns its variables by name
+    stub: str = ""  # in Python, with the imports that it needs
     provided: dict[str, str] = {}  # by language: a whole file that defines it, given to students
+    by_script: bool = False  # more than plain data goes in and out, so a substitute needs a script
+    in_place: bool = False  # a check looks at what it does to its arguments
 
-    def wrong_parameters(self, theirs: str) -> str:
-        ours = f"{counted(len(self.parameters), 'argument')}, ({', '.join(self.parameters)})"
+    @property
+    def top(self) -> str:
+        """The name that a file defines: for a method, its class."""
+        return self.name.partition(".")[0] if self.kind is Kind.METHOD else self.name
+
+    def wrong_parameters(self, theirs: str, call: Call) -> str:
+        count = len(wire.decode(call.arguments)) - len(call.keywords)
+        names = [*self.parameters[:count], *(f"{keyword}=..." for keyword in call.keywords)]
+        ours = counted(count + len(call.keywords), "argument")
+        ours += f", ({', '.join(names)})" * bool(names)
         return f"{self.name} is called with {ours}, but yours takes ({shortened(theirs, 200)})."
+
+
+class Course(Struct, frozen=True):
+    """What an assignment adds to every hand-in, and which of its files it reads."""
+
+    languages: list[str] = []  # none means all
+    starter: dict[str, bytes] = {}  # by path
+    helpers: dict[str, Kind] = {}  # what checks use of the student's, beside what is asked for
+    data: dict[str, bytes] = {}  # put beside the code, whatever the hand-in has by that name
 
 
 class Definition(Struct, frozen=True, kw_only=True):
@@ -27,6 +55,7 @@ class Definition(Struct, frozen=True, kw_only=True):
     line: int
     text: str = ""  # without comments, docstring or layout, so that copies compare equal
     stub: bool = False  # does nothing, as in the untouched handout
+    untouched: bool = False  # a stub because it is the starter's version, whatever that does
     borrowed: bool = False  # only imported, so the file that defines it has the better claim
     problem: str = ""  # why it cannot run, such as a syntax error with its file and line
     imported_from: str = ""  # the module that has it under this same name, as a path: src/nb
@@ -34,6 +63,10 @@ class Definition(Struct, frozen=True, kw_only=True):
     local: bool = False  # meant for its own file, so it does not replace a provided function
     uses: list[str] = []  # the names that it reads from outside itself
     mentions: list[str] = []  # other words that could name a function: attributes, strings
+
+    @property
+    def is_indirect(self) -> bool:
+        return self.borrowed or self.assigned
 
     @property
     def words(self) -> list[str]:
@@ -48,6 +81,8 @@ class Source(Struct, frozen=True, kw_only=True):
     text: str  # as the student wrote it, with \n line ends; of a notebook, the code cells
     runnable: str  # the same lines, with those that cannot be parsed left blank
     definitions: dict[str, Definition]
+    methods: dict[str, Definition] = {}  # by a name such as KNN.predict
+    is_empty: bool = False  # it has no statement that does anything
     cells: list[tuple[int, int]] = []  # of a notebook: (first line in `text`, cell number)
     notes: list[str] = []  # for the student: syntax errors, with their place
     unreachable: dict[str, str] = {}  # function -> why it is no definition: "is a method of ..."
@@ -70,6 +105,9 @@ class Program(Struct, frozen=True, kw_only=True):
     missing: dict[str, str] = {}  # function -> why, for the student
     data: dict[str, bytes] = {}  # small files beside the code, which it may read
     notes: list[str] = []
+    modules: dict[str, str] = {}  # path -> its dotted name, for the starter's packages
+    root: str = ""  # the folder that stands for the starter's own
+    given: dict[str, str] = {}  # path -> the starter's text of that file
 
     def calls(self, function: str) -> set[str]:
         """The names that the code of a function plainly uses, however indirectly."""
@@ -84,7 +122,8 @@ class Program(Struct, frozen=True, kw_only=True):
         return {word for d in reached for word in d.words if word in names} - {function}
 
     def _reached(self, start: str, links: Callable[[Definition], list[str]]) -> list[Definition]:
-        found, seen, waiting = [], {start}, [start]
+        waiting = [start, start.partition(".")[0]]  # a method may use any other of its class
+        found, seen = [], {*waiting}
         while waiting:
             name = waiting.pop()
             for source in self.sources.values():

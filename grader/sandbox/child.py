@@ -1,5 +1,6 @@
 """The first steps of a sandboxed process, confined or not."""
 
+import contextlib
 import ctypes
 import importlib
 import mmap
@@ -51,6 +52,12 @@ def die_with_parent() -> None:
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
 
 
+def preload(launch: Launch) -> None:
+    """Before the limits are set, so that it costs the code neither time nor memory."""
+    if launch.module and (load := getattr(importlib.import_module(launch.module), "preload", None)):
+        load(launch)
+
+
 def run(launch: Launch) -> None:
     if launch.argv:
         os.execve(launch.argv[0], launch.argv, os.environ | launch.environment)
@@ -61,6 +68,8 @@ def main() -> None:
     """The way in for an unconfined child."""
     launch, limits = msgspec.json.decode(sys.argv[1], type=tuple[Launch, Limits])
     die_with_parent()
+    with contextlib.redirect_stdout(sys.stderr):  # the standard output is for answers
+        preload(launch)
     if sys.platform == "linux":
         limit_resources(launch, limits, address_space())
     run(launch)

@@ -40,7 +40,8 @@ class Launch(Struct, frozen=True, kw_only=True):
     footprint_mb: int = 0  # the address space that the command needs for itself
     readable: list[str] = []  # files and folders, beside the system's libraries
     listable: list[str] = []  # folders of which only the names may be read
-    preload: list[str] = []  # trusted modules that are worth importing once for everyone
+    preload: list[str] = []  # trusted modules, which the module's own preload() imports at once
+    large: list[str] = []  # those of them that no other launch should find loaded
 
 
 def python_running(module: str) -> list[str]:
@@ -62,6 +63,7 @@ def clean_environment() -> dict[str, str]:
         "PATH": os.defpath,
         "LANG": "C.UTF-8",
         "PYTHONBREAKPOINT": "0",
+        "JOBLIB_MULTIPROCESSING": "0",  # so that scikit-learn's `n_jobs` starts no process
     }
 
 

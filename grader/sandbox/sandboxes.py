@@ -42,7 +42,7 @@ class Sandbox(ABC):
                 raise GraderError(f"{name} would be written outside the scratch folder")
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
-        return Worker(self._spawn(launch, limits, scratch.name), scratch, limits)
+        return Worker(self._spawn(launch, limits, scratch.name), scratch, limits, len(launch.large))
 
     @abstractmethod
     def _spawn(self, launch: Launch, limits: Limits, scratch: str) -> Process: ...
@@ -92,10 +92,33 @@ class Confined(Sandbox):
         self.root.chmod(0o711)  # a worker may run as another user
         self.private = [path.resolve() for path in private]
         self._vetted: set[str] = set()
+        self._unused: _Server | None = _Server(self.root)
+        self._servers: dict[tuple[str, ...], _Server] = {}  # by the large packages that it holds
+        self.description = self._unused.description
+
+    def _spawn(self, launch: Launch, limits: Limits, scratch: str) -> Process:
+        for readable in set(launch.readable) - self._vetted:
+            for path in self.private:
+                if path.is_relative_to(Path(readable).resolve()):
+                    raise Unconfinable(f"{path} is inside {readable}, which student code may read")
+            self._vetted.add(readable)
+        if (large := tuple(launch.large)) not in self._servers:
+            self._servers[large], self._unused = self._unused or _Server(self.root), None
+        return self._servers[large].spawn(Start(launch, limits, scratch))
+
+    def close(self) -> None:
+        for server in filter(None, [self._unused, *self._servers.values()]):
+            server.close()
+
+
+class _Server:
+    """When it ends, it removes `root`."""
+
+    def __init__(self, root: Path) -> None:
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
-            self._server = subprocess.Popen(
-                [*python_running("grader.sandbox.server"), str(self.root)],
+            self._process = subprocess.Popen(
+                [*python_running("grader.sandbox.server"), str(root)],
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 cwd="/",
@@ -108,16 +131,11 @@ class Confined(Sandbox):
             raise Unconfinable(greeting.text)
         self.description = greeting.text
 
-    def _spawn(self, launch: Launch, limits: Limits, scratch: str) -> Process:
-        for readable in set(launch.readable) - self._vetted:
-            for path in self.private:
-                if path.is_relative_to(Path(readable).resolve()):
-                    raise Unconfinable(f"{path} is inside {readable}, which student code may read")
-            self._vetted.add(readable)
+    def spawn(self, start: Start) -> Process:
         (their_input, requests), (answers, their_output) = os.pipe(), os.pipe()
         streams = os.fdopen(requests, "wb"), os.fdopen(answers, "rb", buffering=2**16)
         try:
-            pid = self._ask(Start(launch, limits, scratch), [their_input, their_output])
+            pid = self._ask(start, [their_input, their_output])
         finally:
             os.close(their_input)
             os.close(their_output)
@@ -138,4 +156,4 @@ class Confined(Sandbox):
 
     def close(self) -> None:
         self._control.close()
-        self._server.wait()
+        self._process.wait()

@@ -1,11 +1,9 @@
-"""A clean process that forks confined children. It has NumPy loaded and never sees an answer.
+"""A clean process that forks confined children. It has the packages loaded, and sees no answer.
 
 It lives as long as the socket on its standard input, and leaves no child or scratch file behind.
 """
 
-import contextlib
 import gc
-import importlib
 import os
 import shutil
 import signal
@@ -52,6 +50,8 @@ def main() -> None:
     children: set[int] = set()
     try:
         _serve(control, children)
+    except ConnectionError:  # the grader has gone in the middle of a request
+        pass
     finally:
         for pid in children:
             _stop(pid, 0)
@@ -84,9 +84,7 @@ def _serve(control: socket.socket, children: set[int]) -> None:
 
 
 def _start(request: Start, pipes: list[int], confinement: "Confinement") -> int:
-    for name in filter(None, [request.launch.module, *request.launch.preload]):
-        with contextlib.suppress(ImportError):  # the child meets it again, and reports it
-            importlib.import_module(name)
+    child.preload(request.launch)
     openings, in_use = confinement.openings(request.launch), child.address_space()
     gc.freeze()  # or a collection in the child would copy every page
     if (pid := os.fork()) == 0:

@@ -16,6 +16,7 @@ TICK = 0.1
 _STARVED = 100 / TICK
 _START_SECONDS = 120
 _INTERPRETER_MB = 256
+_PACKAGE_MB = 512  # on Linux, the kernel's limit counts exactly what each one takes
 _ENDING_THREADS = 64  # the kernel still counts one for a moment after Python has let it go
 
 
@@ -33,13 +34,14 @@ class Stopped(Exception):
 class Watchdog:
     """Charges time to `account` while the grader waits for the process or talks to it."""
 
-    def __init__(self, pid: int, scratch: Path, limits: Limits) -> None:
+    def __init__(self, pid: int, scratch: Path, limits: Limits, packages: int) -> None:
         self.account = ""
         self.waiting = False
         self.calls = 0  # each one starts the clock of a call again
         self.received = 0  # messages. Until the first, only the interpreter is at work
         self.verdict: Stopped | None = None
         self._pid, self._scratch, self._limits = pid, scratch, limits
+        self._memory_mb = limits.memory_mb + _INTERPRETER_MB + packages * _PACKAGE_MB
         self._done = threading.Event()
         self._thread = threading.Thread(target=self._watch, daemon=True)
         self._thread.start()
@@ -87,14 +89,14 @@ class Watchdog:
             this_call, ticks = this_call + spent, ticks + 1
             accounts[account] = accounts.get(account, 0) + spent
             if this_call > limits.call_seconds:
-                raise _out_of_time(f"{limits.call_seconds:g} s")
+                raise out_of_time(f"{limits.call_seconds:g} s")
             if accounts[account] > limits.function_seconds:
-                raise _out_of_time(f"{limits.function_seconds:g} s for all its calls together")
+                raise out_of_time(f"{limits.function_seconds:g} s for all its calls together")
             if ticks > _STARVED * limits.call_seconds:
                 raise Stopped(Status.GRADER_ERROR, "got almost no processor time")
 
     def _check_space(self, process: psutil.Process) -> None:
-        if process.memory_info().rss > (self._limits.memory_mb + _INTERPRETER_MB) * MB:
+        if process.memory_info().rss > self._memory_mb * MB:
             raise Stopped(Status.OUT_OF_MEMORY, self._limits.out_of_memory)
         if process.num_threads() > THREADS + _ENDING_THREADS:
             raise Stopped(Status.CRASHED, f"started more than {THREADS} threads")
@@ -104,7 +106,7 @@ class Watchdog:
             )
 
 
-def _out_of_time(limit: str) -> Stopped:
+def out_of_time(limit: str) -> Stopped:
     return Stopped(Status.OUT_OF_TIME, f"ran out of time (the limit is {limit})")
 
 

@@ -28,10 +28,14 @@ class Process:
 
 
 class Worker:
-    def __init__(self, process: Process, scratch: TemporaryDirectory[str], limits: Limits) -> None:
+    def __init__(
+        self, process: Process, scratch: TemporaryDirectory[str], limits: Limits, packages: int
+    ) -> None:
+        """`packages` counts the large ones that the process has loaded."""
         self._process, self._scratch = process, scratch
         self._closed = False
-        self._watchdog = Watchdog(process.pid, Path(scratch.name), limits)
+        self._stopped: Stopped | None = None
+        self._watchdog = Watchdog(process.pid, Path(scratch.name), limits, packages)
 
     def send(self, request: bytes, account: str) -> None:
         """Time is charged to `account` until the next request."""
@@ -46,6 +50,10 @@ class Worker:
 
     def respond(self, response: bytes) -> bytes:
         """Answer something that the process has asked. Gives the next message of the same call."""
+        if self._closed:  # in a callback, while this response was being worked out
+            raise self._stopped or Stopped(
+                Status.CRASHED, "wrote over its connection to the grader"
+            )
         self._write(response)
         return self._read()
 
@@ -86,7 +94,7 @@ class Worker:
 
     def _fail(self) -> NoReturn:
         status = self.close(grace=1)
-        stopped = self._watchdog.verdict or _explained(status)
+        self._stopped = stopped = self._watchdog.verdict or _explained(status)
         if stopped.cause is Status.GRADER_ERROR:
             raise GraderError(f"the process that ran the submission {stopped}")
         raise stopped from None

@@ -1,54 +1,55 @@
 """The example in feedback: a small failing call to paste, what it returned, and where that is
 wrong."""
 
-import contextlib
-import inspect
-import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
-from grader.assignment.case_run import Failure
-from grader.assignment.loaded import LoadedAssignment
-from grader.assignment.suite import GRADED_SEED, Call, Case, Check
+from grader.assignment.judging import Failure
 from grader.feedback import FeedbackPart as Part
 from grader.feedback import Role
-from grader.languages.adapter import Reply, Syntax
-from grader.languages.sources import Function
+from grader.languages.adapter import Syntax
+from grader.languages.sources import Code, Function
 from grader.results import Status
-from grader.scoring.student import Student
-from grader.text import shortened
-from grader.values import wire
-from grader.values.compare import Comparison, describe, place, without_rounding
+from grader.scoring.transcript import Transcript, is_small
+from grader.scripts.script import result_of
+from grader.scripts.steps import Call, Reply
+from grader.text import counted, shortened
+from grader.values import tensors, wire
+from grader.values.compare import without_rounding
+from grader.values.mismatch import Comparison, describe, place
+from grader.values.wire import Link, Opaque
 
-_ARGUMENT_ITEMS = 150  # above this, an argument is described and not spelt out
 _RESULT_ITEMS = 40
 _AROUND = 2  # entries on each side of the first wrong one, in a result that is larger
-_CALLS = 3
-_ATTEMPTS = 150
+_CALLS = 3  # that stand alone
+_FIRST_STEPS, _LAST_STEPS = 8, 4  # of a longer script
 
 
 def example(
     failure: Failure, title: str, functions: Mapping[str, Function], syntax: Syntax
 ) -> list[Part]:
-    calls, comparison = failure.calls[-_CALLS:], failure.comparison
-    last = calls[-1][1] if calls else Reply()
+    steps = failure.calls[0 if failure.is_in_a_script else -_CALLS :]
+    last, shown = steps[-1][1] if steps else Reply(), _Values(syntax, failure)
     if failure.status is Status.MISSING:
         return [Part(Role.VERBATIM if "\n" in last.message else Role.TEXT, last.message)]
-    shown = _Values(syntax, failure)
-    parts = [Part(Role.TEXT, _reason(failure, last)), Part(Role.HEADING, _heading(failure, title))]
-    for call, reply in calls:
-        outputs = functions[call[0]].outputs
-        apart = reply.failure or isinstance(reply.value, tuple)  # and not in one vector
-        parts.append(Part(Role.CALL, call_text(call, syntax, outputs if apart else 1)))
-        if comparison and failure.returned:
-            parts.append(Part(Role.EXPECTED, shown.expected(comparison, failure.output, outputs)))
-        if not reply.failure:
-            parts.append(Part(Role.GOT, shown.text(reply.value)))
-    if comparison and not failure.returned:
-        parts.append(Part(Role.COMPARED, shown.text(comparison.got)))
-        parts.append(Part(Role.WITH, shown.expected(comparison)))
+    transcript = Transcript(steps, failure.given, functions, syntax)
+    argument = transcript.name_of(failure.argument) if failure.argument else ""
+    parts = [
+        Part(Role.TEXT, _reason(failure, last, argument)),
+        Part(Role.HEADING, _heading(failure, title, transcript.is_whole)),
+        *_steps(failure, steps, transcript.lines, shown),
+    ]
+    if argument and (comparison := failure.comparison):
+        parts += [Part(Role.CALL, argument), Part(Role.EXPECTED, shown.expected(comparison))]
+        parts.append(Part(Role.GOT, shown.text(comparison.got)))
+    elif not failure.returned:
+        for name, value in list(transcript.changed().items())[-_CALLS:]:
+            parts += [Part(Role.CALL, name), Part(Role.GOT, shown.one(value))]
+        if comparison := failure.comparison:
+            parts.append(Part(Role.COMPARED, shown.text(comparison.got)))
+            parts.append(Part(Role.WITH, shown.expected(comparison)))
     if failure.status is Status.RAISED:
         parts.append(Part(Role.TRACEBACK, shortened(last.message, 2000)))
     if printed := shortened(last.printed.strip(), 400).splitlines()[:8]:
@@ -58,38 +59,79 @@ def example(
     return [p for p in parts if p.text and not (p.role is Role.EXPECTED and p.text in got)]
 
 
-def call_text(call: Call, syntax: Syntax, outputs: int = 1) -> str:
-    arguments = [
-        syntax.show(value) if _is_small(value, _ARGUMENT_ITEMS) else f"<{describe(value)}>"
-        for value in wire.decode(call[1])
-    ]
-    return syntax.show_call(call[0], arguments, outputs)
+def _steps(
+    failure: Failure, steps: list[tuple[Call, Reply]], lines: list[str], shown: "_Values"
+) -> Iterator[Part]:
+    numbers = [number for number, line in enumerate(lines) if line]
+    if (left_out := len(numbers) - _FIRST_STEPS - _LAST_STEPS) > 1:
+        lines[numbers[_FIRST_STEPS]] = f"# ... and {counted(left_out, 'more step')}"
+        del numbers[_FIRST_STEPS + 1 : -_LAST_STEPS]
+    # Where one step is to blame, what the others gave is beside the point.
+    is_of_all = failure.status is Status.WRONG and not (failure.returned or failure.argument)
+    for number in numbers:
+        (call, reply), is_to_blame = steps[number], failure.returned and number == numbers[-1]
+        yield Part(Role.CALL, lines[number])
+        if is_to_blame and failure.comparison:
+            outputs = _count_of_outputs(result_of(call, reply.value))
+            yield Part(Role.EXPECTED, shown.expected(failure.comparison, failure.output, outputs))
+        is_shown = is_to_blame or not call.key or (is_of_all and number in numbers[-_CALLS:])
+        if is_shown and not reply.failure:
+            yield from _got(call, reply, shown, is_needed=is_to_blame)
+
+
+def _count_of_outputs(value: Any) -> int:
+    """Several may come as a list, or as the rows or entries of one array."""
+    if isinstance(value, np.ndarray) and value.ndim:
+        return value.size if value.size == max(value.shape) else len(value)
+    return len(value) if isinstance(value, tuple | list) else 1
+
+
+def _got(call: Call, reply: Reply, shown: "_Values", *, is_needed: bool) -> list[Part]:
+    value = result_of(call, reply.value)
+    if call.operation == "run":
+        texts = {"printed": value["stdout"]} | value["files"]
+        lines = [f"{name}: {shortened(repr(text), 200)}" for name, text in texts.items() if text]
+        return [Part(Role.GOT, line) for line in lines[:5] or ["no output"]]
+    if call.key and not is_needed and isinstance(value, Link | Opaque | None):
+        return []
+    return [Part(Role.GOT, shown.text(value))]
+
+
+def length(failure: Failure, functions: Mapping[str, Function], syntax: Syntax) -> int:
+    return sum(map(len, Transcript(failure.calls, failure.given, functions, syntax).lines))
 
 
 def result_text(reply: Reply, syntax: Syntax) -> str:
     return "an error" if reply.failure else _Values(syntax, Failure(Status.WRONG)).text(reply.value)
 
 
-def _reason(failure: Failure, last: Reply) -> str:
+def _reason(failure: Failure, last: Reply, argument: str) -> str:
     if failure.status is not Status.WRONG:
-        return "" if failure.status is Status.RAISED else last.message
+        return failure.message if failure.status is Status.RAISED else last.message
     mismatch, comparison, sentences = failure.mismatch, failure.comparison, [failure.message]
-    value = "result" if failure.returned else "compared value"
+    value = (
+        "result" if failure.returned else f"argument {argument}" if argument else "compared value"
+    )
+    if failure.returned and failure.calls[-1][0].operation in ("read", "getattr"):
+        value = "value"
     if failure.output is not None:
         value = f"{place((), failure.output)} of the result"
     elif comparison and all(map(_is_one_number, comparison[:2])):
         mismatch = None  # two numbers speak for themselves
     if mismatch:
         sentences.append(mismatch.sentence(value))
-        if last.value is None:
+        if last.value is None and value == "result":
             sentences.append("Is the result returned, and not only printed?")
     return shortened(" ".join(sentences).strip(), 2000)
 
 
-def _heading(failure: Failure, title: str) -> str:
-    if len(failure.calls) != 1 or (failure.status is Status.WRONG and not failure.returned):
+def _heading(failure: Failure, title: str, is_whole: bool) -> str:
+    is_of_one = failure.returned or failure.argument or failure.status is not Status.WRONG
+    if not (is_of_one and (failure.is_in_a_script or len(failure.calls) == 1)):
         return f"This should hold: {title}."
-    if all(_is_small(value, _ARGUMENT_ITEMS) for value in wire.decode(failure.calls[0][0][1])):
+    if failure.calls[-1][0].operation == "read":
+        return "Once your code has run:"
+    if is_whole:
         return "Smallest input that shows it:"
     return "The smallest input that shows it is too large to print in full:"
 
@@ -113,18 +155,28 @@ class _Values:
     def text(self, value: Any) -> str:
         value = _plain(value)
         if isinstance(value, tuple) and 0 < len(value) <= _RESULT_ITEMS:
-            return self._syntax.show_outputs([self._one(part) for part in value])
-        return self._one(value)
+            return self._syntax.show_outputs([self.one(part) for part in value])
+        return self.one(value)
 
-    def _one(self, value: Any) -> str:
-        if _is_small(value, _RESULT_ITEMS):
+    def one(self, value: Any) -> str:
+        if is_small(value, _RESULT_ITEMS):
             return self._syntax.show(value, self._digits)
-        if not isinstance(value, list | np.ndarray):
+        if (
+            isinstance(value, dict)
+            and len(value) <= _RESULT_ITEMS // 4
+            and all(is_small(k, 2) for k in value)
+        ):
+            return self._syntax.show({key: Code(self.one(part)) for key, part in value.items()})
+        if not (isinstance(value, list | np.ndarray) or tensors.is_tensor(value)):
             return f"<{describe(value)}>"
-        items = value if isinstance(value, list) else value.ravel()
+        items = (
+            value
+            if isinstance(value, list)
+            else np.ravel(tensors.numbers(value) if tensors.is_tensor(value) else value)
+        )
         start = max(0, min(self._index, len(items)) - _AROUND)
         texts = [
-            self._syntax.show(item, self._digits) if _is_small(item, 8) else "..."
+            self._syntax.show(item, self._digits) if is_small(item, 8) else "..."
             for item in _plain(list(items[start : start + 2 * _AROUND + 1]))
         ]
         texts = ["..."] * (start > 0) + texts + ["..."] * (start + len(texts) < len(items))
@@ -138,54 +190,3 @@ def _plain(value: Any) -> Any:
 
 def _is_one_number(value: Any) -> bool:
     return isinstance(value, int | float) or (isinstance(value, np.ndarray) and value.size == 1)
-
-
-def _is_small(value: Any, room: float) -> bool:
-    """Whether it is plain data with at most `room` items. It may be a student's, of any shape."""
-    waiting = [value]
-    while waiting and room >= 0:
-        item = waiting.pop()
-        if isinstance(item, np.ndarray):  # an empty one may still have any number of rows
-            room -= math.prod(max(length, 1) for length in item.shape)
-        elif isinstance(item, list | tuple | dict):
-            room -= len(item)
-            waiting += [*item, *item.values()] if isinstance(item, dict) else item
-        elif isinstance(item, str):
-            room -= len(item) // 25
-        elif not isinstance(item, int | float | complex | None):
-            return False
-    return room >= 0
-
-
-class _Enough(BaseException):
-    """Not an Exception, so that Hypothesis stops."""
-
-
-def shrink(
-    assignment: LoadedAssignment, student: Student, check: Check, case: Case, failure: Failure
-) -> Failure:
-    """Draw the check's cases again, so that Hypothesis meets the failure and shrinks it."""
-    from grader.assignment.drawing import draw  # a handout needs no Hypothesis
-
-    test, target = assignment.tests[check.id], case.values
-    if not hasattr(test, "hypothesis"):
-        return failure
-    best, attempts = failure, 0
-    frozen = {other.values for other in check.cases}
-
-    def take(values: bytes) -> None:
-        nonlocal best, attempts
-        if values != target and not attempts and values in frozen:
-            return  # still on the way to the smallest frozen failure
-        attempts += 1
-        if attempts > _ATTEMPTS or student.fatal.keys() & check.functions:
-            raise _Enough
-        found = assignment.run(check, Case(values, [], []), student.ask)
-        if found and (found.status, found.returned) == (failure.status, failure.returned):
-            best = min(found, best, key=lambda failure: failure.size)  # the later is the simpler
-            raise AssertionError
-
-    fixed = inspect.signature(test).parameters
-    with contextlib.suppress(_Enough, Exception):
-        draw(test, GRADED_SEED, {k: v for k, v in wire.decode(target).items() if k in fixed}, take)
-    return best

@@ -7,34 +7,45 @@ from typing import Any
 import numpy as np
 
 from grader.assignment.authors_code import TooSlow, time_limit
-from grader.assignment.case_run import Failure
 from grader.assignment.config import Question
+from grader.assignment.judging import Failure
 from grader.assignment.suite import Case, Check
 from grader.feedback import FeedbackPart as Part
 from grader.feedback import Role
 from grader.results import QuestionResult, Status
 from grader.scoring import examples, naming
 from grader.scoring.follow_through import FollowThrough, Outcome
+from grader.scoring.shrinking import shrink
 from grader.scoring.student import FATAL, Student, Substitute
-from grader.scoring.substitutes import accepted_answer
+from grader.scoring.substitutes import accepted_answer, by_value
+from grader.scripts.steps import Call, Kind
 from grader.text import listed
 from grader.values import wire
-from grader.values.compare import Mismatch, conform, same
+from grader.values.compare import same
+from grader.values.forms import conform
+from grader.values.mismatch import Mismatch
 
 _WORTH_SHRINKING = range(300, 20_000)  # bytes of arguments: neither easy to read, nor hopeless
-_GRAVITY = ["out-of-time", "out-of-memory", "crashed", "missing", "raised", "wrong"]
+_GRAVITY = [
+    Status.OUT_OF_TIME,
+    Status.OUT_OF_MEMORY,
+    Status.CRASHED,
+    Status.MISSING,
+    Status.RAISED,
+    Status.WRONG,
+]
 
 
 class Explainer:
     """`fresh` is the student's code in workers that have seen no hidden case."""
 
-    def __init__(self, graded: FollowThrough, fresh: Student, *, shrink: bool) -> None:
+    def __init__(self, graded: FollowThrough, fresh: Student, *, shrinks: bool) -> None:
         self._graded, self._student, self._fresh = graded, graded.student, fresh
         self._assignment, self._suite = graded.assignment, graded.assignment.suite
-        self._shrink = shrink and graded.assignment.has_reference
+        self._shrinks = shrinks and graded.assignment.has_reference
 
     def passed(self, question: Question, outcomes: list[Outcome]) -> list[Part]:
-        if question.provided and not any(map(self._student.has, question.functions)):
+        if question.provided and not any(map(self._student.has, question.names)):
             return [Part(Role.TEXT, "The provided version is used.")]
         given = self._in_order({name for o in outcomes if not o.own.passed for name in o.given})
         if not given:
@@ -44,11 +55,20 @@ class Explainer:
         verb, its = ("are", "Their mistakes count") if given[1:] else ("is", "Its mistake counts")
         return [Part(Role.TEXT, f"Right, once {listed(given)} {verb}. {its} in {where} only.")]
 
+    def forbidden(self, result: QuestionResult, outcomes: list[Outcome]) -> None:
+        """Fill in the result of a question whose code has called what it forbids."""
+        found = {name: place for o in outcomes for name, place in o.counted.forbidden.items()}
+        for name, place in found.items():
+            text = f"This question must be answered without {name}, which is used here:"
+            result.parts += [Part(Role.HEADING, text), Part(Role.PRINTED, place)]
+        result.status = Status.WRONG
+        self._locate(result, next(o.counted.blamed[0] for o in outcomes if o.counted.forbidden))
+
     def explain(self, result: QuestionResult, outcomes: list[Outcome]) -> None:
         """Fill in the result of a question that has failed."""
         failed = [outcome for outcome in outcomes if not outcome.counted.passed]
         visible = [outcome for outcome in failed if not outcome.own.check.options.hidden]
-        program, hints = self._student.program, {m.id: m.hint for m in self._suite.mistakes}
+        hints = {m.id: m.hint for m in self._suite.mistakes}
         for name in self._in_order({name for o in failed for name in o.counted.blamed}):
             own = [outcome for outcome in outcomes if name in outcome.own.check.functions]
             uses = self._wrong_under(name, own)
@@ -59,8 +79,7 @@ class Explainer:
                 result.parts += [Part(Role.HINT, hints[id]) for id in named]
             result.parts += [Part(Role.TEXT, text) for text in self._remarks(name, own, uses)]
             result.parts += self._example(name, [o for o in visible if o.counted.blamed[0] == name])
-            if not result.file and (path := program.defined_in.get(name)):
-                result.file, result.line = path, program.sources[path].definitions[name].line
+            self._locate(result, name)
 
         statuses = {f.status for outcome in visible for f in outcome.counted.failures.values()}
         result.status = min(statuses or {Status.WRONG}, key=_GRAVITY.index)
@@ -73,13 +92,25 @@ class Explainer:
             result.parts += [Part(Role.HEADING, heading), *(Part(Role.CHECK, t) for t in titles)]
         result.pattern = "" if result.mistakes else naming.pattern([o.isolated for o in visible])
 
+    def _locate(self, result: QuestionResult, name: str) -> None:
+        program, function = self._student.program, self._suite.functions[name]
+        if not result.file and (path := program.defined_in.get(name)):
+            source = program.sources[path]
+            definition = source.methods.get(name) or source.definitions[function.top]
+            result.file, result.line = path, definition.line
+
     def _in_order(self, names: set[str]) -> list[str]:
         return [name for name in self._suite.functions if name in names]
 
     def _wrong_under(self, name: str, outcomes: list[Outcome]) -> list[str]:
         if self._assignment.has_reference:
             return self._in_order({other for outcome in outcomes for other in outcome.uses})
-        return self._in_order({*filter(self._graded.is_wrong, self._student.program.calls(name))})
+        functions, used = self._suite.functions, self._student.program.calls(name)
+        used |= {other for outcome in outcomes for other in outcome.own.check.set_up}
+        others = {
+            n for n, f in functions.items() if used & {n, f.top} and f.top != functions[name].top
+        }
+        return self._in_order({*filter(self._graded.is_wrong, others)})
 
     def _remarks(self, name: str, outcomes: list[Outcome], uses: list[str]) -> Iterator[str]:
         verdicts = [outcome.counted for outcome in outcomes]
@@ -124,15 +155,15 @@ class Explainer:
         best = min(map(rank, entries))
         outcome, number, failure = min(
             (entry for entry in entries if rank(entry) == best),
-            key=lambda entry: sum(len(examples.call_text(c, syntax)) for c, _ in entry[2].calls),
+            key=lambda entry: examples.length(entry[2], self._suite.functions, syntax),
         )
         check, case, cause = outcome.own.check, outcome.own.check.cases[number], ""
-        shrinks = self._shrink and failure.size in _WORTH_SHRINKING and not outcome.uses
-        if failure.status not in FATAL:
+        shrinks = self._shrinks and failure.size in _WORTH_SHRINKING and not outcome.uses
+        if failure.status not in FATAL and not case.seed:
             with suppress(TooSlow), time_limit(self._assignment.check_seconds):
                 cause = self._unrepeatable(failure) or self._habits(name, check, case)
                 if shrinks and not cause:
-                    failure = examples.shrink(self._assignment, self._fresh, check, case, failure)
+                    failure = shrink(self._assignment, self._fresh, check, case, failure)
         shown = examples.example(failure, check.title, self._suite.functions, syntax)
         return [Part(Role.TEXT, cause), *shown] if cause else shown
 
@@ -143,16 +174,22 @@ class Explainer:
             if again.failure in FATAL:
                 break
             if again.failure != reply.failure or not same(again.value, reply.value):
-                now = examples.result_text(again, self._student.language(call[0]).syntax)
+                name = call.function
+                now = examples.result_text(again, self._student.language(name).syntax)
                 return (
-                    f"{call[0]} gives different answers to the same call: a second try of the one "
+                    f"{name} gives different answers to the same call: a second try of the one "
                     f"below gave {now}. Does it keep something between calls, or use chance?"
                 )
         return ""
 
     def _habits(self, name: str, check: Check, case: Case) -> str:
         """What its accepted functions do besides answering rightly, if that is why it fails."""
-        others = self._student.program.may_call(name, self._suite.functions)
+        plain = [
+            n
+            for n, f in self._suite.functions.items()
+            if f.kind is Kind.FUNCTION and not f.by_script
+        ]
+        others = self._student.program.may_call(name, plain)
         habits = {f: self._habit(f) for f in self._in_order(others) if not self._graded.is_wrong(f)}
         if not (substitutes := {f: self._without_habits(f) for f in habits if habits[f]}):
             return ""
@@ -166,7 +203,7 @@ class Explainer:
         return ""
 
     def _habit(self, name: str) -> str:
-        replies = [reply for call, reply in self._student.replies.items() if call[0] == name]
+        replies = [reply for call, reply in self._student.replies.items() if call.function == name]
         parameters = enumerate(self._suite.functions[name].parameters)
         changed = [p for n, p in parameters if any(n in reply.changed for reply in replies)]
         answers = accepted_answer(self._suite, self._student, name)
@@ -179,12 +216,12 @@ class Explainer:
         _, right = accepted_answer(self._suite, self._student, name)
 
         def answer(arguments: list[Any]) -> Any:
-            value = self._fresh.ask((name, wire.encode(arguments, lossy=True))).value
+            value = self._fresh.ask(Call(name, wire.encode(arguments, lossy=True))).value
             with suppress(Mismatch):
                 return conform(value, right, any_size=True)
             return None
 
-        return answer
+        return by_value(answer)
 
 
 def _is_list_for_array(theirs: Any, right: Any) -> bool:

@@ -5,13 +5,15 @@ the student's wrong functions. It keeps the points that it then earns.
 """
 
 from collections.abc import Collection
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from typing import Any
 
 from grader.assignment.loaded import LoadedAssignment
 from grader.scoring.replay import Verdict, replay
-from grader.scoring.student import Student
-from grader.scoring.substitutes import ByReference
+from grader.scoring.student import Student, Substitute
+from grader.scoring.substitutes import ByReference, by_script, by_value
+from grader.scripts.steps import Kind
 
 Names = tuple[str, ...]  # the functions that a check calls
 Rerun = tuple[list[Verdict], set[str], bool]  # with the wrong functions called, and `mixed`
@@ -70,11 +72,10 @@ class FollowThrough:
                 self._follow(group, outcomes, (*callers, *group))
 
     def _follow(self, group: Names, outcomes: list[Outcome], callers: Names) -> None:
-        own, program = [outcome.own for outcome in outcomes], self.student.program
+        own = [outcome.own for outcome in outcomes]
         if all(verdict.passed for verdict in own):
             return
-        wrong = {name for name in self._suite.functions if self.is_wrong(name)} - {*callers}
-        wrong = {o for f in group if f in program.defined_in for o in program.may_call(f, wrong)}
+        wrong = self._wrong_under(own, callers)
         while True:
             isolated, uses, mixed = self._rerun(own, wrong)
             for name in filter(uses.__contains__, self._suite.functions):
@@ -96,23 +97,53 @@ class FollowThrough:
             outcome.counted, outcome.isolated = verdict, alone
             outcome.uses, outcome.given, outcome.mixed = uses, given, mixed
 
+    def _wrong_under(self, own: list[Verdict], callers: Names) -> set[str]:
+        """The wrong names that these checks may come to use. A class is replaced whole, and never
+        under one of its own methods, since they share what is private to it."""
+        functions, program = self._suite.functions, self.student.program
+        waiting = {functions[name].top for name in callers}
+        wrong = {
+            name: function.top
+            for name, function in functions.items()
+            if self.is_wrong(name)
+            and function.top not in waiting
+            and function.kind is not Kind.PROGRAM
+        }
+        used = {n for verdict in own for n in verdict.check.functions + verdict.check.set_up}
+        reached = {functions[name].top for name in used}
+        reached |= {
+            o for f in used if f in program.defined_in for o in program.may_call(f, wrong.values())
+        }
+        return {name for name, top in wrong.items() if top in reached}
+
     def _rerun(self, own: list[Verdict], names: Collection[str], guess: Any = None) -> Rerun:
         if not (names and self._reference):
             return own, set(), False
-        with self._reference.again({}) as reference, self.student.again({}) as theirs:
+        tops = {name: self._suite.functions[name].top for name in names}
+        with ExitStack() as stack:
+            # Two of the reference, since one may be waiting for a callback that needs the other.
+            plain, scripted, theirs = (
+                stack.enter_context(whom.again({}))
+                for whom in (self._reference, self._reference, self.student)
+            )
             theirs.fatal = dict(self.student.fatal)  # what hung once is not waited for again
-            substitutes = {
-                name: ByReference(self._suite, name, reference, theirs, self.student, guess)
+            functions = {
+                name: ByReference(self._suite, name, plain, theirs, self.student, guess)
                 for name in names
+                if self._suite.functions[name].kind is Kind.FUNCTION
             }
-            with self.student.again(substitutes) as student:
-                verdicts = replay(self.assignment, student, [verdict.check for verdict in own])
+            steps = by_script(scripted, {*tops.values()})
+            substitutes = dict.fromkeys(tops.values(), steps)
+            substitutes |= {name: _either(by_value(f), steps) for name, f in functions.items()}
+            student = stack.enter_context(self.student.again(substitutes))
+            verdicts = replay(self.assignment, student, [verdict.check for verdict in own])
+        used = {name for name in names if tops[name] in student.used}
         # A second try with nothing changed is no follow-through.
-        counts = student.used or any(verdict.unfinished for verdict in verdicts)
-        declined = {name for name, substitute in substitutes.items() if substitute.declined}
-        runs = [(verdicts if counts else own, student.used | declined, bool(declined))]
+        counts = used or any(verdict.unfinished for verdict in verdicts)
+        declined = {name for name, function in functions.items() if function.declined}
+        runs = [(verdicts if counts else own, used | declined, bool(declined))]
         # Where nothing shows which kind of vector their code counts on, the other is tried too.
-        caller, guessed = own[0].check.functions[0], any(s.guessed for s in substitutes.values())
+        caller, guessed = own[0].check.functions[0], any(f.guessed for f in functions.values())
         fails = caller not in student.fatal and any(verdict.failures for verdict in verdicts)
         if guess is None and guessed and fails:
             runs.append(self._rerun(own, names, student.language(caller).other_vector))
@@ -121,3 +152,7 @@ class FollowThrough:
     def _worth(self, verdicts: list[Verdict]) -> tuple[float, int]:
         passed = [self._suite.points[verdict.check.id] for verdict in verdicts if verdict.passed]
         return round(sum(passed), 9), len(passed)
+
+
+def _either(alone: Substitute, in_a_script: Substitute) -> Substitute:
+    return lambda call, call_back: (in_a_script if call.key else alone)(call, call_back)

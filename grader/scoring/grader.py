@@ -17,6 +17,7 @@ from grader.feedback import FeedbackPart, Role, as_text
 from grader.languages.adapter import Rules
 from grader.languages.file_selection import select_files
 from grader.languages.python import packages
+from grader.languages.python.runner import PythonRunner
 from grader.languages.sources import Program
 from grader.results import CheckResult, QuestionResult, Status, Submission
 from grader.sandbox import probe
@@ -33,12 +34,18 @@ Files = Mapping[str, bytes]
 
 
 def open_sandbox(suite: Suite, private: Sequence[Path], *, confined: bool = True) -> Sandbox:
-    """If `confined`, one that has been shown to keep the `private` paths from student code."""
-    if not confined:
-        return Unconfined()
-    sandbox = Confined(private)
+    """One in which the allowed packages load. If `confined`, it has also been shown to keep the
+    `private` paths from student code."""
+    sandbox = Confined(private) if confined else Unconfined()
     try:
-        probe.prove(sandbox, packages.launch(tuple(suite.config.packages)))
+        if isinstance(sandbox, Confined):
+            probe.prove(sandbox, packages.launch(tuple(suite.config.packages)))
+        # With no code at all, so that a package which does not load stops the run before it begins.
+        nothing, rules = (
+            Program(sources={}, defined_in={}),
+            Rules({}, suite.config.packages, Limits()),
+        )
+        PythonRunner(nothing, rules).start(sandbox, rules.limits, (), lambda _: None).close()
     except BaseException:
         sandbox.close()
         raise
@@ -57,7 +64,9 @@ class Grader(AbstractContextManager["Grader"]):
     ) -> None:
         self.assignment, self.suite, self.sandbox = assignment, assignment.suite, sandbox
         config = self.suite.config
-        self.rules = Rules(self.suite.functions, config.packages, limits or config.limits)
+        self.rules = Rules(
+            self.suite.functions, config.packages, limits or config.limits, config.forbidden
+        )
         self._deadline = deadline
 
     def grade(self, files: Files, only: Collection[str] | None = None) -> Submission:
@@ -93,9 +102,14 @@ class Grader(AbstractContextManager["Grader"]):
         """A result for every question, or for those whose ids are in `only`."""
         assignment, suite = self.assignment, self.suite
         questions = [q for q in suite.config.questions if only is None or q.id in only]
-        wanted = {name for question in questions for name in question.functions}
-        if only is not None:
-            wanted |= {o for f in wanted for o in student.program.may_call(f, suite.functions)}
+        wanted = {name for question in questions for name in question.names}
+        if only is not None:  # with all that follow-through may need to know about
+            wanted |= {
+                n for c in suite.checks if wanted.intersection(c.functions) for n in c.set_up
+            }
+            tops = {function.top for function in suite.functions.values()}
+            reached = {top for name in wanted for top in student.program.may_call(name, tops)}
+            wanted |= {name for name, f in suite.functions.items() if f.top in reached}
         wanted = {f for f in wanted if student.has(f) or not suite.functions[f].provided}
         checks = [check for check in suite.checks if wanted.intersection(check.functions)]
         with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
@@ -103,7 +117,7 @@ class Grader(AbstractContextManager["Grader"]):
                 verdicts = replay(assignment, student, checks)
             graded = FollowThrough(assignment, student, self._reference, verdicts)
             with student.again() as fresh:
-                explainer = Explainer(graded, fresh, shrink=shrink)
+                explainer = Explainer(graded, fresh, shrinks=shrink)
                 return [_result(q, suite.points, graded, explainer) for q in questions]
 
     @cached_property
@@ -119,7 +133,7 @@ class Grader(AbstractContextManager["Grader"]):
 
 def program_in(files: Files, suite: Suite) -> Program:
     """Raises InputError where the files cannot be graded."""
-    return select_files(files, suite.name, list(suite.functions.values()))
+    return select_files(files, suite.name, list(suite.functions.values()), suite.course)
 
 
 def ungraded(suite: Suite, status: Status, problem: str) -> Submission:
@@ -160,7 +174,7 @@ def _with_all_points(question: Question) -> QuestionResult:
         title=question.title,
         score=question.points,
         max_score=question.points,
-        status=Status.PASSED if question.functions else Status.MANUAL,
+        status=Status.PASSED if question.names else Status.MANUAL,
         manual_points=question.manual,
         bonus=question.bonus,
     )
@@ -175,13 +189,19 @@ def _result(
     if any(verdict.unfinished for verdict in verdicts):
         result.score, result.status = None, Status.NOT_GRADED
         return result
+    is_forbidden = any(verdict.forbidden for verdict in verdicts)
+    failed = [verdict for verdict in verdicts if is_forbidden or not verdict.passed]
+    lost = {verdict.check.id for verdict in failed}
     result.checks = [
-        CheckResult(v.check.id, v.check.title, points[v.check.id], v.passed, v.check.options.hidden)
-        for v in verdicts
+        CheckResult(
+            check.id, check.title, points[check.id], check.id not in lost, check.options.hidden
+        )
+        for check in (verdict.check for verdict in verdicts)
     ]
-    failed = [verdict for verdict in verdicts if not verdict.passed]
     result.score = round(question.points - sum(points[v.check.id] for v in failed), 6) + 0.0
-    if broken := [verdict for verdict in failed if not _is_their_fault(verdict, verdicts)]:
+    if is_forbidden:
+        explainer.forbidden(result, outcomes)
+    elif broken := [verdict for verdict in failed if not _is_their_fault(verdict, verdicts)]:
         result.score, result.status = None, Status.GRADER_ERROR
         text = f"The grader failed, so this question has no score yet: {broken[0].error}."
         result.parts = [FeedbackPart(Role.TEXT, text)]

@@ -7,7 +7,7 @@ import numpy as np
 from grader.assignment.suite import Suite, Variant
 from grader.files import content_hash
 from grader.scoring.replay import Verdict
-from grader.values import wire
+from grader.values import tensors, wire
 from grader.values.compare import same
 
 _PATTERN_CASES = 8
@@ -51,9 +51,15 @@ def _matches(suite: Suite, variant: Variant, verdicts: list[Verdict]) -> bool:
             return False
         for number in sorted({*fails, *verdict.failures}):
             failed = True
+            if verdict.check.cases[number].seed and not (
+                number in fails and number in verdict.failures
+            ):
+                return False
             for index in verdict.check.cases[number].student:
-                reply = verdict.replies.get(suite.calls[index])
-                answer = variant.answers.get(index, suite.answers[index])
+                call, answer = suite.calls[index], variant.answers.get(index, suite.answers[index])
+                if call.key and index not in variant.answers:
+                    continue  # it only leads up to the mistake, and may be theirs to lay out
+                reply = verdict.replies.get(call)
                 if reply is None or (answer is None) != bool(reply.failure):
                     return False
                 if answer is not None and not same(reply.value, wire.decode(answer)):
@@ -68,17 +74,20 @@ def pattern(verdicts: list[Verdict]) -> str:
     """A tag that students share if they fail the same cases with the same answers."""
     evidence: list[object] = []
     for verdict in verdicts:
-        if verdict.check.options.ties or verdict.passed:
+        if verdict.check.options.ties or verdict.check.options.random or not verdict.failures:
             continue
         evidence += [verdict.check.id, list(verdict.failures)]
         for failure in list(verdict.failures.values())[:_PATTERN_CASES]:
-            evidence += [reply.failure or _rounded(reply.value) for _, reply in failure.calls]
+            steps = failure.calls[-1:] if failure.returned else failure.calls
+            evidence += [reply.failure or _rounded(reply.value) for _, reply in steps]
     return content_hash(repr(evidence).encode())[:12] if evidence else ""
 
 
 def _rounded(value: Any) -> list[str]:
+    if tensors.is_tensor(value):
+        value = tensors.numbers(value)
     if isinstance(value, np.ndarray):
         value = value.ravel()[:20].tolist()
     if isinstance(value, list | tuple):
         return [text for item in value[:20] for text in _rounded(item)]
-    return [f"{value + 0.0:.5g}" if isinstance(value, int | float) else str(value)[:50]]
+    return [f"{value + 0.0:.5g}" if isinstance(value, int | float) else str(value)[:500]]

@@ -5,15 +5,17 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from grader.assignment.authors_code import TooSlow, blame, time_limit
-from grader.assignment.case_run import Failure
+from grader.assignment.judging import Failure
 from grader.assignment.loaded import LoadedAssignment
-from grader.assignment.suite import Call, Case, Check, Suite
+from grader.assignment.suite import Case, Check, Suite
 from grader.errors import GraderError
-from grader.languages.adapter import Reply
 from grader.results import Status
 from grader.scoring.student import FATAL, Student
+from grader.scripts.steps import Answer, Call, Reply
 from grader.values import wire
-from grader.values.compare import same, sole_value
+from grader.values.arrays import sole_value
+from grader.values.compare import same
+from grader.values.wire import Link, Opaque, Raised
 
 
 @dataclass
@@ -24,10 +26,11 @@ class Verdict:
     blamed: list[str] = field(default_factory=list)  # the functions that the failures are due to
     error: str = ""  # the check itself broke
     constant: bool = False  # it calls a function that ignores its arguments
+    forbidden: dict[str, str] = field(default_factory=dict)  # what the code called, and where
 
     @property
     def passed(self) -> bool:
-        return not (self.failures or self.error or self.constant)
+        return not (self.failures or self.error or self.constant or self.forbidden)
 
     @property
     def unfinished(self) -> bool:
@@ -64,11 +67,20 @@ def _verdict(assignment: LoadedAssignment, student: Student, check: Check) -> Ve
 
 def _run_cases(assignment: LoadedAssignment, student: Student, verdict: Verdict) -> None:
     check = verdict.check
+    forbidden = assignment.suite.config.question(check.options.question).forbid
+
+    def ask(call: Call, answer: Answer | None) -> Reply:
+        reply = student.ask(call, answer)
+        if reply.forbidden and not any(map(call.is_of, check.set_up)):
+            for name in filter(reply.forbidden.__contains__, forbidden):
+                verdict.forbidden.setdefault(name, reply.forbidden[name])
+        return reply
+
     for number, case in enumerate(check.cases):
         if check.options.weight and _as_frozen(assignment.suite, student, case):
             continue
         try:
-            failure = assignment.run(check, case, student.ask)
+            failure = assignment.run(check, case, ask)
         except GraderError:
             raise
         except Exception as error:
@@ -83,33 +95,45 @@ def _run_cases(assignment: LoadedAssignment, student: Student, verdict: Verdict)
 def _as_frozen(suite: Suite, student: Student, case: Case) -> bool:
     """Whether every answer is the reference's, bit for bit. The check passed on just those when
     it was frozen, so running it again would tell nothing. (A check of form keeps no answers.)"""
+    if case.seed:  # a script is taken step by step, as the check runs
+        return False
     for index in case.student:
         reply = student.replies.get(suite.calls[index])
-        if reply is None or reply.encoded != suite.answers[index]:
+        if reply is None or reply.encoded != suite.answers[index] or reply.forbidden:
             return False
     return True
 
 
 def _differing(suite: Suite, verdict: Verdict) -> list[str]:
     """The functions whose answers, in the failed cases, are not the reference's."""
-    names = set()
-    for call, reply in (made for failure in verdict.failures.values() for made in failure.calls):
-        index = suite.index.get(call)
-        if call[0] in names or index is None:
-            continue
-        if reply.failure or not same(reply.value, wire.decode(suite.answers[index])):
-            names.add(call[0])
-    return [name for name in verdict.check.functions if name in names]
+    differing: dict[str, Call] = {}
+    for failure in verdict.failures.values():
+        # What a script's earlier steps give may be the student's own business, as a cache is.
+        is_last = failure.returned or failure.status is not Status.WRONG
+        for call, reply in failure.calls[-1 if is_last else 0 :]:
+            index = suite.index.get(call)
+            if call.function in differing or index is None:
+                continue
+            if reply.failure or not same(reply.value, wire.decode(suite.answers[index])):
+                differing[call.function] = call
+    return [n for n in verdict.check.functions if any(c.is_of(n) for c in differing.values())]
 
 
 def _is_constant(suite: Suite, student: Student, name: str) -> bool:
     """Whether it answers with one value, if only to fill an array, where the reference does not."""
-    replies = {i: student.replies.get(suite.calls[i]) for i in suite.calls_of[name]}
+    by_chance = {
+        i for c in suite.checks if c.options.random for case in c.cases for i in case.student
+    }
+    calls = {i: suite.calls[i] for i in suite.calls_of[name] if i not in by_chance}
+    replies = {i: student.replies.get(call) for i, call in calls.items() if not call.in_place}
     answers = {i: reply.value for i, reply in replies.items() if reply and not reply.failure}
+    right = {i: wire.decode(suite.answers[i]) for i in answers}
+    # A step that gives an object, or should raise, has no value to be constant.
+    kept = [i for i in right if not isinstance(right[i], Link | Opaque | Raised | None)]
 
     def is_one(values: Iterable[Any]) -> bool:
         each = (wire.encode(sole_value(value), lossy=True) for value in values)
         first = next(each, None)
         return all(other == first for other in each)
 
-    return is_one(answers.values()) and not is_one(wire.decode(suite.answers[i]) for i in answers)
+    return is_one(answers[i] for i in kept) and not is_one(right[i] for i in kept)

@@ -1,4 +1,4 @@
-"""A student's functions, as something that can be asked for the reply to a call."""
+"""A student's code, as something that can be asked for the reply to a step."""
 
 import math
 import time
@@ -6,22 +6,23 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from copy import copy
-from typing import Any, Self
+from typing import NamedTuple, Self
 
 from msgspec import structs
 
-from grader.assignment.suite import Call
-from grader.languages.adapter import Language, Reply, Request, Rules, Runner
+from grader.languages.adapter import Language, Rules, Runner
 from grader.languages.known import LANGUAGES
-from grader.languages.sources import Function, Program
+from grader.languages.sources import Program
 from grader.results import Status
 from grader.sandbox.launch import MB
 from grader.sandbox.sandboxes import Sandbox
-from grader.sandbox.watchdog import Stopped
+from grader.sandbox.watchdog import Stopped, out_of_time
 from grader.sandbox.worker import ANSWERS_MB, Worker
+from grader.scripts.steps import Answer, Call, Reply, answer_in, reply_from
 
-# Answers the student's call of a function, or gives None to leave it to their own version.
-Substitute = Callable[[list[Any]], Any]
+# Answers a step that the student's code asks for, with a way to call back into that code. It gives
+# None to leave a call to their own version.
+Substitute = Callable[[Call, Answer | None], Reply | None]
 
 FATAL = {
     Status.OUT_OF_TIME,
@@ -32,10 +33,16 @@ FATAL = {
 }
 _TOO_LATE = Reply(None, Status.NOT_GRADED, "No time was left.")
 _SUBSTITUTED_TIME = 3  # times the limit, since a substitute's every call crosses a pipe
+_GARBLED = "wrote over its connection to the grader"
+
+
+class _Running(NamedTuple):
+    runner: Runner
+    worker: Worker
 
 
 class Student(AbstractContextManager["Student"]):
-    """Each call is made once. A function that hangs or crashes is never called again.
+    """A call that stands alone is made once. What hangs or crashes is never called again.
 
     No call is begun after `deadline`, by time.monotonic.
     """
@@ -51,15 +58,19 @@ class Student(AbstractContextManager["Student"]):
         self._begin(None)
 
     def _begin(self, substitutes: Mapping[str, Substitute] | None) -> None:
+        self._substitutes, self._limits = substitutes or {}, self._rules.limits
         self.replies: dict[Call, Reply] = {}
         self.fatal = {
-            f: Reply(None, Status.MISSING, why) for f, why in self.program.missing.items()
+            name: Reply(None, Status.MISSING, why)
+            for name, why in self.program.missing.items()
+            if self._rules.function(name).top not in self._substitutes
         }
         self.used: set[str] = set()  # the substitutes that have answered
-        self._substitutes, self._limits = substitutes or {}, self._rules.limits
-        self._workers: dict[str, Worker] = {}
+        self._script: list[Reply] = []  # to the steps so far
+        self._workers: dict[str, Worker] = {}  # by language, or by program
         self._served: set[str] = set()  # the functions that the workers have run
         self._sizes: Counter[str] = Counter()  # of the replies that are kept
+        self._called_back = 0.0  # seconds of the grader's own, in this step
         if substitutes is not None:
             self._limits = structs.replace(
                 self._limits,
@@ -73,32 +84,34 @@ class Student(AbstractContextManager["Student"]):
         fresh._begin(substitutes)
         return fresh
 
-    def ask(self, call: Call) -> Reply:
+    def ask(self, call: Call, answer: Answer | None = None) -> Reply:
+        """The steps of a script must be asked in their order."""
+        if call.key:
+            del self._script[call.number :]
+            self._collect([call], answer)
+            self._script.append(self.fatal.get(call.function) or self.replies[call])
+            return self._script[-1]
         if (reply := self.replies.get(call)) is None:
-            self.prefetch([call])
-            reply = self.replies.get(call) or self.fatal[call[0]]
+            self._collect([call], None)
+            reply = self.replies.get(call) or self.fatal[call.function]
         return reply
 
-    def ask_and_forget(self, call: Call) -> Reply:
+    def ask_and_forget(self, call: Call, answer: Answer | None = None) -> Reply:
         """For calls that are too many or too large to keep."""
-        reply = self.ask(call)
+        reply = self.ask(call, answer)
         self.replies.clear()
+        self._script.clear()
         self._sizes.clear()
         return reply
 
     def prefetch(self, calls: Iterable[Call]) -> None:
-        """Make many calls, in one round trip for each function."""
-        batches: dict[str, dict[bytes, None]] = defaultdict(dict)
+        """Make those that stand alone, in one round trip for each function."""
+        batches: dict[str, dict[Call, None]] = defaultdict(dict)
         for call in calls:
-            if call not in self.replies and call[0] not in self.fatal:
-                batches[call[0]][call[1]] = None
-        for name, batch in batches.items():
-            for arguments, reply in zip(batch, self._run(name, list(batch)), strict=False):
-                self.replies[name, arguments] = reply
-                if reply.failure in FATAL:
-                    self.fatal[name] = reply
-                    self.close()
-                    break
+            if not call.key and call not in self.replies:
+                batches[call.function][call] = None
+        for batch in batches.values():
+            self._collect(list(batch), None)
 
     def language(self, function: str) -> Language:
         """A provided function is run in the language of the student's others."""
@@ -123,66 +136,109 @@ class Student(AbstractContextManager["Student"]):
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _run(self, name: str, calls: list[bytes]) -> Iterator[Reply]:
-        for done, reply in enumerate(self._attempt(name, calls)):
+    def _collect(self, calls: list[Call], answer: Answer | None) -> None:
+        """Calls of one function."""
+        if (name := calls[0].function) in self.fatal:
+            return None
+        for call, reply in zip(calls, self._run(calls, answer), strict=False):
+            self.replies[call] = reply
+            if reply.failure in FATAL:
+                self.fatal[name] = reply
+                return self.close()
+        if calls[0].operation == "run" and name in self._workers:  # each run gets a new process
+            self._workers.pop(name).close()
+        return None
+
+    def _run(self, calls: list[Call], answer: Answer | None) -> Iterator[Reply]:
+        name = calls[0].function
+        for done, reply in enumerate(self._attempt(calls, answer)):
             # It may be paying for memory, threads or open files that another one left behind.
             is_short = reply.failure in (Status.OUT_OF_MEMORY, Status.CRASHED)
-            if (is_short or "Too many open files" in reply.message) and self._served != {name}:
+            is_short = is_short or "Too many open files" in reply.message
+            if is_short and self._served != {name} and not calls[0].key:
                 self.close()
                 del self._sizes[name]
-                yield from self._attempt(name, calls[done:])
+                yield from self._attempt(calls[done:], answer)
                 return
             yield reply
 
-    def _attempt(self, name: str, calls: list[bytes]) -> Iterator[Reply]:
-        self._served.add(name)
-        function = self._rules.functions[name]
+    def _attempt(self, calls: list[Call], answer: Answer | None) -> Iterator[Reply]:
+        self._served.add(name := calls[0].function)
         if time.monotonic() > self._deadline:
             yield _TOO_LATE
             return
         try:
-            runner, worker = self._started(self.language(name))
-            worker.send(runner.request(function, calls), name)
-            for _ in calls:
-                yield self._reply(function, runner, worker)
+            running = self._started(calls[0])
+            running.worker.send(running.runner.request(calls, self._script), name)
+            for call in calls:
+                if time.monotonic() > self._deadline:
+                    yield _TOO_LATE
+                    return
+                self._called_back = 0
+                yield self._reply(call, running, running.worker.receive(), answer)
         except Stopped as stopped:
             yield Reply(None, stopped.cause, f"{name} {stopped}.")
 
-    def _reply(self, function: Function, runner: Runner, worker: Worker) -> Reply:
-        if time.monotonic() > self._deadline:
-            return _TOO_LATE
-        message = worker.receive()
-        while isinstance(said := self._decoded(function, runner, message), Request):
-            if (value := self._substitutes[said.function](said.arguments)) is not None:
-                self.used.add(said.function)
+    def _reply(self, call: Call, running: _Running, message: bytes, answer: Answer | None) -> Reply:
+        """Before its reply, the code may ask us for steps of a callback or a substitute."""
+        runner, worker = running
+
+        def call_back(step: Call) -> bytes:
+            message = worker.respond(runner.request([step], ()))
+            return answer_in(self._reply(call, running, message, answer))
+
+        while isinstance(said := self._decoded(call, runner, message), Call):
+            reply = self._serve(said, call_back) if said.function else self._answer(said, answer)
             if time.monotonic() > self._deadline:
                 return _TOO_LATE
-            message = worker.respond(runner.response(value))
-        self._sizes[function.name] += len(message)
-        if self._sizes[function.name] > ANSWERS_MB * MB:
+            message = worker.respond(runner.response(reply))
+        self._sizes[call.function] += len(message)
+        if self._sizes[call.function] > ANSWERS_MB * MB:
             raise Stopped(Status.CRASHED, f"returned more than {ANSWERS_MB} MB")
         return said
 
-    def _decoded(self, function: Function, runner: Runner, message: bytes) -> Reply | Request:
+    def _decoded(self, call: Call, runner: Runner, message: bytes) -> Reply | Call:
         try:
-            said = runner.reply(function, message)
-            if isinstance(said, Reply) or said.function in self._substitutes:
-                return said
+            return runner.reply(call, message)
         except ValueError:
-            pass
-        raise Stopped(Status.CRASHED, "wrote over its connection to the grader")
+            raise Stopped(Status.CRASHED, _GARBLED) from None
 
-    def _started(self, language: Language) -> tuple[Runner, Worker]:
-        key = language.name
+    def _serve(self, step: Call, call_back: Answer | None = None) -> Reply | None:
+        if (name := step.function.partition(".")[0]) not in self._substitutes:
+            raise Stopped(Status.CRASHED, _GARBLED)
+        try:
+            reply = self._substitutes[name](step, call_back)
+        except ValueError:
+            raise Stopped(Status.CRASHED, _GARBLED) from None
+        if reply is not None:
+            self.used.add(name)
+        return reply
+
+    def _answer(self, step: Call, answer: Answer | None) -> Reply:
+        """The time of a callback is theirs too, or a loop round one would be the grader's fault."""
+        if answer is None:
+            raise Stopped(Status.CRASHED, _GARBLED)
+        started = time.thread_time()
+        reply = reply_from(answer(step))
+        self._called_back += time.thread_time() - started
+        if self._called_back > self._limits.call_seconds:
+            raise out_of_time(f"{self._limits.call_seconds:g} s")
+        return reply
+
+    def _started(self, call: Call) -> _Running:
+        language, program = self.language(call.function), call.function * (call.operation == "run")
+        key = program or language.name
         if key in self._unloadable:
             raise self._unloadable[key]
-        if key not in self._runners:
-            self._runners[key] = language.runner(self.program, self._rules)
-        runner = self._runners[key]
+        if language.name not in self._runners:
+            self._runners[language.name] = language.runner(self.program, self._rules)
+        runner = self._runners[language.name]
         if key not in self._workers:
             try:
-                self._workers[key] = runner.start(self._sandbox, self._limits, self._substitutes)
+                self._workers[key] = runner.start(
+                    self._sandbox, self._limits, self._substitutes, self._serve, program or None
+                )
             except Stopped as stopped:
                 self._unloadable[key] = stopped
                 raise
-        return runner, self._workers[key]
+        return _Running(runner, self._workers[key])

@@ -5,6 +5,7 @@ Their arguments are not trusted, so it runs in a confined worker of its own, as 
 
 import ast
 import math
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from importlib.util import find_spec
 from sys import stdlib_module_names
@@ -14,26 +15,84 @@ import numpy as np
 from msgspec import structs
 
 from grader.assignment import excerpts
-from grader.assignment.answers import SOLUTION
 from grader.assignment.loaded import LoadedAssignment
+from grader.assignment.reference import as_hand_in
 from grader.assignment.suite import Suite
 from grader.errors import GraderError
-from grader.languages.adapter import Reply, Rules
+from grader.languages.adapter import Rules
 from grader.languages.file_selection import select_files
+from grader.languages.python import packages
 from grader.languages.sources import Program
-from grader.scoring.student import Student
+from grader.results import Status
+from grader.scoring.student import Student, Substitute
+from grader.scripts.callbacks import is_public, raised
+from grader.scripts.steps import Answer, Call, Reply
 from grader.values import wire
-from grader.values.compare import Mismatch, conform
+from grader.values.forms import conform
+from grader.values.mismatch import Mismatch
+from grader.values.wire import Link
 
 
 def reference_program(assignment: LoadedAssignment, rules: Rules) -> tuple[Program, Rules]:
-    """solution.py as a submission, which may import more than students may."""
-    source = (assignment.folder / SOLUTION).read_bytes()
-    modules = excerpts.imported(ast.parse(source).body) - stdlib_module_names
-    packages = [*dict.fromkeys([*rules.packages, *filter(find_spec, sorted(modules))])]
-    functions = list(rules.functions.values())
-    program = select_files({SOLUTION: source}, "", functions)
-    return program, structs.replace(rules, packages=packages)
+    """The solution as a submission, which may import and call more than students may."""
+    files, course = as_hand_in(assignment.folder), assignment.suite.course
+    trees = [ast.parse(content) for path, content in files.items() if path.endswith(".py")]
+    modules = excerpts.imported([s for tree in trees for s in tree.body]) - stdlib_module_names
+    modules -= {part.removesuffix(".py") for p in files | course.starter for part in p.split("/")}
+    modules -= {*packages.importable(tuple(rules.packages))}
+    allowed = [*rules.packages, *filter(find_spec, sorted(modules))]
+    course = structs.replace(course, languages=["python"])
+    program = select_files(files, "", list(rules.functions.values()), course)
+    return program, structs.replace(rules, packages=allowed, forbidden=[])
+
+
+def by_value(answer: Callable[[list[Any]], Any]) -> Substitute:
+    """For a function of plain data. Where `answer` gives None, their own version is called."""
+
+    def substitute(call: Call, _: Answer | None) -> Reply | None:
+        if not isinstance(arguments := wire.decode(call.arguments), list):
+            raise ValueError("not a call")
+        if (value := answer(arguments)) is None:
+            return None
+        encoded = wire.encode(value, lossy=True)
+        return Reply(value, encoded=encoded, from_numpy=isinstance(value, np.ndarray))
+
+    return substitute
+
+
+def by_script(reference: Student, names: Collection[str]) -> Substitute:
+    """For classes, variables, and functions of more than data: their steps are passed on as they
+    are. None may lead to another of the reference's names, to its code, or to a pickle."""
+
+    def vetted(link: Link) -> Link:
+        if link.kind == "object" or (link.kind == "name" and link.key not in names):
+            raise ValueError("not one of the substitutes")
+        return link
+
+    def substitute(call: Call, call_back: Answer | None) -> Reply:
+        if call.operation == "read":
+            call = Call(call.function, wire.encode([]), operation="read")
+        arguments = wire.decode(call.arguments, vetted)
+        if (
+            call.pickles
+            or call.operation == "run"
+            or (call.is_by_name and call.function not in names)
+        ):
+            raise ValueError("not one of the substitutes")
+        if call.operation in ("getattr", "setattr") and not is_public(
+            arguments[1:] and arguments[1]
+        ):
+            return Reply(None, Status.RAISED, raised=raised(AttributeError("it is private")))
+        if (reply := reference.ask_and_forget(call, call_back)).failure:
+            _require_loaded(reference)
+        return reply
+
+    return substitute
+
+
+def _require_loaded(reference: Student) -> None:
+    if reference.notes:
+        raise GraderError("the solution does not load in the sandbox. `grader verify` says why.")
 
 
 class ByReference:
@@ -48,7 +107,8 @@ class ByReference:
     ) -> None:
         self.guessed = self.declined = False
         self._name, self._reference, self._own, self._guess = name, reference, own, guess
-        calls = (wire.decode(suite.calls[index][1]) for index in suite.calls_of[name])
+        made = (suite.calls[index] for index in suite.calls_of[name])
+        calls = (wire.decode(call.arguments) for call in made if call.is_by_name)
         self._calls = list({tuple(map(_form, call)): call for call in calls}.values())
         self._usual, self._right = accepted_answer(suite, graded, name)
 
@@ -56,6 +116,9 @@ class ByReference:
         theirs = self._ask(self._own, arguments)
         value = self._answer(arguments, theirs)
         self.declined |= value is None
+        if isinstance(value, list) and isinstance(theirs.value, np.ndarray):
+            with suppress(ValueError):  # it is ragged
+                value = np.array(value)
         if isinstance(value, bool | list) and type(theirs.value) is type(value):
             return np.array(value, object) if theirs.from_numpy else value
         if isinstance(value, float | int) or _form(value) == 1:
@@ -79,12 +142,12 @@ class ByReference:
             _fitted(*pair, not theirs.failure) for pair in zip(arguments, models, strict=True)
         ]
         reply = self._ask(self._reference, fitted)
-        if reply.failure and self._reference.notes:
-            raise GraderError(f"{SOLUTION} does not load in the sandbox. `grader verify` says why.")
+        if reply.failure:
+            _require_loaded(self._reference)
         return reply.value
 
     def _ask(self, whom: Student, arguments: list[Any]) -> Reply:
-        return whom.ask_and_forget((self._name, wire.encode(arguments, lossy=True)))
+        return whom.ask_and_forget(Call(self._name, wire.encode(arguments, lossy=True)))
 
 
 def accepted_answer(suite: Suite, student: Student, name: str) -> tuple[Any, Any]:
@@ -111,11 +174,10 @@ def _length(value: Any) -> int:
 
 def _fitted(argument: Any, models: list[Any], is_taken: bool) -> Any:
     """In the form that the checks give it: an array for a list, a number for Octave's 1 x 1."""
-    for model in sorted(models, key=lambda model: _form(model) != _form(argument)):
+    plain = [model for model in models if not isinstance(model, Link)]
+    for model in sorted(plain, key=lambda model: _form(model) != _form(argument)):
         with suppress(Mismatch):
-            value = conform(argument, model, any_size=True)
-            is_list = isinstance(model, list) and isinstance(value, np.ndarray)
-            return value.tolist() if is_list else value
+            return conform(argument, model, any_size=True)
     # Where their own version takes a vector for a matrix, it is a single row.
     is_row = is_taken and _form(argument) == 1 and 2 in map(_form, models)
     return argument[None] if is_row else argument

@@ -22,7 +22,7 @@ _ADVICE = "This is advice, not a grade. Grading uses other inputs, and more chec
 def unjudged(suite: Suite, question: Question) -> list[str]:
     """Its functions whose values no public check looks at."""
     judged = {name for check in suite.checks if check.options.weight for name in check.functions}
-    return [name for name in question.functions if name not in judged and not question.provided]
+    return [name for name in question.names if name not in judged and not question.provided]
 
 
 @dataclass
@@ -93,13 +93,13 @@ def questions_named(suite: Suite, names: Iterable[str]) -> set[str]:
     """The ids of the questions that go by these ids or functions, in any letter case."""
     questions, ids = suite.config.questions, set()
     for name in names:
-        found = [q for q in questions if name in (q.id, *q.functions)] or [
-            q for q in questions if name.lower() in map(str.lower, (q.id, *q.functions))
+        found = [q for q in questions if name in (q.id, *q.names)] or [
+            q for q in questions if name.lower() in map(str.lower, (q.id, *q.names))
         ]
         if not found:
-            known = ", ".join(question.id for question in questions if question.functions)
+            known = ", ".join(question.id for question in questions if question.names)
             raise InputError(f"{name} is no file, question or function. The questions are {known}.")
-        if not found[0].functions:
+        if not found[0].names:
             raise InputError(f"question {found[0].id} is written, so there is no code to check.")
         ids.add(found[0].id)
     return ids
@@ -115,6 +115,7 @@ def at(handout: UnpackedHandout, path: Path) -> tuple[Files, set[str] | None]:
         files, name = handout.read(), path.relative_to(handout.top).as_posix()
         program = program_in(files, handout.suite)
         if name in program.defined_in.values():
-            asked = program.sources[name].definitions.keys() & handout.suite.functions.keys()
+            defined = program.sources[name].definitions
+            asked = [f.name for f in handout.suite.functions.values() if f.top in defined]
             return files, questions_named(handout.suite, asked)
     return handout.read(path), None

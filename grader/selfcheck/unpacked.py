@@ -29,13 +29,25 @@ def lacking(frozen: Suite, language: str) -> list[str]:
     return [n for n, f in frozen.functions.items() if f.provided and language not in f.provided]
 
 
+def offered(frozen: Suite) -> list[str]:
+    """The languages of the handout."""
+    names = [name for name in frozen.course.languages if not lacking(frozen, name)]
+    if not (starter := frozen.course.starter):
+        return names
+    return [name for name in names if any(p.endswith(LANGUAGES[name].suffixes) for p in starter)]
+
+
+def stubs(frozen: Suite, language: str) -> dict[str, bytes]:
+    texts = LANGUAGES[language].syntax.stubs(frozen.name, list(frozen.functions.values()))
+    return {path: text.encode() for path, text in texts.items()}
+
+
 def starting_files(frozen: Suite) -> dict[str, bytes]:
     """The student's folder as it is handed out. Like a hand-in's, the paths begin with its name."""
-    texts = {COLLABORATORS: _NOBODY_YET}
-    for language in LANGUAGES.values():
-        if not lacking(frozen, language.name):
-            texts |= language.syntax.stubs(frozen.name, list(frozen.functions.values()))
-    return {f"{frozen.name}/{path}": text.encode() for path, text in texts.items()}
+    files = {COLLABORATORS: _NOBODY_YET.encode()} | frozen.course.starter
+    for language in [] if frozen.course.starter else offered(frozen):
+        files |= stubs(frozen, language)
+    return {f"{frozen.name}/{path}": content for path, content in files.items()}
 
 
 class UnpackedHandout:
@@ -77,17 +89,21 @@ class UnpackedHandout:
         with suppress(OSError):  # a folder that cannot be written can still be checked
             for path in files.keys() & self._start.keys() - untouched:
                 # Renamed, so that a copy is never taken for the work itself.
-                write_atomically(backup / f"{PurePosixPath(path).name}.bak", files[path])
+                write_atomically(backup / _backup_name(path), files[path])
         return [
             f"{path} is as it was handed out, as if the handout was unpacked over your work. "
             f"Your last checked version is {_BACKUP}/{copy}. Copy it back, or delete it."
             for path in sorted(filter(kinds.is_code, untouched))
-            if (backup / (copy := f"{PurePosixPath(path).name}.bak")).is_file()
+            if (backup / (copy := _backup_name(path))).is_file()
         ]
 
     @cached_property
     def _start(self) -> dict[str, bytes]:
         return starting_files(self.suite)
+
+
+def _backup_name(path: str) -> str:
+    return f"{path.partition('/')[2]}.bak"
 
 
 def pack(handout: UnpackedHandout, files: Files) -> tuple[Path, list[str]]:

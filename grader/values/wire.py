@@ -3,69 +3,197 @@
 import math
 import numbers
 import struct
-from collections.abc import Iterator, KeysView, Mapping, Sequence, ValuesView
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Iterator, KeysView, Mapping, Sequence, ValuesView
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from enum import IntEnum
+from functools import lru_cache
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from msgspec import msgpack
+from msgspec import convert, msgpack
 
-_ARRAY, _TUPLE, _OPAQUE = 1, 2, 3
-_DTYPES = {b"f": "<f8", b"i": "<i8", b"b": "?", b"c": "<c16"}
-_KINDS = {"f": b"f", "i": b"i", "u": b"i", "b": b"b", "c": b"c"}
+from grader.values import classes, tables, tensors
+
+_NAMES = "f8 i8 b1 c16 f4 f2 i4 i2 i1 u8 u4 u2 u1 c8".split()  # noqa: SIM905
+_DTYPES = [np.dtype(f"<{name}") for name in _NAMES]
+_CODES = {dtype: code for code, dtype in enumerate(_DTYPES)}
+_WIDEST = {"f": 0, "i": 1, "u": 1, "b": 2, "c": 3}  # for any other size or byte order
 _DEEPEST = 16
 _LONGEST = 100_000  # of an iterator, which may never end
 
 
 @dataclass(frozen=True)
 class Opaque:
-    """Stands for a value that is not plain data, such as a function."""
+    """Stands for a value that is not plain data, such as a function or a model."""
 
     type_name: str
+    classes: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    number: int = field(default=0, compare=False, repr=False)  # under which Octave keeps it
 
 
-def encode(value: Any, *, lossy: bool = False) -> bytes:
-    """What is not plain data raises TypeError or, if `lossy`, becomes an Opaque."""
-    return _encoder.encode(_packed(value, lossy, _DEEPEST))
+@dataclass(frozen=True)
+class Raised:
+    """Stands for an exception."""
+
+    classes: tuple[str, ...]
+    message: str = field(compare=False)
 
 
-def decode(data: bytes) -> Any:
+@dataclass(frozen=True)
+class Link:
+    """Stands for an object that the other side already has, or can ask for."""
+
+    kind: str  # "result" or "argument" of a step, a "name" in the code, a "callback", an "object"
+    key: int | str
+    path: tuple[Any, ...] = ()  # the keys and positions that lead to a part of it
+
+
+class Proxy:
+    """The base of all that stands for an object elsewhere. Looking into one would use it."""
+
+    __slots__ = ()
+
+
+Substitution = Callable[[Any], Link | Opaque | None]
+
+
+class _Tag(IntEnum):
+    ARRAY = 1
+    TUPLE = 2
+    OPAQUE = 3
+    RAISED = 4
+    LINK = 5
+    NAMED_TUPLE = 6
+    SET = 7
+    FROZEN_SET = 8
+    DICT = 9
+    COUNTER = 10
+    STRINGS = 11
+    DATE = 12
+    TABLE = 13
+    TENSOR = 14
+
+
+def encode(value: Any, *, lossy: bool = False, instead: Substitution | None = None) -> bytes:
+    """What is not plain data raises TypeError or, if `lossy`, becomes an Opaque.
+
+    `instead` is asked first about every part but numbers and strings. It alone can make a Link.
+    """
+    return _encoder.encode(_Packer(lossy, instead).packed(value, _DEEPEST))
+
+
+def decode(data: bytes, follow: Callable[[Link], Any] | None = None) -> Any:
     """A fresh, writable value. Bytes that `encode` did not make raise ValueError."""
     try:
-        return _decoder.decode(data)
-    except (LookupError, TypeError, RecursionError, struct.error) as error:
+        return (_Unpacker(follow) if follow else _unpacker).decode(data)
+    except (LookupError, TypeError, RecursionError, OverflowError, struct.error) as error:
         raise ValueError(f"not plain data: {error}") from None
 
 
-def _packed(value: Any, lossy: bool, depth: int) -> Any:
-    kind = type(value)
-    if kind is np.ndarray and (code := _KINDS.get(value.dtype.kind)):
-        header = struct.pack(f"<cB{value.ndim}I", code, value.ndim, *value.shape)
-        return msgpack.Ext(_ARRAY, header + value.astype(_DTYPES[code], copy=False).tobytes())
-    if kind is float or kind is str or kind is bool or value is None:
-        return value
-    if kind is int:
-        return value if abs(value) < 2**63 else _rounded(value)
-    if isinstance(value, str):
-        return "".join(value)  # of a subclass, such as NumPy's
-    if depth and isinstance(value, Sequence) and not isinstance(value, bytes | bytearray):
-        items = [v if type(v) is str else _packed(v, lossy, depth - 1) for v in value]
-        return msgpack.Ext(_TUPLE, _encoder.encode(items)) if isinstance(value, tuple) else items
-    if depth and lossy and isinstance(value, Iterator | KeysView | ValuesView):  # as zip gives
-        items = list(islice(value, _LONGEST + 1))
-        if len(items) <= _LONGEST:
-            return _packed(items, lossy, depth)
-    if depth and (simpler := _simplified(value)) is not None:
-        return _packed(simpler, lossy, depth - 1)
-    if depth and isinstance(value, Mapping) and all(isinstance(key, str) for key in value):
-        return {str(key): _packed(item, lossy, depth - 1) for key, item in value.items()}
-    if not lossy:
-        raise TypeError(
-            f"a {kind.__name__} is not plain data: use numbers, strings, arrays, lists, tuples "
-            "and dicts"
-        )
-    return msgpack.Ext(_OPAQUE, (value.type_name if kind is Opaque else kind.__name__).encode())
+def links(part: Any) -> Link | None:
+    """For `instead`, where the links in a value are to be trusted."""
+    return part if type(part) is Link else None
+
+
+def opaque(value: Any) -> Opaque:
+    return Opaque(type(value).__name__, classes.names_of(type(value)))
+
+
+def is_data(value: Any) -> bool:
+    """Whether it crosses as what it is, provided that its parts do."""
+    plain = (Sequence, Mapping, set, frozenset, np.ndarray, np.generic, numbers.Number, date)
+    return (
+        isinstance(value, plain)
+        or value is None
+        or tensors.is_tensor(value)
+        or tables.is_table(value)
+    )
+
+
+class _Packer(NamedTuple):
+    lossy: bool
+    instead: Substitution | None
+
+    def packed(self, value: Any, depth: int) -> Any:
+        kind = type(value)
+        if kind is float or kind is str or kind is bool or value is None:
+            return value
+        if kind is int:
+            return value if abs(value) < 2**63 else _rounded(value)
+        if self.instead and (other := self.instead(value)):
+            return _tagged(other)
+        if kind is np.ndarray and value.dtype.kind in _WIDEST:
+            code = _CODES.get(value.dtype, _WIDEST[value.dtype.kind])
+            header = struct.pack(f"<BB{value.ndim}I", code, value.ndim, *value.shape)
+            return msgpack.Ext(
+                int(_Tag.ARRAY), header + value.astype(_DTYPES[code], copy=False).tobytes()
+            )
+        is_open = depth and not issubclass(kind, Proxy)
+        if is_open and (packed := self._compound(value, depth - 1)) is not None:
+            return packed
+        if kind is Raised or (self.lossy and kind is Opaque):
+            return _tagged(value)
+        if not self.lossy:
+            raise TypeError(
+                f"a {kind.__name__} is not plain data: use numbers, strings, arrays, tensors, "
+                "tables, and lists, tuples, sets and dicts of these"
+            )
+        return _tagged(opaque(value))
+
+    def _compound(self, value: Any, depth: int) -> Any:
+        """None for what is not plain data."""
+        if isinstance(value, str):
+            return "".join(value)  # of a subclass, such as NumPy's
+        if isinstance(value, bytes | bytearray):
+            return bytes(value)
+        if isinstance(value, Sequence):
+            items = [v if type(v) is str else self.packed(v, depth) for v in value]
+            if not isinstance(value, tuple):
+                return items
+            if names := getattr(value, "_fields", None):
+                return _ext(_Tag.NAMED_TUPLE, [type(value).__name__, names, items])
+            return _ext(_Tag.TUPLE, items)
+        if isinstance(value, Mapping):
+            return self._mapping(value, depth)
+        if isinstance(value, set | frozenset):
+            items = sorted((self.packed(item, depth) for item in value), key=_encoder.encode)
+            return _ext(_Tag.SET if isinstance(value, set) else _Tag.FROZEN_SET, items)
+        if tensors.is_tensor(value):
+            return _ext(_Tag.TENSOR, self._apart(tensors.apart(value)))
+        if tables.is_table(value):
+            return _ext(_Tag.TABLE, self._apart(tables.apart(value)))
+        if isinstance(value, date):
+            return _ext(_Tag.DATE, value.isoformat())
+        if type(value) is np.ndarray and value.dtype.kind == "U":
+            return _ext(_Tag.STRINGS, [value.shape, value.ravel().tolist()])
+        if self.lossy and isinstance(value, Iterator | KeysView | ValuesView):  # as zip gives
+            items = list(islice(value, _LONGEST + 1))
+            return self.packed(items, depth + 1) if len(items) <= _LONGEST else None
+        simpler = _simplified(value)
+        return None if simpler is None else self.packed(simpler, depth)
+
+    def _mapping(self, value: Mapping[Any, Any], depth: int) -> Any:
+        if not isinstance(value, Counter) and all(isinstance(key, str) for key in value):
+            return {str(key): self.packed(item, depth) for key, item in value.items()}
+        pairs = [[self.packed(part, depth) for part in pair] for pair in value.items()]
+        return _ext(_Tag.COUNTER if isinstance(value, Counter) else _Tag.DICT, pairs)
+
+    def _apart(self, parts: Any) -> Any:
+        return _Packer(self.lossy, None).packed(parts, _DEEPEST)
+
+
+def _ext(tag: _Tag, content: Any) -> msgpack.Ext:
+    return msgpack.Ext(int(tag), _encoder.encode(content))
+
+
+def _tagged(value: Link | Opaque | Raised) -> msgpack.Ext:
+    if isinstance(value, Link):
+        return _ext(_Tag.LINK, [value.kind, value.key, encode(value.path)])
+    tag = _Tag.OPAQUE if isinstance(value, Opaque) else _Tag.RAISED
+    return _ext(tag, list(vars(value).values()))
 
 
 def _simplified(value: Any) -> Any:
@@ -75,11 +203,13 @@ def _simplified(value: Any) -> Any:
     if isinstance(value, np.generic):
         return value.item()
     if isinstance(value, np.ndarray):
-        return np.asarray(value) if value.dtype.kind in _KINDS else value.tolist()
+        return np.asarray(value) if value.dtype.kind in _WIDEST else value.tolist()
     if isinstance(value, complex):
         return np.array(value)
     if isinstance(value, numbers.Number):
         return _rounded(value)
+    if isinstance(value, type):
+        return None
     if hasattr(value, "toarray"):  # SciPy's sparse matrices
         return value.toarray()
     return np.asarray(value) if hasattr(value, "__array__") else None
@@ -92,16 +222,65 @@ def _rounded(number: Any) -> float:
         return math.inf if number > 0 else -math.inf
 
 
-def _unpacked(code: int, data: memoryview) -> Any:
-    if code == _ARRAY:
-        ndim = data[1]
-        shape = struct.unpack_from(f"<{ndim}I", data, 2)
-        flat = np.frombuffer(data, _DTYPES[bytes(data[:1])], offset=2 + 4 * ndim)
-        return flat.reshape(shape).copy()
-    if code == _TUPLE:
-        return tuple(_decoder.decode(data))
-    return Opaque(str(data[:60], "utf-8", "replace"))
+class _Unpacker:
+    def __init__(self, follow: Callable[[Link], Any] | None) -> None:
+        self._follow = follow
+        self.decode = msgpack.Decoder(ext_hook=self._unpacked).decode
+
+    def _unpacked(self, code: int, data: memoryview) -> Any:
+        if code == _Tag.ARRAY:
+            ndim = data[1]
+            shape = struct.unpack_from(f"<{ndim}I", data, 2)
+            return np.frombuffer(data, _DTYPES[data[0]], offset=2 + 4 * ndim).reshape(shape).copy()
+        content = self.decode(data)
+        if code != _Tag.LINK:
+            return _MAKERS[code](content)
+        kind, key, path = convert(content, tuple[str, int | str, bytes])
+        link = Link(kind, key, tuple(decode(path)))
+        return self._follow(link) if self._follow else link
 
 
+def _opaque(content: Any) -> Opaque:
+    name, names, number = convert(content, tuple[str, tuple[str, ...], int])
+    return Opaque(name[:60], names[: classes.MOST], number)
+
+
+def _named_tuple(content: Any) -> tuple[Any, ...]:
+    name, names, items = convert(content, tuple[str, tuple[str, ...], list[Any]])
+    return tuple.__new__(_tuple_class(name[:60], names), items)
+
+
+@lru_cache(maxsize=256)
+def _tuple_class(name: str, names: tuple[str, ...]) -> type[tuple[Any, ...]]:
+    """Not by `namedtuple`, which would compile the names."""
+    parts = {n: property(lambda self, at=at: self[at]) for at, n in enumerate(names) if n[0] != "_"}  # type: ignore[misc]
+    return type(name, (tuple,), {**parts, "_fields": names})
+
+
+def _strings(content: Any) -> Any:
+    shape, items = convert(content, tuple[tuple[int, ...], list[str]])
+    # Every entry takes the room of the longest.
+    is_compact = len(items) * max(map(len, items), default=0) < 2**24
+    return np.array(items, str if is_compact else object).reshape(shape)
+
+
+def _date(text: str) -> date:
+    return datetime.fromisoformat(text) if "T" in text else date.fromisoformat(text)
+
+
+_MAKERS: dict[int, Callable[[Any], Any]] = {
+    _Tag.TUPLE: tuple,
+    _Tag.OPAQUE: _opaque,
+    _Tag.RAISED: lambda content: Raised(*convert(content, tuple[tuple[str, ...], str])),
+    _Tag.NAMED_TUPLE: _named_tuple,
+    _Tag.SET: set,
+    _Tag.FROZEN_SET: frozenset,
+    _Tag.DICT: dict,
+    _Tag.COUNTER: lambda pairs: Counter(dict(pairs)),
+    _Tag.STRINGS: _strings,
+    _Tag.DATE: _date,
+    _Tag.TABLE: tables.together,
+    _Tag.TENSOR: tensors.together,
+}
 _encoder = msgpack.Encoder()
-_decoder = msgpack.Decoder(ext_hook=_unpacked)
+_unpacker = _Unpacker(None)

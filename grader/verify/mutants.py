@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -9,10 +10,12 @@ from typing import NamedTuple
 from msgspec import Struct, structs
 
 from grader import settings
-from grader.assignment.answers import SOLUTION
+from grader.assignment.reference import as_hand_in
+from grader.assignment.suite import Suite
 from grader.errors import GraderError, InputError
 from grader.results import Status
-from grader.scoring.grader import Grader
+from grader.scoring.grader import Files, Grader
+from grader.verify import mutator
 from grader.verify.findings import Finding
 from grader.verify.mutator import Change, Mutant
 
@@ -35,6 +38,25 @@ class _Equivalent(Struct, forbid_unknown_fields=True):
 
 class _File(Struct, forbid_unknown_fields=True):
     equivalent: list[_Equivalent] = []
+
+
+def of(folder: Path, suite: Suite) -> list[Mutant]:
+    """Those of the solution's files, but for the lines that the starter gives to students."""
+    files = as_hand_in(folder)
+    # Any statement may count for a variable or a program, or for a function in another file.
+    whole = len(files) > 1 or any(q.variables or q.programs for q in suite.config.questions)
+    given = {line for source in suite.course.starter.values() for line in _lines(source)}
+    return [
+        replace(mutant, path=path)
+        for path, source in files.items()
+        if path.endswith(".py")
+        for mutant in mutator.mutants(source, suite.functions, whole=whole)
+        if _lines(source)[mutant.line_number - 1] not in given
+    ]
+
+
+def _lines(source: bytes) -> list[bytes]:
+    return [line.strip() for line in source.splitlines()]
 
 
 def equivalents(folder: Path) -> list[Change]:
@@ -62,9 +84,9 @@ def try_mutant(grader: Grader, mutant: Mutant, marked: Collection[Change]) -> li
         return []
     if is_marked := mutant.change in marked:
         seconds = grader.rules.limits.call_seconds
-    result = _run(grader, mutant.source.encode(), mutant.reaches, seconds)
+    result = _run(grader, {mutant.path: mutant.source.encode()}, mutant.reaches, seconds)
     diff = _diff(mutant.change)
-    subject = f"A mutant of {mutant.change.function} ({SOLUTION}, line {mutant.line_number})"
+    subject = f"A mutant of {mutant.change.function} ({mutant.path}, line {mutant.line_number})"
     if result.broke:
         fault = f"breaks the check {result.broke}. A student with this answer would get no score."
         return [Finding(subject, fault, diff)]
@@ -93,20 +115,20 @@ def stale(marked: Collection[Change], mutants: Collection[Mutant]) -> Iterator[F
 @cache
 def _call_seconds(grader: Grader) -> float | None:
     """How long to wait for a mutant: less than for a student, if the reference is quick."""
-    source = (grader.assignment.folder / SOLUTION).read_bytes()
     full = grader.rules.limits.call_seconds
     brief = min(_BRIEF_SECONDS, full)
     for tried, seconds in [(brief / 4, brief), (full, full)]:
-        if _run(grader, source, list(grader.suite.functions), tried) == MutantResult():
+        if _run(grader, {}, list(grader.suite.functions), tried) == MutantResult():
             return seconds
     return None
 
 
-def _run(grader: Grader, source: bytes, functions: Sequence[str], seconds: float) -> MutantResult:
+def _run(grader: Grader, changed: Files, functions: Sequence[str], seconds: float) -> MutantResult:
     """Run the checks that count for `functions`, as far as the first case that fails."""
     checks = {c.id: c for f in functions for c in grader.suite.checks if f in c.functions}
     limits, broke = structs.replace(grader.rules.limits, call_seconds=seconds), ""
-    with Grader(grader.assignment, grader.sandbox, limits).student({SOLUTION: source}) as student:
+    files = {**as_hand_in(grader.assignment.folder), **changed}
+    with Grader(grader.assignment, grader.sandbox, limits).student(files) as student:
         for check in checks.values():
             for case in check.cases if check.options.weight else []:
                 try:

@@ -67,23 +67,25 @@ class Mutant:
     line_number: int
     source: str  # the whole file
     reaches: list[str]  # the functions that can run the changed code, nearest first
+    path: str = ""  # of the file, among the solution's
 
 
-def mutants(source: bytes, functions: Collection[str]) -> list[Mutant]:
-    """Every mutant of the code that `functions` use."""
+def mutants(source: bytes, functions: Collection[str], *, whole: bool = False) -> list[Mutant]:
+    """Every mutant of the code that `functions` use or, if `whole`, of all of it."""
     body = ast.parse(source).body
-    needs = {name: excerpts.needed(body, [name]) for name in functions}
+    needs = {name: excerpts.needed(body, [name.partition(".")[0]]) for name in functions}
     texts = [ast.unparse(statement) for statement in body]
     found: dict[Change, Mutant] = {}
     for place, statement in enumerate(body):
         users = [name for name in functions if statement in needs[name]]
         users.sort(key=lambda name: len(needs[name]))
-        name = ", ".join(sorted(excerpts.defined_by(statement)))
+        users += [name for name in functions if whole and name not in users]
+        name = ", ".join(sorted(excerpts.defined_by(statement))) or "the top level"
         for number, changed in _versions(statement) if users else ():
             if (text := ast.unparse(changed)) != texts[place]:
                 change = _change(name, texts[place], text)
-                whole = "\n".join([*texts[:place], text, *texts[place + 1 :]])
-                found.setdefault(change, Mutant(change, number, whole, users))
+                file = "\n".join([*texts[:place], text, *texts[place + 1 :]])
+                found.setdefault(change, Mutant(change, number, file, users))
     return list(found.values())
 
 

@@ -6,12 +6,14 @@ from pathlib import Path
 
 from grader import intake
 from grader.assignment import excerpts
-from grader.assignment.answers import SOLUTION
+from grader.assignment.reference import SOLUTION, as_hand_in
+from grader.assignment.suite import Suite
 from grader.errors import InputError
-from grader.languages.known import LANGUAGES
 from grader.languages.sources import Function
 from grader.results import QuestionResult, Status, Submission
 from grader.scoring.grader import Grader, program_in
+from grader.scripts.steps import Kind
+from grader.selfcheck.unpacked import stubs
 from grader.text import listed, points
 from grader.verify.findings import Finding
 
@@ -27,13 +29,30 @@ JUNK = {
 
 def solutions(folder: Path) -> list[Path]:
     others = [p for p in folder.glob("alternatives/*") if not p.name.startswith((".", "__"))]
-    return [folder / SOLUTION, *sorted(path for path in others if path.suffix != ".md")]
+    own = folder / SOLUTION if (folder / SOLUTION).is_file() else folder / "solution"
+    return [own, *sorted(path for path in others if path.suffix != ".md")]
+
+
+def named(grader: Grader, path: Path) -> str:
+    return path.relative_to(grader.assignment.folder).as_posix()
+
+
+def files_of(grader: Grader, path: Path) -> dict[str, bytes]:
+    folder = grader.assignment.folder
+    return as_hand_in(folder) if path.parent == folder else intake.one(path).read()
+
+
+def starts(suite: Suite) -> list[tuple[str, dict[str, bytes]]]:
+    """What students start from, by its name in the report."""
+    if suite.course.starter:
+        return [("The starter", suite.course.starter)]
+    return [(f"The {name.title()} stub", stubs(suite, name)) for name in suite.course.languages]
 
 
 def try_solution(grader: Grader, path: Path) -> list[Finding]:
-    subject = path.relative_to(grader.assignment.folder).as_posix()
+    subject = named(grader, path)
     try:
-        program_in(files := intake.one(path).read(), grader.suite)
+        program_in(files := files_of(grader, path), grader.suite)
     except InputError as error:
         return [Finding(subject, "cannot be graded.", str(error))]
     graded = grader.grade(files)
@@ -49,10 +68,8 @@ def try_solution(grader: Grader, path: Path) -> list[Finding]:
     return [Finding(subject)]
 
 
-def try_stubs(grader: Grader, language: str) -> list[Finding]:
-    subject = f"The {language.title()} stub"
-    stubs = LANGUAGES[language].syntax.stubs(grader.suite.name, [*grader.suite.functions.values()])
-    graded = grader.grade({path: text.encode() for path, text in stubs.items()})
+def try_stubs(grader: Grader, start: tuple[str, dict[str, bytes]]) -> list[Finding]:
+    subject, graded = start[0], grader.grade(start[1])
     if graded.score is None:
         return [_unscored(subject, graded)]
     return [Finding(subject, f"earns {points(graded.score)} points." if graded.score else "")]
@@ -60,9 +77,13 @@ def try_stubs(grader: Grader, language: str) -> list[Finding]:
 
 def try_junk(grader: Grader, kind: str) -> list[Finding]:
     subject = f"A submission in which each function {kind}"
-    asked = [function for function in grader.suite.functions.values() if not function.provided]
+    asked = [
+        f for f in grader.suite.functions.values() if f.kind is Kind.FUNCTION and not f.provided
+    ]
+    if not asked:
+        return []
     lines = [
-        f"def {function.name}(*given): return "
+        f"def {function.name}(*given, **_): return "
         + JUNK[kind].format(before=before.name, count=len(before.parameters))
         for before, function in pairwise([Function(name="len", parameters=["x"]), *asked])
     ]
@@ -82,26 +103,49 @@ def try_junk(grader: Grader, kind: str) -> list[Finding]:
 
 
 def try_broken(grader: Grader, name: str) -> list[Finding]:
-    """The reference, but for one function that raises. Follow-through must save the others."""
-    suite, body = grader.suite, ast.parse((grader.assignment.folder / SOLUTION).read_bytes()).body
-    needs = {f: excerpts.needed(body, [f]) for f in suite.functions if f != name}
-    users = [f for f in needs if any(name in excerpts.defined_by(s) for s in needs[f])]
-    own, subject = suite.config.question_of(name), f"A submission in which {name} raises"
-    later = {suite.config.question_of(f).id for f in users} - {own.id}
-    if not (later and own.points):
+    """The reference, but for one thing that raises. Follow-through must save the others."""
+    suite, files = grader.suite, as_hand_in(grader.assignment.folder)
+    function, own = suite.functions[name], suite.config.question_of(name)
+    program, subject = program_in(files, suite), f"A submission in which {name} raises"
+    others = [f for f in suite.functions.values() if f.top != function.top]
+    users = {f.name for f in others if function.top in program.calls(f.name)}
+    users |= {user for check in suite.checks if name in check.set_up for user in check.functions}
+    later = {suite.config.question_of(user).id for user in users} - {own.id}
+    home = program.defined_in.get(name, "")
+    if not (later and own.points and home in files) or function.kind is Kind.PROGRAM:
         return []
-    broken = ast.parse(f"def {name}(*_, **__): raise ArithmeticError").body[0]
-    code = excerpts.text_of([broken if excerpts.defined_by(s) == {name} else s for s in body])
-    graded = grader.grade({SOLUTION: code.encode()}, only=later)
+    code = _with_broken(ast.parse(files[home]).body, function)
+    graded = grader.grade(files | {home: code.encode()}, only=later)
     if graded.score is None:
         return [_unscored(subject, graded)]
     if not (failed := _failed(graded)):
         return [Finding(subject)]
+    lost = f"question {listed([q.id for q in failed])}"
+    if function.kind is not Kind.FUNCTION or function.by_script:
+        return [
+            Finding(subject, remark=f"also loses {lost}: {name}, which cannot be replaced there")
+        ]
     fault = (
-        f"also loses question {listed([q.id for q in failed])}. Follow-through needs {SOLUTION} "
-        f"to call {name} with plain data, and not while it is being imported."
+        f"also loses {lost}. Follow-through needs the solution to call {name} with plain data, "
+        "and not while it is being imported."
     )
     return [Finding(subject, fault, failed[0].feedback)]
+
+
+def _with_broken(body: list[ast.stmt], function: Function) -> str:
+    if function.kind is Kind.VARIABLE:
+        broken = f"{function.name} = None"
+    elif function.kind is Kind.METHOD:
+        method = function.name.partition(".")[2]
+        broken = (
+            f"class {function.top}({function.top}):\n def {method}(*_, **__): raise ArithmeticError"
+        )
+    else:
+        broken = f"def {function.name}(*_, **__): raise ArithmeticError"
+    last = max(
+        n for n, statement in enumerate(body) if function.top in excerpts.defined_by(statement)
+    )
+    return excerpts.text_of([*body[: last + 1], *ast.parse(broken).body, *body[last + 1 :]])
 
 
 def _failed(graded: Submission) -> list[QuestionResult]:

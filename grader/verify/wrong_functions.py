@@ -5,42 +5,47 @@ They are the author's own code, and may import anything, so they are called in t
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from grader.assignment.authors_code import TooSlow, blame, time_limit
-from grader.assignment.case_run import reply_of
+from grader.assignment.local import Local
 from grader.authoring import AnyFunction, Mistake
-from grader.languages.adapter import Reply
 from grader.languages.sources import Program
 from grader.results import QuestionResult
 from grader.scoring.grader import Grader
 from grader.scoring.student import Student
+from grader.scripts.steps import Answer, Call, Reply
 from grader.text import listed, shortened
 from grader.values import wire
+from grader.values.arrays import as_numbers
+from grader.values.wire import Link, Opaque, Raised
 from grader.verify.findings import Finding
 
 _FIXED_VALUES = 8  # of one check
 
 
 class InProcess(Student):
-    """A student whose functions are these."""
+    """A student whose code is the author's."""
 
-    def __init__(self, grader: Grader, functions: dict[str, AnyFunction]) -> None:
+    def __init__(self, grader: Grader, code: Local) -> None:
         super().__init__(Program(sources={}, defined_in={}), grader.rules, grader.sandbox)
-        self._functions = functions
+        self._code = code
 
     def has(self, function: str) -> bool:
-        return function in self._functions
+        return True
 
-    def _run(self, name: str, calls: list[bytes]) -> Iterator[Reply]:
+    def _run(self, calls: list[Call], answer: Answer | None) -> Iterator[Reply]:
         with time_limit(self._rules.limits.function_seconds):
-            return iter([reply_of(self._functions[name], arguments) for arguments in calls])
+            return iter([self._code.ask(call, answer) for call in calls])
 
 
 def try_constants(grader: Grader, name: str) -> list[Finding]:
-    if not any(name in check.functions and check.options.weight for check in grader.suite.checks):
+    """What takes no arguments is rightly constant, and a class or a program has no one value."""
+    weighted = [c for c in grader.suite.checks if name in c.functions and c.options.weight]
+    if not (weighted and grader.suite.functions[name].parameters):
         return []
     findings = []
     for what, constant in _constants(grader, name):
@@ -61,21 +66,31 @@ def _constants(grader: Grader, name: str) -> Iterator[tuple[str, AnyFunction]]:
     arrays of the right size that hold one number."""
     suite, tempting = grader.suite, list[bytes]()
     for check in suite.checks:
-        calls = [i for case in check.cases for i in case.student if suite.calls[i][0] == name]
+        made = (i for case in check.cases for i in case.student if not suite.calls[i].in_place)
+        calls = [i for i in made if suite.calls[i].function == name and suite.calls[i].is_by_name]
         count = 1 if hasattr(grader.assignment.tests[check.id], "hypothesis") else _FIXED_VALUES
         tempting += [a for a, _ in Counter(suite.answers[i] for i in calls).most_common(count)]
     values = [wire.decode(answer) for answer in dict.fromkeys(tempting)]
+    values = [value for value in values if not isinstance(value, Link | Opaque | Raised | None)]
     for value in values:
-        yield shortened(" ".join(repr(value).split()), 60), lambda *_, value=value: value
-    right = grader.assignment.answers.function(name)
-    for number in (0.0, 1.0) if isinstance(values[0], np.ndarray | tuple) else ():
-        yield f"{number:g} in every entry", lambda *x, number=number: _filled(right(*x), number)
+        yield shortened(" ".join(repr(value).split()), 60), partial(_constant, value)
+    right = grader.assignment.answers.reference.find(name)
+    for number in (0.0, 1.0) if values and isinstance(values[0], np.ndarray | tuple) else ():
+        yield f"{number:g} in every entry", partial(_filling, right, number)
+
+
+def _constant(value: Any, /, *_: object, **__: object) -> Any:
+    return value
+
+
+def _filling(right: AnyFunction, number: float, /, *arguments: Any, **by_name: Any) -> Any:
+    return _filled(right(*arguments, **by_name), number)
 
 
 def _filled(value: Any, number: float) -> Any:
     if isinstance(value, tuple):
         return tuple(_filled(part, number) for part in value)
-    return np.full(np.shape(value), number)
+    return value if as_numbers(value) is None else np.full(np.shape(value), number)
 
 
 def try_mistake(grader: Grader, id: str) -> list[Finding]:
@@ -105,7 +120,7 @@ def _try_variant(grader: Grader, mistake: Mistake, number: int) -> Finding:
 
 def _graded(grader: Grader, name: str, wrong: AnyFunction) -> QuestionResult:
     """Its question, with the reference for any other function of that."""
-    student = InProcess(grader, vars(grader.assignment.answers.reference) | {name: wrong})
+    student = InProcess(grader, grader.assignment.answers.local({name: wrong}))
     return grader.score(student, [grader.suite.config.question_of(name).id], shrink=False)[0]
 
 

@@ -25,7 +25,7 @@ SOUND = {
     "assignment.toml": QUESTIONS,
     "solution.py": "def double(x):\n    return 2 * x\ndef half(x):\n    return x / 2\n",
     "test_it.py": """\
-import random, time
+import time
 import pytest
 from hypothesis import assume, given, settings, strategies as st
 from grader import check, expect
@@ -100,8 +100,8 @@ ERRORS = {
     "raises": (double("return 1 / (x < 7)"), "solution.py, line 6", "ZeroDivisionError", "x=7"),
     "hangs": (double("while True: x += 1") | BRIEF, "solution.py, line 6", "after 0.5 s"),
     "random": (double("import os; return list(os.urandom(9))"), "solution.py", "another answer"),
-    "no return": (double("print(x)"), "solution.py", "double returns nothing"),
-    "generator": (double("yield x"), "solution.py", "result of double", "not plain data"),
+    "no return": (double("print(x)"), "double returns nothing", "in_place=True"),
+    "generator": (double("yield x"), "test_it.py, line 10", "attributes or items"),
     "fails": (extra("expect(student.double(1), 3)"), "test_it.py, line 18", "on the reference"),
     "unknown question": (extra("pass", question="9"), "test_it.py", "question 9", "has 1, 2"),
     "no question": (added("test_it.py", "def test_x(student): ..."), "test_it.py", "no question"),
@@ -115,9 +115,8 @@ ERRORS = {
     "no student": (extra("pass", "reference"), "test_it.py", "take the argument `student`"),
     "no call": (extra("pass"), "test_it.py", "test_extra calls none"),
     "no fixture": (extra("pass", "student, x"), "test_it.py", "`x`"),
-    "other's function": (extra("student.half(1)"), "test_it.py, line 18", "from `reference`"),
+    "other's function": (extra("student.half(1)"), "test_it.py", "from `reference`"),
     "misspelt function": (extra("student.duble(1)"), "test_it.py, line 18", "which has double"),
-    "by keyword": (extra("student.double(x=1)"), "test_it.py, line 18", "by position"),
     "check's syntax": (extra("if"), "test_it.py, line 18", "SyntaxError"),
     "check's import": (added("test_it.py", "import nosuch"), "test_it.py, line 15", "nosuch"),
     "conftest": ({"conftest.py": "1 / 0"}, "conftest.py", "ZeroDivisionError"),
@@ -129,8 +128,8 @@ ERRORS = {
     ),
     "bad strategy": (drawn("st.integers(5, 1)"), "test_it.py", "test_extra", "max_value"),
     "misspelt draw": (extra("pass", "student, x", "@given(y=st.none())"), "test_it.py", "'y'"),
-    "not plain": (drawn("st.just({1})"), "test_it.py", "test_extra", "set is not plain data"),
-    "random check": (extra("student.double(random.random())"), "test_it.py", "other calls"),
+    "not plain": (drawn("st.just(len)"), "test_it.py", "test_extra", "is not plain data"),
+    "random check": (extra("student.double(time.time_ns())"), "test_it.py", "other calls"),
     "check hangs": (
         extra("time.sleep(99)", "student, x", "@pytest.mark.timeout(0.3)\n@given(x=st.none())"),
         *("test_it.py, line 19", "test_extra does not end"),

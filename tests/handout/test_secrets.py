@@ -14,6 +14,7 @@ from grader.assignment.answers import Answers
 from grader.freezing import store
 from grader.scoring.grader import Grader
 from grader.verify.wrong_functions import InProcess
+from grader.scripts.steps import Call
 from grader.selfcheck.advice import unjudged
 from grader.selfcheck.unpacked import UnpackedHandout
 from grader.values import wire
@@ -34,7 +35,8 @@ def folder(handout):
 
 def scored(assignment, functions, only=None):
     grader = Grader(assignment, sandbox())
-    return grader.score(InProcess(grader, functions), only, shrink=False)
+    code = Answers(REFERENCE / assignment.suite.name, assignment.suite.config, {}).local(functions)
+    return grader.score(InProcess(grader, code), only, shrink=False)
 
 
 def logic(code):
@@ -110,7 +112,7 @@ def test_memorising_the_public_cases_earns_nothing(handout, folder):
     learnt = dict(zip(frozen.calls, frozen.answers, strict=True))
 
     def recall(name):
-        return lambda *arguments: wire.decode(learnt[name, wire.encode(list(arguments))])
+        return lambda *arguments: wire.decode(learnt[Call(name, wire.encode(list(arguments)))])
 
     functions = {name: recall(name) for name in frozen.functions}
     assert {result.status for result in scored(handout.assignment, functions)} <= {"passed", "manual"}
@@ -119,12 +121,12 @@ def test_memorising_the_public_cases_earns_nothing(handout, folder):
 
 def test_every_mistake_is_named_unless_its_question_is_kept_secret(handout, folder):
     frozen = handout.suite
-    private = Answers(folder, frozen.config)
+    private = Answers(folder, frozen.config, {})
     for mistake in private.mistakes:
         question = frozen.config.question_of(mistake.function)
         if mistake.function in unjudged(frozen, question):
             assert mistake.hint not in [shipped.hint for shipped in frozen.mistakes]
             continue
-        functions = vars(private.reference) | {mistake.function: mistake.variants[0]}
+        functions = {mistake.function: mistake.variants[0]}
         (result,) = scored(handout.assignment, functions, [question.id])
         assert result.mistakes == [mistake.id]

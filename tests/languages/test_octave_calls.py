@@ -17,6 +17,7 @@ from grader.languages.sources import Function
 from grader.results import Status
 from grader.sandbox.launch import Limits
 from grader.scoring.student import Student
+from grader.scripts.steps import Call
 from grader.values import wire
 
 OCTAVE = LANGUAGES["octave"]
@@ -39,7 +40,7 @@ def student(sandbox, files, functions):
     program = select_files(files, "hw", functions)
     rules = Rules({f.name: f for f in functions}, ["numpy"], Limits(call_seconds=2))
     with Student(program, rules, sandbox) as running:
-        yield lambda name, *arguments: running.ask((name, wire.encode(list(arguments))))
+        yield lambda name, *arguments: running.ask(Call(name, wire.encode(list(arguments))))
 
 
 def returned(reply):

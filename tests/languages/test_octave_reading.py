@@ -13,6 +13,8 @@ from grader.languages.known import LANGUAGES
 from grader.languages.octave import messages
 from grader.languages.sources import Function
 from grader.sandbox.launch import Limits
+from grader.scripts.steps import Call
+from grader.values import wire
 
 OCTAVE = LANGUAGES["octave"]
 F = Function(name="f", parameters=["x"])
@@ -103,7 +105,9 @@ def test_any_text_can_be_read_and_laid_out(words):
     text = " ".join(words)
     chosen = program({"f.m": text, "g.m": text})
     assert "f" in chosen.defined_in or "f" in chosen.missing
-    assert OCTAVE.runner(chosen, Rules({"f": F}, [], Limits())).request(F, [])
+    assert OCTAVE.runner(chosen, Rules({"f": F}, [], Limits())).request(
+        [Call("f", wire.encode([]))], []
+    )
 
 
 @seeded

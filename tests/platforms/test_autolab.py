@@ -124,9 +124,9 @@ def test_when_time_runs_out_finished_questions_keep_their_points(monkeypatch):
     # The clock passes the deadline once `summary` is called, so that nothing here is timed.
     now, attempt = [0], student.Student._attempt
 
-    def attempt_that_takes_long(self, name, calls):
-        now[0] += 100 * (name == "summary")
-        return attempt(self, name, calls)
+    def attempt_that_takes_long(self, calls, answer):
+        now[0] += 100 * (calls[0].function == "summary")
+        return attempt(self, calls, answer)
 
     monkeypatch.setattr(student.Student, "_attempt", attempt_that_takes_long)
     monkeypatch.setattr(student, "time", SimpleNamespace(monotonic=lambda: now[0]))

@@ -7,12 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
-from grader.assignment.case_run import CaseRun, reply_of
+from grader.assignment.case_run import CaseRun
+from grader.assignment.judging import Model
 from grader.authoring import CheckOptions
 from grader.feedback import FeedbackPart, Role, as_text
 from grader.languages.known import LANGUAGES
 from grader.languages.sources import Function
 from grader.scoring.examples import example
+from grader.scripts.steps import reply_from
 from grader.values import wire
 from grader.values.compare import expect
 
@@ -59,11 +61,14 @@ def test_the_shown_call_pasted_gives_what_is_shown(x, body, wrap):
     def theirs(value):
         return wrap([value, 8.0])
 
-    run = CaseRun(
-        CheckOptions("1", 1, False, False, False, False),
-        lambda call: reply_of(theirs, call[1]),
-        lambda call: (1.0, 7.0),
-    )
+    def ask(call, _):
+        return reply_from(wire.encode(theirs(*wire.decode(call.arguments))))
+
+    def right(call, _=None):
+        return reply_from(wire.encode((1.0, 7.0)))
+
+    options = CheckOptions("1", 1, False, False, False, False)
+    run = CaseRun(options, {}.get, ask, right, lambda call: Model(right(call).value))
     failure = run.run(body, wire.encode({"x": x}))
     functions = {"f": Function(name="f", parameters=["x"], outputs=2)}
     shown = {p.role: p.text for p in example(failure, "", functions, LANGUAGES["python"].syntax)}

@@ -158,7 +158,7 @@ def test_a_reference_that_cannot_answer_is_not_the_students_loss(tmp_path):
     code = "def squash(z): return z\ndef scores(X, w): return squash(X @ w) + w.sum()"
     result = score({"forms.py": code}, assignment)
     assert result["score"] is None
-    assert "solution.py does not load in the sandbox" in result["problem"]
+    assert "the solution does not load in the sandbox" in result["problem"]
 
 
 def test_nothing_from_the_second_run_is_shown():

@@ -12,7 +12,8 @@ from hypothesis.extra.numpy import array_shapes, arrays
 
 from grader import expect
 from grader.values import wire
-from grader.values.compare import Mismatch, conform
+from grader.values.forms import conform
+from grader.values.mismatch import Mismatch
 
 VECTOR = np.array([1.0, 2.0, 3.0])
 MATRIX = np.arange(6.0).reshape(2, 3)

@@ -15,7 +15,6 @@ import msgspec
 import numpy as np
 from msgspec import Struct
 
-from grader.languages.adapter import Request
 from grader.languages.octave.syntax import Array, expression
 from grader.values import wire
 
@@ -31,6 +30,13 @@ class Trouble(Struct, array_like=True):
     stack: str  # "LINE FILE" on each line, innermost first
 
 
+class Request(Struct, array_like=True):
+    """Of a substitute by its name, or of a callback by its number."""
+
+    function: str
+    arguments: list[Any]
+
+
 class _Tag(IntEnum):
     REAL = 0
     LOGICAL = 1
@@ -42,19 +48,26 @@ class _Tag(IntEnum):
 
 
 def request(name: str, outputs: int, calls: Sequence[bytes]) -> bytes:
-    encoded = [_cached(call) if len(call) < _CACHED_BYTES else _encoded(call) for call in calls]
+    encoded = [_cached(call) if len(call) < _CACHED_BYTES else _of_call(call) for call in calls]
+    return _request(name, outputs, encoded)
+
+
+def step(name: str, outputs: int, arguments: list[Any]) -> bytes:
+    """A request for one call, whose arguments may hold Code."""
+    return _request(name, outputs, [_encoded(arguments)])
+
+
+def _request(name: str, outputs: int, encoded: list[tuple[bytes, bytearray]]) -> bytes:
     sizes = [size for code, pool in encoded for size in (len(code), len(pool) // 8)]
-    header = struct.pack(f"<{3 + len(sizes)}I", len(name), outputs, len(calls), *sizes)
+    header = struct.pack(f"<{3 + len(sizes)}I", len(name), outputs, len(encoded), *sizes)
     return b"".join([header, name.encode(), *(c for c, _ in encoded), *(p for _, p in encoded)])
 
 
-def response(outputs: list[Any]) -> bytes:
-    """For a substitute, in the form of a request for one call."""
-    code, pool = _encoded(wire.encode(outputs))
-    return struct.pack("<5I", 0, 0, 1, len(code), len(pool) // 8) + code + pool
+def _of_call(arguments: bytes) -> tuple[bytes, bytearray]:
+    return _encoded(wire.decode(arguments))
 
 
-def _encoded(call: bytes) -> tuple[bytes, bytearray]:
+def _encoded(values: list[Any]) -> tuple[bytes, bytearray]:
     pool = bytearray()
 
     def numbers(array: Array) -> str:
@@ -67,10 +80,10 @@ def _encoded(call: bytes) -> tuple[bytes, bytearray]:
             code = f"reshape({code},{','.join(map(str, array.shape))})"
         return f"logical({code})" if array.dtype == bool else code
 
-    return expression(tuple(wire.decode(call)), numbers).encode(), pool
+    return expression(tuple(values), numbers).encode(), pool
 
 
-_cached = lru_cache(maxsize=8192)(_encoded)  # a whole class is asked the same calls
+_cached = lru_cache(maxsize=8192)(_of_call)  # a whole class is asked the same calls
 
 
 def said(answer: bytes) -> tuple[Any, str]:
@@ -84,7 +97,7 @@ def said(answer: bytes) -> tuple[Any, str]:
     if outputs == -1:
         return msgspec.convert(value, Trouble), printed
     if outputs == -2:
-        return Request(*msgspec.convert(value, tuple[str, list[Any]])), printed
+        return msgspec.convert(value, Request), printed
     return tuple(value) if outputs > 1 and isinstance(value, list) else value, printed
 
 
@@ -111,7 +124,8 @@ class _Reader:
             raise ValueError("the answer is nested too deeply")
         tag = _Tag(self.count())
         if tag is _Tag.OTHER:
-            return wire.Opaque(_text(self.take(self.count())[:60]))
+            number = self.count()
+            return wire.Opaque(_text(self.take(self.count())[:60]), (), number)
         if tag is _Tag.STRUCT:
             fields = range(self.count())
             return {_text(self.take(self.count())): self.value(depth - 1) for _ in fields}

@@ -6,13 +6,12 @@ import subprocess
 from collections.abc import Collection, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from msgspec import structs
 
 from grader.errors import GraderError, InputError
-from grader.languages.adapter import Reply, Request, Rules
-from grader.languages.octave import messages
+from grader.languages.adapter import Rules, Serve
+from grader.languages.octave import messages, steps
 from grader.languages.octave.messages import Trouble
 from grader.languages.octave.reading import Routine
 from grader.languages.octave.scratch_folder import START, ScratchFolder
@@ -22,7 +21,9 @@ from grader.sandbox.launch import Launch, Limits
 from grader.sandbox.sandboxes import Sandbox
 from grader.sandbox.watchdog import Stopped
 from grader.sandbox.worker import Worker
+from grader.scripts.steps import Call, Reply
 from grader.text import shortened
+from grader.values import wire
 
 _FOOTPRINT_MB = 512  # the interpreter's libraries, and the buffers of OpenBLAS
 _OPTIONS = ["--norc", "--quiet", "--no-history", "--no-line-editing", "--no-window-system"]
@@ -41,9 +42,17 @@ class OctaveRunner:
     def __init__(self, program: Program, rules: Rules) -> None:
         self._program, self._rules = program, rules
         self._folder = ScratchFolder(program, rules.functions)
+        self._is_callback = False  # what the code has last asked for
         self.notes: list[str] = []  # a file is parsed at its first call, and errors are that call's
 
-    def start(self, sandbox: Sandbox, limits: Limits, substituted: Collection[str]) -> Worker:
+    def start(
+        self,
+        sandbox: Sandbox,
+        limits: Limits,
+        substituted: Collection[str],
+        serve: Serve,
+        program: str | None = None,
+    ) -> Worker:
         folder = self._folder
         if substituted:
             folder = ScratchFolder(self._program, self._rules.functions, substituted)
@@ -58,24 +67,41 @@ class OctaveRunner:
         worker.close()
         raise GraderError(f"Octave did not start in the sandbox: it {why}")
 
-    def request(self, function: Function, calls: Sequence[bytes]) -> bytes:
+    def request(self, calls: Sequence[Call], earlier: Sequence[Reply]) -> bytes:
+        call = calls[0]
+        function = self._rules.function(call.function)
+        if call.operation == "apply":
+            return messages.step("feval", 1, steps.arguments(call, function, earlier))
         outputs = function.outputs
         # A function with fewer outputs may still hold them all in a vector or a cell.
         routine = self._folder.routine(function.name)
         if routine and "varargout" not in routine.outputs:
             outputs = min(outputs, len(routine.outputs))
-        return messages.request(function.name, outputs, calls)
+        if call.key:
+            return messages.step(function.name, outputs, steps.arguments(call, function, earlier))
+        return messages.request(
+            function.name, outputs, [steps.in_order(c, function) for c in calls]
+        )
 
-    def response(self, value: Any) -> bytes:
-        outputs = [] if value is None else list(value) if isinstance(value, tuple) else [value]
-        return messages.response(outputs)
+    def response(self, reply: Reply | None) -> bytes:
+        value = reply.value if reply else ()
+        outputs = list(value) if isinstance(value, tuple) else [value]
+        if self._is_callback and reply:
+            outputs = [reply.message or "the function failed"] if reply.failure else ["", *outputs]
+        return messages.step("", 0, steps.plain(outputs))
 
-    def reply(self, function: Function, message: bytes) -> Reply | Request:
+    def reply(self, call: Call, message: bytes) -> Reply | Call:
         said, printed = messages.said(message)
+        if isinstance(said, messages.Request):
+            self._is_callback = said.function.isdecimal()
+            return steps.asked(said)
         if not isinstance(said, Trouble):
-            return said if isinstance(said, Request) else Reply(said, printed=printed)
-        failure = _explained(said, function, self._folder, self._rules.limits)
-        return structs.replace(failure, printed=printed)
+            return Reply(said, printed=printed)
+        failure = _explained(
+            said, call, self._rules.function(call.function), self._folder, self._rules.limits
+        )
+        raised = wire.Raised((), said.message[:500]) if failure.failure is Status.RAISED else None
+        return structs.replace(failure, printed=printed, raised=raised)
 
 
 @cache
@@ -109,7 +135,7 @@ def _launch() -> Launch:
 
 
 def _explained(
-    trouble: Trouble, function: Function, folder: ScratchFolder, limits: Limits
+    trouble: Trouble, call: Call, function: Function, folder: ScratchFolder, limits: Limits
 ) -> Reply:
     name, message = function.name, trouble.message[:2000]
     if message.startswith("out of memory"):
@@ -119,8 +145,12 @@ def _explained(
     trace = [*dict.fromkeys(filter(None, places))][-_TRACE_LINES:]
     if syntax := _syntax_error(message, folder):
         return Reply(None, Status.RAISED if trace else Status.MISSING, "\n".join([*trace, syntax]))
-    routine = folder.routine(name)
-    if routine and len(trace) <= 1 and (fault := _signature_fault(message, function, routine)):
+    routine = folder.routine(name) if call.is_by_name else None
+    if (
+        routine
+        and len(trace) <= 1
+        and (fault := _signature_fault(message, call, function, routine))
+    ):
         return Reply(None, Status.RAISED, fault)
     if routine and not trace and "undefined" in message:  # newer Octaves notice only on return
         outputs = shortened(" or ".join(routine.outputs[: function.outputs]), 200)
@@ -154,13 +184,13 @@ def _syntax_error(message: str, folder: ScratchFolder) -> str:
     return f"{place}\nparse error: {shortened(cause, 300)}{advice}"
 
 
-def _signature_fault(message: str, function: Function, routine: Routine) -> str:
+def _signature_fault(message: str, call: Call, function: Function, routine: Routine) -> str:
     """Octave allows extra parameters, so those are to blame only once one is read."""
-    count = len(function.parameters)
+    count = len(wire.decode(call.arguments))
     undefined = match[1] if (match := _UNDEFINED.search(message)) else None
     too_few = len(routine.inputs) < count and "varargin" not in routine.inputs
     is_wrong = too_few or undefined in routine.inputs[count:]
-    return function.wrong_parameters(", ".join(routine.inputs)) if is_wrong else ""
+    return function.wrong_parameters(", ".join(routine.inputs), call) if is_wrong else ""
 
 
 def _advice(message: str, routine: Routine | None) -> str:

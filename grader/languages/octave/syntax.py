@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grader.languages.octave.tokens import KEYWORDS
-from grader.languages.sources import Function
+from grader.languages.sources import Code, Function
 
 Array = NDArray[Any]
 
@@ -15,7 +15,11 @@ Array = NDArray[Any]
 def expression(value: Any, numbers: Callable[[Array], str]) -> str:
     """Code that gives `value`. `numbers` writes each array, which has two dimensions or more."""
     if isinstance(value, str):
-        return _string(value)
+        return value if isinstance(value, Code) else _string(value)
+    if isinstance(value, np.ndarray) and value.dtype.kind == "U":
+        value = value.tolist()
+    if isinstance(value, set | frozenset):  # only ever shown, as an answer that was expected
+        value = sorted(value, key=repr)
     if isinstance(value, dict):
         fields = (f"{_string(key)}, {{{expression(item, numbers)}}}" for key, item in value.items())
         return f"struct({', '.join(fields)})"
@@ -54,6 +58,17 @@ def show_call(name: str, arguments: Sequence[str], outputs: int) -> str:
     return f"[{names}] = " * (outputs > 1) + f"{name}({', '.join(arguments)})"
 
 
+def show_kept(name: str, code: str, outputs: int) -> str:
+    names = ", ".join(show_part(name, [number], outputs) for number in range(outputs))
+    return f"[{names}] = {code};" if outputs > 1 else f"{name} = {code};"
+
+
+def show_part(name: str, path: Sequence[Any], outputs: int) -> str:
+    if outputs > 1 and path:
+        name, path = f"{name}_{path[0] + 1}", path[1:]
+    return name + "".join(f".{key}" if isinstance(key, str) else f"{{{key + 1}}}" for key in path)
+
+
 def show_outputs(outputs: Sequence[str | None]) -> str:
     return ", ".join(f"out{n} = {output}" for n, output in enumerate(outputs, 1) if output)
 
@@ -63,9 +78,12 @@ def stubs(assignment: str, functions: Sequence[Function]) -> dict[str, str]:
 
 
 def _stub(function: Function) -> str:
-    results = ", ".join(f"result{number + 1}" for number in range(function.outputs))
-    outputs = "result" if function.outputs == 1 else f"[{results}]"
-    inputs = ", ".join(name + "_" * (name in KEYWORDS) for name in function.parameters)
+    def allowed(names: list[str]) -> str:
+        return ", ".join(name + "_" * (name in KEYWORDS) for name in names)
+
+    numbered = [f"result{number + 1}" for number in range(function.outputs)]
+    outputs = allowed(function.output_names or (numbered if numbered[1:] else ["result"]))
+    outputs, inputs = f"[{outputs}]" if numbered[1:] else outputs, allowed(function.parameters)
     lines = [
         f"function {outputs} = {function.name}({inputs})",
         *(f"  % {line}".rstrip() for line in function.doc.splitlines()),

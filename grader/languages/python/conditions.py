@@ -5,18 +5,18 @@ None of this confines anything: code can undo it all, and then meets the kernel'
 
 import multiprocessing.process
 import os
-import random
 import sys
+import tempfile
 import threading
 import time
+from collections.abc import Callable, Iterator
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from typing import Any, NoReturn
 
-import numpy.random
-
 from grader.sandbox import child
 from grader.sandbox.launch import MB, THREADS
+from grader.scripts.chance import Chance
 
 _PROCESS = "start another process"
 # By audit event.
@@ -47,24 +47,11 @@ Forbidden.__module__ = "builtins"  # so that a traceback names nothing of ours
 
 
 def establish(readable: list[str], listable: list[str]) -> None:
-    _seed()
+    Chance(b"").__enter__()
+    tempfile.tempdir = None  # a package may have looked for it before this process had its own
     _allow_threads()
-    _hide_other_packages(readable)
+    hide_other_packages(readable)
     _forbid([*_SYSTEM, *readable, *listable])
-
-
-def _seed() -> None:
-    """Also the generators that would seed themselves from the system, as `default_rng()` does."""
-    source, seed = random.Random(0), random.Random.seed
-
-    def seeded(self: random.Random, a: Any = None, version: int = 2) -> None:
-        seed(self, source.getrandbits(64) if a is None else a, version)
-
-    vars(os)["urandom"] = vars(random)["_urandom"] = source.randbytes
-    random.Random.seed = seeded  # type: ignore[method-assign]
-    random.seed = vars(random)["_inst"].seed
-    random.seed(0)
-    numpy.random.seed(0)
 
 
 def _allow_threads() -> None:
@@ -86,18 +73,33 @@ def _allow_threads() -> None:
             setattr(owner, name, staticmethod(getattr(threading, name)))
 
 
-def _hide_other_packages(readable: list[str]) -> None:
-    """SciPy tries optional packages. One that is installed here, but closed, must look absent."""
+def hide_other_packages(readable: list[str]) -> Callable[[], None]:
+    """Libraries try optional packages. One that is installed, but closed, must look absent.
+
+    Returns what undoes this.
+    """
+
+    def is_closed(place: object) -> bool:
+        path = Path(str(place or ""))
+        is_installed = any(part.endswith("-packages") for part in path.parts)
+        return is_installed and not any(map(path.is_relative_to, readable))
 
     class Finder(PathFinder):
         @classmethod
         def find_spec(cls, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
             spec = super().find_spec(name, path, target)
-            origin = Path((spec and spec.origin) or "")
-            is_installed = any(part.endswith("-packages") for part in origin.parts)
-            return None if is_installed and not any(map(origin.is_relative_to, readable)) else spec
+            return None if spec and is_closed(spec.origin) else spec
 
-    sys.meta_path[sys.meta_path.index(PathFinder)] = Finder
+        @staticmethod
+        def find_distributions(*context: Any, **by_name: Any) -> Iterator[Any]:
+            found = PathFinder.find_distributions(*context, **by_name)
+            return (each for each in found if not is_closed(getattr(each, "_path", "")))
+
+    def replace(old: Any, new: Any) -> None:
+        sys.meta_path[sys.meta_path.index(old)] = new
+
+    replace(PathFinder, Finder)
+    return lambda: replace(Finder, PathFinder)
 
 
 def _forbid(readable: list[str]) -> None:

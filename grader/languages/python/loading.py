@@ -3,91 +3,165 @@
 import __future__
 
 import ast
+import atexit
 import builtins
+import gc
+import importlib
+import io
 import os
 import sys
+import threading
 import traceback
 from collections.abc import Callable, Iterator
-from importlib.machinery import FileFinder, PathFinder, SourceFileLoader
+from contextlib import contextmanager, suppress
+from functools import partial
+from importlib.machinery import FileFinder, ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from grader.languages.python.forbidding import HOOK, Forbidding
 from grader.languages.python.messages import Line, Load, Trouble
-from grader.languages.python.stand_ins import PLOTTING, Substitutes
+from grader.languages.python.stand_ins import PLOTTING
+from grader.languages.python.substitutes import Substitutes
 
 # After this many statements have ended a worker, the rest of the script is not worth the wait.
 FATAL_STATEMENTS = 2
 _TRACE_LINES = 8
 
 
+class Missing(BaseException):
+    """Their code has left nothing under a name that is asked for."""
+
+
 class Modules:
     def __init__(
-        self, load: Load, announce: Callable[[Line | None], None], substitutes: Substitutes
+        self,
+        load: Load,
+        announce: Callable[[Line | None], None],
+        substitutes: Substitutes,
+        forbidding: Forbidding,
     ) -> None:
         self.troubles: list[Trouble] = []
         self.builtins: dict[str, Any] = vars(builtins) | {"__import__": self._import}
-        self._load, self._substitutes = load, substitutes
+        self.builtins[HOOK] = forbidding.notice
+        self._load, self._substitutes, self._forbidding = load, substitutes, forbidding
         self._announce: Callable[[Line | None], None] = announce
         self._root = Path.cwd()
         self._folders = [str(self._root / folder) for folder in load.folders]
-        self._allowed = {*sys.stdlib_module_names, *load.packages, *PLOTTING}
+        self._allowed = {*sys.stdlib_module_names, *load.importable, *PLOTTING}
+        self._functions = load.defined_in.keys() - load.variables
         self._running: list[Line] = []
+        self._loaded: dict[str, ModuleType] = {}  # by path, so that a class is defined only once
+        self._found: dict[str, Any] = {}
 
-    def functions(self) -> dict[str, Any]:
-        """Load every home, and give the functions that came of it."""
+    def load(self) -> None:
+        """Run every file that defines something which is asked for."""
         self._take_over_imports()
         os.chdir(self._folders[0])  # where the student would run it, beside any data
-        modules = {}
-        for number, file in enumerate(dict.fromkeys(self._load.defined_in.values())):
-            modules[file] = module = ModuleType(f"submission_{number}")
-            sys.modules[module.__name__] = module
-            module.__file__ = str(self._root / file)
-            self.execute(module, module.__file__)
+        defined_in, substitutes = self._load.defined_in, self._substitutes
+        modules = {file: self._module(file) for file in dict.fromkeys(defined_in.values())}
         self._announce = lambda _: None
-        found = {
-            name: vars(modules[file]).get(name) for name, file in self._load.defined_in.items()
+        found = {name: vars(modules[file]).get(name) for name, file in defined_in.items()}
+        found |= {n: substitutes.of(n, None) for n in substitutes.callables - defined_in.keys()}
+        functions = {
+            n: f for n, f in found.items() if callable(f) and n not in self._load.variables
         }
-        functions = {name: value for name, value in found.items() if callable(value)}
         # As in Octave, a function may call one in another file without importing it.
         self.builtins.update(functions | self.builtins)
-        return functions
+        self._found = {n: found[n] for n in self._load.variables if found.get(n) is not None}
+        self._found |= {n: partial(self._run, file) for n, file in self._load.programs.items()}
+        self._found |= functions
 
-    def execute(self, module: ModuleType, filename: str) -> None:
-        path = Path(filename)
+    def find(self, name: str) -> Any:
+        if (found := self._found.get(name, ...)) is ...:
+            raise Missing
+        return found
+
+    def execute(self, module: ModuleType, filename: str, *, as_program: bool = False) -> None:
+        """A program stops at its first error. Any other file goes on with the next statement."""
+        path, namespace = Path(filename), vars(module)
         file = path.relative_to(self._root).as_posix()
-        vars(module)["__builtins__"] = self.builtins
-        for name in self._load.substituted.keys() - self._load.defined_in.keys():
-            vars(module)[name] = self._substitutes.of(name, None)
+        namespace["__builtins__"] = self.builtins
+        for name in self._substitutes.callables - self._load.defined_in.keys():
+            namespace[name] = self._substitutes.of(name, None)
         defined: dict[str, Any] = {}
         for statement in _statements(ast.parse(path.read_text("utf-8"), filename)):
             line = file, statement.lineno
             if self._skipped(statement, line):
                 continue
             self._running.append(line)
-            before = {name: vars(module).get(name) for name in self._load.substituted}
             if _runs_code(statement):
                 self._announce(line)
+            tree = ast.Module([statement], [])
             try:
-                # Annotations are never evaluated, so one that names nothing costs nothing.
-                flags = __future__.annotations.compiler_flag
-                exec(compile(ast.Module([statement], []), filename, "exec", flags), vars(module))
-            except MemoryError:
-                os._exit(1)  # the next worker skips this statement, and has the memory back
+                if file not in self._load.given:
+                    tree = self._forbidding.rewritten(tree, file)
+                with self._substituting(namespace, statement, file):
+                    # Annotations are never evaluated, so one that names nothing costs nothing.
+                    flags = __future__.annotations.compiler_flag
+                    exec(compile(tree, filename, "exec", flags), namespace)
             except BaseException as error:
+                if as_program:
+                    raise
+                if isinstance(error, MemoryError):
+                    os._exit(1)  # the next worker skips this statement, and has the memory back
                 trouble = self.trouble(error)
                 self.troubles.append(Trouble(trouble.summary, [line, *trouble.trace[1:]]))
             self._running.pop()
-            # At once, before an import, a default argument or a table can take hold of their own.
-            for name, earlier in before.items():
-                own, borrowed = vars(module).get(name), isinstance(statement, ast.ImportFrom)
-                is_theirs = not borrowed or file == self._load.defined_in.get(name)
-                if own is not earlier and callable(own) and is_theirs:
-                    vars(module)[name] = self._substitutes.of(name, own)
-            defined |= {n: f for n in self._load.defined_in if callable(f := vars(module).get(n))}
-        vars(module).update(defined)  # a script may have ended with `entropy = entropy(counts)`
+            defined |= {n: f for n in self._functions if callable(f := namespace.get(n))}
+        namespace.update(defined)  # a script may have ended with `entropy = entropy(counts)`
+        self._loaded.setdefault(filename, module)
         if self._running:
             self._announce(self._running[-1])
+
+    def _module(self, file: str) -> ModuleType:
+        filename, variables = str(self._root / file), self._load.variables
+        if any(self._load.defined_in.get(name) == file for name in variables):
+            name = "__main__"  # its values are those that running it leaves
+        else:
+            if dotted := self._load.modules.get(file):
+                with suppress(ImportError):  # its package has the name of another
+                    importlib.import_module(dotted)
+            if filename in self._loaded:
+                return self._loaded[filename]
+            name = f"submission_{len(self._loaded)}"
+        self.execute(module := _new_module(name, filename), filename)
+        return module
+
+    def _run(self, file: str) -> None:
+        """As `python FILE` does, to the closing of the files that it has left open."""
+        filename = str(self._root / file)
+        atexit._clear()
+        try:
+            self.execute(_new_module("__main__", filename), filename, as_program=True)
+        finally:
+            for thread in threading.enumerate()[1:]:
+                if not thread.daemon and not thread.name.startswith("ThreadPoolExecutor"):
+                    thread.join()
+            atexit._run_exitfuncs()
+            for stream in (each for each in gc.get_objects() if issubclass(type(each), io.IOBase)):
+                with suppress(ValueError, OSError):
+                    stream.flush()
+
+    @contextmanager
+    def _substituting(
+        self, namespace: dict[str, Any], statement: ast.stmt, file: str
+    ) -> Iterator[None]:
+        substitutes = self._substitutes
+        before = {name: namespace.get(name) for name in substitutes.callables}
+        variables = substitutes.variables and substitutes.variables & _names_in(statement)
+        namespace |= {name: substitutes.value_of(name) for name in variables}
+        try:
+            yield
+        finally:
+            namespace |= {name: substitutes.value_of(name) for name in variables}
+            # At once, before an import, a default argument or a table can take hold of their own.
+            for name, earlier in before.items():
+                own, borrowed = namespace.get(name), isinstance(statement, ast.ImportFrom)
+                is_theirs = not borrowed or file == self._load.defined_in.get(name)
+                if own is not earlier and callable(own) and is_theirs:
+                    namespace[name] = substitutes.of(name, own)
 
     def trouble(self, error: BaseException) -> Trouble:
         trace = [
@@ -115,8 +189,12 @@ class Modules:
         modules = self
 
         class Loader(SourceFileLoader):
+            def create_module(self, spec: ModuleSpec) -> ModuleType | None:
+                return modules._loaded.get(self.path)
+
             def exec_module(self, module: ModuleType) -> None:
-                modules.execute(module, self.path)
+                if self.path not in modules._loaded:
+                    modules.execute(module, self.path)
 
         def finder(folder: str) -> FileFinder:
             if not Path(folder).is_relative_to(self._root):
@@ -137,8 +215,19 @@ class Modules:
             level or from_c or top in self._allowed or PathFinder.find_spec(top, self._folders)
         ):
             allowed = ", ".join([*self._load.packages, "the standard library"])
-            raise ImportError(f"{top} is neither a file of yours nor allowed here ({allowed}).")
+            message = f"{top} is neither a file of yours nor allowed here ({allowed})."
+            raise ModuleNotFoundError(message, name=top)
         return builtins.__import__(name, scope, local, names, level)
+
+
+def _new_module(name: str, filename: str) -> ModuleType:
+    sys.modules[name] = module = ModuleType(name)
+    module.__file__ = filename
+    return module
+
+
+def _names_in(statement: ast.stmt) -> set[str]:
+    return {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
 
 
 def _statements(tree: ast.Module) -> Iterator[ast.stmt]:

@@ -4,22 +4,52 @@ from typing import Literal
 
 from msgspec import Struct
 
+from grader.scripts.steps import Call, Kind
+from grader.values.wire import Raised
+
 Line = tuple[str, int]  # a file, relative to the scratch folder, and a line in it
+
+
+class Substituted(Struct):
+    """A name that the grader answers for."""
+
+    kind: Kind
+    parameters: list[str]
+    by_script: bool
 
 
 class Load(Struct):
     """The first request. It is answered by a Reached for each step, then by Loaded."""
 
-    defined_in: dict[str, str]  # function -> file
+    defined_in: dict[str, str]  # name -> file
+    programs: dict[str, str]
+    variables: list[str]
+    modules: dict[str, str]  # file -> the name that it is imported by, where that is known
     folders: list[str]  # where imports are looked for
-    packages: list[str]
+    packages: list[str]  # as assignment.toml lists them
+    importable: list[str]  # the top-level modules of those, and of all that they need
+    preloaded: list[str]
     readable: list[str]  # what the sandbox lets it read, whether or not there is one
     listable: list[str]
     skip: list[Line]  # top-level statements that ended an earlier worker
-    substituted: dict[str, list[str]]  # function -> its parameters in the assignment
+    substituted: dict[str, Substituted]
+    in_place: bool  # a substitute's changes to its arguments come back
+    forbidden: list[str]
+    given: list[str]  # the files that are the course's, and not the student's own code
 
 
-class Reached(Struct, tag=True):
+class Calls(Struct, array_like=True, tag=0):
+    """While the worker waits for an Answered, these are for its callbacks."""
+
+    calls: list[Call]
+
+
+class Answered(Struct, array_like=True, tag=1):
+    value: bytes  # with none, the student's own version is called after all
+    from_numpy: bool = False
+
+
+class Reached(Struct, array_like=True, tag=2):
     line: Line | None  # None before any of the student's code
 
 
@@ -28,21 +58,22 @@ class Trouble(Struct):
     trace: list[Line] = []  # outermost first
 
 
-class Loaded(Struct, tag=True):
+class Loaded(Struct, array_like=True, tag=3):
     troubles: list[Trouble]
 
 
-class Calls(Struct, array_like=True):
-    function: str
-    arguments: list[bytes]
+class Asks(Struct, array_like=True, tag=4):
+    """A step of a substitute or a callback, in the middle of one of ours."""
+
+    call: Call
 
 
-class Called(Struct, array_like=True):
-    """The end of a call or, as "asks", a call of a substitute, which waits for a value."""
-
-    outcome: Literal["returned", "raised", "missing", "memory", "arguments", "asks"]
+class Called(Struct, array_like=True, tag=5):
+    outcome: Literal["returned", "raised", "missing", "memory", "arguments", "unreadable"]
     value: bytes = b""
     printed: str = ""
     trouble: Trouble | None = None
     changed: list[int] = []
     from_numpy: bool = False
+    raised: Raised | None = None
+    forbidden: dict[str, Line] = {}

@@ -10,6 +10,7 @@ from msgspec import Struct
 # Cell magics whose body is Python that the rest of the notebook goes on to use.
 _PYTHON_BODY = re.compile(r"%%(time|capture|prun)\b|%%(writefile|file)\s.*\.py\W*$")
 _CELL_MAGIC = re.compile(r"(?:[ \t]*(?:#.*)?\n)*+[ \t]*(%%.*)")
+_TIMED = re.compile(r"([ \t]*+(?:[\w., ]++=[ \t]*)?)%time[ \t]+(?=\S)")  # its statement is run
 _MAGIC = re.compile(
     r"""([ \t]*+)(?:
         (?: [%!?]                                            # %matplotlib, !ls, ?np.sum
@@ -73,7 +74,10 @@ def without_magics(code: str, statements: Iterable[int]) -> str:
     since elsewhere a leading % or != continues an expression."""
     kept, done = [], 0
     for start in statements:
-        if start >= done and (magic := _MAGIC.match(code, start)):
+        if start >= done and (timed := _TIMED.match(code, start)):
+            kept += [code[done:start], timed[1]]
+            done = timed.end()
+        elif start >= done and (magic := _MAGIC.match(code, start)):
             filler = f"{magic[1]}pass" if magic[1] else ""  # it may be all that a block holds
             kept += [code[done:start], filler, "\n" * magic[0].count("\n")]
             done = magic.end()

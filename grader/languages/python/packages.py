@@ -3,9 +3,11 @@
 An editable install puts a whole checkout on `sys.path`, with its reference solutions.
 """
 
+import inspect
 import re
 import sysconfig
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from importlib import metadata, util
 from pathlib import Path
@@ -13,6 +15,7 @@ from pathlib import Path
 from packaging.requirements import Requirement
 
 from grader.errors import InputError
+from grader.languages.python.stand_ins import PLOTTING
 from grader.sandbox.launch import Launch
 
 
@@ -20,18 +23,42 @@ from grader.sandbox.launch import Launch
 def launch(packages: tuple[str, ...]) -> Launch:
     standard = [sysconfig.get_path("stdlib"), sysconfig.get_config_var("DESTSHARED")]
     paths = {path for package in {"numpy", *packages} for path in _files_of(package)}
+    own = [module for package in packages for module in modules(package) if module not in PLOTTING]
     return Launch(
         module="grader.languages.python.worker",
         readable=sorted({*filter(None, standard), *map(str, paths)}),
         listable=sorted(
             {str(path.parent) for path in paths if path.parent.name.endswith("-packages")}
         ),
+        preload=own,
+        large=[module for module in own if module not in ("numpy", "scipy")],
+    )
+
+
+@cache
+def importable(packages: tuple[str, ...]) -> list[str]:
+    """The top-level modules of these, and of all that they need."""
+    return _module_names(path for package in packages for path in _files_of(package))
+
+
+@cache
+def modules(package: str) -> list[str]:
+    """What it is imported by. It may be listed by that name, or by the one that pip knows."""
+    if package.isidentifier() and util.find_spec(package):
+        return [package]
+    with suppress(metadata.PackageNotFoundError, ValueError):
+        names = _module_names(_tops(metadata.distribution(package)))
+        if found := [name for name in names if name[0] != "_"]:
+            return found
+    raise InputError(
+        f"assignment.toml allows the package {package}, which is not installed. Install it where "
+        "the grader is."
     )
 
 
 def version(package: str) -> str | None:
     """None where no number says what its code is: it has none, or is installed from a folder."""
-    found = _distributions(package)
+    found = distributions(package)
     if not found or any(map(_is_from_a_folder, found)):
         return None
     return ", ".join(distribution.version for distribution in found)
@@ -39,13 +66,9 @@ def version(package: str) -> str | None:
 
 def locations(package: str) -> list[Path]:
     """Its own folders, or its one file."""
-    spec = util.find_spec(package)
-    if spec is None:
-        raise InputError(
-            f"assignment.toml allows the package {package}, which is not installed. Install it, "
-            "and list it by the name that is imported."
-        )
-    return [*filter(Path.exists, map(Path, spec.submodule_search_locations or [spec.origin or ""]))]
+    specs = filter(None, map(util.find_spec, modules(package)))
+    places = [place for s in specs for place in s.submodule_search_locations or [s.origin or ""]]
+    return [*filter(Path.exists, map(Path, places))]
 
 
 def _is_from_a_folder(distribution: metadata.Distribution) -> bool:
@@ -57,12 +80,13 @@ def _is_from_a_folder(distribution: metadata.Distribution) -> bool:
     )
 
 
-def _files_of(package: str) -> Iterator[Path]:
-    yield from locations(package)
-    yield from _with_requirements([distribution.name for distribution in _distributions(package)])
+@cache
+def _files_of(package: str) -> list[Path]:
+    names = [distribution.name for distribution in distributions(package)]
+    return [*locations(package), *_with_requirements(names)]
 
 
-def _distributions(package: str) -> list[metadata.Distribution]:
+def distributions(package: str) -> list[metadata.Distribution]:
     try:
         return [metadata.distribution(package)]
     except metadata.PackageNotFoundError:  # imported by another name, as sklearn is
@@ -78,9 +102,18 @@ def _with_requirements(names: list[str]) -> Iterator[Path]:
             distribution = metadata.distribution(names.pop())
         except metadata.PackageNotFoundError:
             continue
-        tops = set(re.findall(r"^\w[^/,\n]*", distribution.read_text("RECORD") or "", re.MULTILINE))
-        yield from filter(Path.exists, (Path(str(distribution.locate_file(top))) for top in tops))
+        yield from _tops(distribution)
         for need in map(Requirement, distribution.requires or []):
             if need.name not in seen and (not need.marker or need.marker.evaluate({"extra": ""})):
                 seen.add(need.name)
                 names.append(need.name)
+
+
+def _module_names(paths: Iterable[Path]) -> list[str]:
+    names = {path.name if path.is_dir() else inspect.getmodulename(path) or "" for path in paths}
+    return sorted(filter(str.isidentifier, names))
+
+
+def _tops(distribution: metadata.Distribution) -> Iterator[Path]:
+    tops = set(re.findall(r"^\w[^/,\n]*", distribution.read_text("RECORD") or "", re.MULTILINE))
+    return filter(Path.exists, (Path(str(distribution.locate_file(top))) for top in tops))

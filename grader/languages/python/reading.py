@@ -1,4 +1,4 @@
-"""What a Python file or notebook defines, found without running any of it."""
+"""Reading a Python file or notebook, so that a syntax error spoils only the block that holds it."""
 
 import ast
 import re
@@ -7,11 +7,11 @@ import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import pairwise
-from typing import Any
 
 from msgspec.structs import replace
 
 from grader.languages.python import notebook
+from grader.languages.python.definitions import bound, does_nothing
 from grader.languages.sources import Definition, Source
 from grader.text import CODE_ENCODING, decode, one_line, shortened
 
@@ -43,8 +43,6 @@ _PYTHON_2 = {
     r"^[^#\"']*\bur[\"']": "write r for the prefix ur",
     r"\blambda\s*\(|^\s*def\s+\w+\s*\(([\w\s,]*,)?\s*\(": "parameters cannot be tuples in Python 3",
 }
-
-_Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
 def read(path: str, data: bytes) -> Source | None:
@@ -102,9 +100,11 @@ def _parsed(source: Source, parts: Iterable[str]) -> Source:
                 raise ValueError(f"it has more than {MAX_ERRORS} syntax errors. {notes[0]}")
         line += code.count("\n")
 
-    source = replace(source, runnable="".join(runnable), unreachable={})
+    source = replace(source, runnable="".join(runnable), unreachable={}, methods={})
     with warnings.catch_warnings(action="ignore"):
-        source.definitions.update(_bound(ast.parse(source.runnable).body, source))
+        statements = ast.parse(source.runnable).body
+    source.definitions.update(bound(statements, source))
+    source = replace(source, is_empty=not notes and all(map(does_nothing, statements)))
     for name, definition in lost.items():
         kept = source.definitions.get(name)
         if kept is None or kept.stub or kept.assigned:
@@ -185,134 +185,10 @@ def _explained(error: SyntaxError, block: str, first: int, source: Source) -> st
 def _names_in(block: str) -> Iterator[tuple[str, int]]:
     """The functions that a broken block was meant to define, and how many lines into it."""
     offset = position = 0
+    if named := re.match(r"class[ \t]+(\w+)", block):
+        yield named[1], 0
     for match in _DEF.finditer(block):
         offset += block.count("\n", position, match.start())
         position = match.start()
         if not (match[1] and block.startswith("class ")):
             yield match[2] or match[3], offset
-
-
-def _bound(statements: list[ast.stmt], source: Source) -> dict[str, Definition]:
-    """The names that the statements leave behind when the file is imported."""
-    names: dict[str, Definition] = {}
-    for statement in statements:
-        if isinstance(statement, ast.Delete):
-            for target in statement.targets:
-                names.pop(ast.unparse(target), None)
-        for name, new in _bindings(statement, source):
-            old = names.get(name)
-            if old and new.stub and not old.stub:
-                source.unreachable[name] = (
-                    f"is defined at {source.place(old.line)}, but an empty version "
-                    f"at {source.place(new.line)} replaces it. Delete the empty one"
-                )
-            elif old and name in new.uses and new.assigned:  # f = np.vectorize(f)
-                new = replace(old, text=f"{old.text}\n{new.text}", uses=old.uses + new.uses)
-            elif old and new.imported_from and f"%%writefile {new.imported_from}.py" in source.text:
-                new = old  # a notebook that imports one of its own cells
-            names[name] = new
-    return names
-
-
-def _bindings(node: ast.stmt, source: Source) -> Iterator[tuple[str, Definition]]:
-    match node:
-        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
-            kind = "class" if isinstance(node, ast.ClassDef) else "function"
-            _set_aside(node.body, f"inside the {kind} {node.name}", source)
-            if ast.get_docstring(node) is not None:
-                node.body = node.body[1:] or [ast.Pass()]
-            yield node.name, replace(_definition(node), stub=all(map(_does_nothing, node.body)))
-        case ast.Assign() | ast.AnnAssign() if node.value:
-            targets = node.targets if isinstance(node, ast.Assign) else [node.target]
-            definition = _definition(node)
-            for part in (part for target in targets for part in ast.walk(target)):
-                if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store):
-                    yield part.id, _assigned(part.id, node.value, definition)
-        case ast.ImportFrom():
-            module = "../" * (node.level - 1) + (node.module or "").replace(".", "/")
-            for alias in node.names:
-                name, text = alias.asname or alias.name, f"from {module} import {alias.name}"
-                origin = module if name == alias.name else ""
-                imported = Definition(line=node.lineno, text=text, uses=[alias.name])
-                if name != "*":
-                    yield name, replace(imported, borrowed=True, imported_from=origin)
-        case ast.If(test=ast.Compare(left, [ast.Eq()], [right])) if _tests_for_main(left, right):
-            _set_aside(node.body, "under `if __name__ == ...`, which an import skips", source)
-            yield from _bound(node.orelse, source).items()
-        case ast.If(test=ast.Constant(value)):
-            yield from _bound(node.body if value else node.orelse, source).items()
-        case ast.If() | ast.For() | ast.While():
-            yield from _either([node.body, node.orelse], source)
-        case ast.With():
-            yield from _bound(node.body, source).items()
-        case ast.Try():
-            yield from _either([node.body + node.orelse, *(h.body for h in node.handlers)], source)
-            yield from _bound(node.finalbody, source).items()
-
-
-def _tests_for_main(*sides: ast.expr) -> bool:
-    return set(map(ast.unparse, sides)) == {"__name__", "'__main__'"}
-
-
-def _assigned(name: str, value: ast.expr, definition: Definition) -> Definition:
-    match value:
-        case ast.Attribute(ast.Name(module), attribute) if attribute == name:
-            return replace(definition, borrowed=True, imported_from=module)
-        case ast.Lambda() | ast.Attribute() | ast.Name():
-            return definition
-        case ast.Constant(constant) if constant in (None, ...):
-            return replace(definition, stub=True)
-    return replace(definition, assigned=True)
-
-
-def _either(branches: list[list[ast.stmt]], source: Source) -> Iterator[tuple[str, Definition]]:
-    """Only running the file would tell which branch is taken, so the best of each name counts."""
-    found = [item for branch in reversed(branches) for item in _bound(branch, source).items()]
-    found.sort(key=lambda item: (not item[1].stub, not item[1].borrowed))
-    return iter(dict(found).items())
-
-
-def _set_aside(body: list[ast.stmt], where: str, source: Source) -> None:
-    for node in body:
-        if isinstance(node, _Function):
-            source.unreachable[node.name] = (
-                f"is defined {where} ({source.place(node.lineno)}). "
-                "Make it a function at the top level of the file"
-            )
-
-
-def _definition(node: ast.stmt) -> Definition:
-    """In one pass over the tree. Unlike ast.unparse, this copes with a sum of 500 terms."""
-    outline, read, stored, parameters = [], set[str](), set[str](), set[str]()
-    mentions = set[str]()
-    waiting: list[Any] = [node]
-    while waiting:
-        item = waiting.pop()
-        if isinstance(item, ast.Name):
-            outline.append(f"={item.id}")
-            (read if isinstance(item.ctx, ast.Load) else stored).add(item.id)
-        elif isinstance(item, ast.AST):
-            outline.append(type(item).__name__)
-            waiting += [getattr(item, field) for field in item._fields]
-            if isinstance(item, ast.arg):
-                parameters.add(item.arg)
-        elif isinstance(item, list):
-            outline.append(f"[{len(item)}")
-            waiting += item
-        else:
-            outline.append(repr(item))
-            if isinstance(item, str) and item.isidentifier():
-                mentions.add(item)
-    own = parameters | stored if isinstance(node, _Function) else parameters
-    return Definition(
-        line=node.lineno, text=" ".join(outline), uses=sorted(read - own), mentions=sorted(mentions)
-    )
-
-
-def _does_nothing(statement: ast.stmt) -> bool:
-    match statement:
-        case ast.Pass() | ast.Expr(ast.Constant()) | ast.Return(None | ast.Constant(None)):
-            return True
-        case ast.Raise(ast.Name(name) | ast.Call(ast.Name(name))):
-            return name in ("NotImplementedError", "NotImplemented")
-    return False

@@ -2,36 +2,48 @@
 
 import re
 from collections.abc import Collection, Sequence
+from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Any
 
-import numpy as np
-from msgspec import convert, msgpack, structs
+from msgspec import Struct, convert, msgpack, structs
 
 from grader.errors import GraderError
-from grader.languages.adapter import Reply, Request, Rules
+from grader.languages.adapter import Rules, Serve
 from grader.languages.python import packages
 from grader.languages.python.loading import FATAL_STATEMENTS
-from grader.languages.python.messages import Called, Calls, Line, Load, Loaded, Reached, Trouble
-from grader.languages.sources import Function, Program
+from grader.languages.python.messages import (
+    Answered,
+    Asks,
+    Called,
+    Calls,
+    Line,
+    Load,
+    Loaded,
+    Reached,
+    Substituted,
+    Trouble,
+)
+from grader.languages.sources import Program
 from grader.results import Status
 from grader.sandbox.launch import Launch, Limits
 from grader.sandbox.sandboxes import Sandbox
 from grader.sandbox.watchdog import Stopped
 from grader.sandbox.worker import Worker
+from grader.scripts.steps import Call, Kind, Reply, answer_in
 from grader.text import shortened
 from grader.values import wire
 
 _PROVIDED = "_provided"
 _NOTES = 3
 _TROUBLES = 20
-_called = msgpack.Decoder(Called)
-_progress: msgpack.Decoder[Reached | Loaded] = msgpack.Decoder(Reached | Loaded)
+_called: msgpack.Decoder[Called | Asks] = msgpack.Decoder(Called | Asks)
+_progress: msgpack.Decoder[Reached | Loaded | Asks] = msgpack.Decoder(Reached | Loaded | Asks)
 
 
 class PythonRunner:
     def __init__(self, program: Program, rules: Rules) -> None:
-        self._rules = rules
+        self._program, self._rules = program, rules
         self._sources = {p: s for p, s in program.sources.items() if s.language == "python"}
         self._files = program.data | {p: s.runnable.encode() for p, s in self._sources.items()}
         self._defined_in = {
@@ -39,14 +51,16 @@ class PythonRunner:
         }
         # A helper may be imported from beside its user, or from any folder above.
         self._folders = [
+            *[program.root] * bool(program.root),
             *(str(PurePosixPath(home).parent) for home in self._defined_in.values()),
             *(str(folder) for path in self._sources for folder in PurePosixPath(path).parents),
+            ".",
             _PROVIDED,
         ]
-        for name, function in rules.functions.items():
+        for function in rules.functions.values():
             if text := function.provided.get("python"):
-                self._files[f"{_PROVIDED}/{name}.py"] = text.encode()
-                self._defined_in.setdefault(name, f"{_PROVIDED}/{name}.py")
+                self._files[f"{_PROVIDED}/{function.top}.py"] = text.encode()
+                self._defined_in.setdefault(function.top, f"{_PROVIDED}/{function.top}.py")
         self._skipped: dict[Line, str] = {}
         self._troubles: list[Trouble] | None = None  # those of the first worker
 
@@ -61,66 +75,113 @@ class PythonRunner:
             notes[_NOTES:] = ["More statements outside your functions failed after these."]
         return notes
 
-    def start(self, sandbox: Sandbox, limits: Limits, substituted: Collection[str]) -> Worker:
+    def start(
+        self,
+        sandbox: Sandbox,
+        limits: Limits,
+        substituted: Collection[str],
+        serve: Serve,
+        program: str | None = None,
+    ) -> Worker:
         launch = self._launch()
         while True:
-            worker = sandbox.start(launch, self._files, limits)
-            load = Load(
-                defined_in=self._defined_in,
-                folders=list(dict.fromkeys(self._folders)),
-                packages=self._rules.packages,
-                readable=launch.readable,
-                listable=launch.listable,
-                skip=list(self._skipped),
-                substituted={name: self._rules.functions[name].parameters for name in substituted},
-            )
-            reached = None
+            worker, reached = sandbox.start(launch, self._files, limits), None
             try:
-                worker.send(msgpack.encode(load), "loading")
-                while isinstance(step := _progress.decode(worker.receive()), Reached):
-                    reached = step
-                if self._troubles is None:
-                    self._troubles = step.troubles[:_TROUBLES]
-                return worker
+                worker.send(msgpack.encode(self._load(launch, substituted, program)), "loading")
+                message = worker.receive()
+                while not isinstance(step := _progress.decode(message), Loaded):
+                    if isinstance(step, Asks):
+                        message = worker.respond(self.response(serve(step.call)))
+                    else:
+                        reached = step
+                        message = worker.receive()
             except Stopped as stopped:
                 cause, why = stopped.cause, str(stopped)
             except ValueError:
-                worker.close()
                 cause, why = Status.CRASHED, "wrote over its connection to the grader"
+            else:
+                if reached:
+                    if self._troubles is None and not program:
+                        self._troubles = [*filter(self._is_theirs, step.troubles)][:_TROUBLES]
+                    return worker
+                worker.close()
+                raise GraderError(f"an allowed package does not load. {step.troubles[0].summary}")
+            worker.close()
             if reached is None:
                 raise GraderError(f"Python did not start in the sandbox: it {why}")
             if reached.line is None or len(self._skipped) > 2 * FATAL_STATEMENTS:
                 raise Stopped(cause, f"{why} while its file was being loaded")
             self._skipped[reached.line] = why
 
-    def request(self, function: Function, calls: Sequence[bytes]) -> bytes:
-        return msgpack.encode(Calls(function.name, list(calls)))
+    def request(self, calls: Sequence[Call], earlier: Sequence[Reply]) -> bytes:
+        return msgpack.encode(Calls(list(calls)))
 
-    def response(self, value: Any) -> bytes:
-        return b"" if value is None else wire.encode([value, isinstance(value, np.ndarray)])
+    def response(self, reply: Reply | None) -> bytes:
+        return msgpack.encode(
+            Answered(answer_in(reply), reply.from_numpy) if reply else Answered(b"")
+        )
 
-    def reply(self, function: Function, message: bytes) -> Reply | Request:
-        called = _called.decode(message)
+    def reply(self, call: Call, message: bytes) -> Reply | Call:
+        if isinstance(called := _called.decode(message), Asks):
+            return called.call
+        forbidden = {name: self._place(line) for name, line in called.forbidden.items()}
         if called.outcome == "returned":
-            value = wire.decode(called.value)
-            return Reply(
-                value, None, "", called.printed, called.value, called.changed, called.from_numpy
-            )
-        if called.outcome == "asks":
-            return Request(*convert(wire.decode(called.value), tuple[str, list[Any]]))
-        name, trouble = function.name, called.trouble or Trouble("")
-        missing = f"{name} is not a function once your file has run. Any notes say why."
-        failure, text = {
-            "raised": (Status.RAISED, self._traceback(trouble)),
-            "memory": (Status.OUT_OF_MEMORY, f"{name} {self._rules.limits.out_of_memory}."),
-            "arguments": (Status.RAISED, function.wrong_parameters(trouble.summary)),
-            "missing": (Status.MISSING, missing),
-        }[called.outcome]
-        return Reply(None, failure, text, called.printed)
+            value, facts = wire.decode(called.value), (called.changed, called.from_numpy)
+            _require_shape(call, value)
+            return Reply(value, None, "", called.printed, called.value, *facts, None, forbidden)
+        failure, text = self._failure(call, called.outcome, called.trouble or Trouble(""))
+        return Reply(None, failure, text, called.printed, raised=called.raised, forbidden=forbidden)
+
+    def _failure(self, call: Call, outcome: str, trouble: Trouble) -> tuple[Status, str]:
+        function = self._rules.function(name := call.function)
+        match outcome:
+            case "raised":
+                return Status.RAISED, self._traceback(trouble)
+            case "memory":
+                return Status.OUT_OF_MEMORY, f"{name} {self._rules.limits.out_of_memory}."
+            case "arguments":
+                return Status.RAISED, function.wrong_parameters(trouble.summary, call)
+            case "unreadable" if call.pickles:
+                raise GraderError(
+                    f"a check gives {name} an object of a package that is not allowed"
+                )
+        what = "has no value" if function.kind is Kind.VARIABLE else "is not a function"
+        return Status.MISSING, f"{name} {what} once your file has run. Any notes say why."
+
+    def _load(self, launch: Launch, substituted: Collection[str], program: str | None) -> Load:
+        rules, given = self._rules, self._program.given
+        kinds = {name: rules.function(name).kind for name in self._defined_in}
+        loaded = [name for name in kinds if kinds[name] not in (Kind.METHOD, Kind.PROGRAM)]
+        replaced = [f for f in rules.functions.values() if f.top in substituted]
+        beside = [str(PurePosixPath(self._defined_in[program]).parent)] if program else []
+        return Load(
+            defined_in={} if program else {name: self._defined_in[name] for name in loaded},
+            programs={program: self._defined_in[program]} if program else {},
+            variables=[] if program else [name for name in kinds if kinds[name] is Kind.VARIABLE],
+            modules=self._program.modules,
+            folders=list(dict.fromkeys([*beside, *self._folders])),
+            packages=rules.packages,
+            importable=packages.importable(tuple(rules.packages)),
+            preloaded=launch.preload,
+            readable=launch.readable,
+            listable=launch.listable,
+            skip=[] if program else list(self._skipped),
+            substituted={
+                f.top: Substituted(
+                    Kind.CLASS if f.top != f.name else f.kind, f.parameters, f.by_script
+                )
+                for f in replaced
+            },
+            in_place=any(function.in_place for function in replaced),
+            forbidden=rules.forbidden,
+            given=[
+                p for p, s in self._sources.items() if s.text.split() == given.get(p, "").split()
+            ],
+        )
 
     def _launch(self) -> Launch:
         launch = packages.launch(tuple(self._rules.packages))
-        if "scipy" not in self._rules.packages:
+        if "scipy" not in packages.importable(tuple(self._rules.packages)):
             return launch
         # These take up to a second to import. SciPy loads them on first use, so having one loaded
         # for an earlier student changes nothing for a later one.
@@ -128,7 +189,17 @@ class PythonRunner:
         used = {
             w for text in texts for w in re.findall("linalg|optimize|sparse|special|stats", text)
         }
-        return structs.replace(launch, preload=[f"scipy.{name}" for name in sorted(used)])
+        return structs.replace(
+            launch, preload=[*launch.preload, *(f"scipy.{n}" for n in sorted(used))]
+        )
+
+    def _is_theirs(self, trouble: Trouble) -> bool:
+        """Whether it passed through any line that the course did not hand out."""
+        return not (trouble.trace and self._given_lines.issuperset(map(self._code, trouble.trace)))
+
+    @cached_property
+    def _given_lines(self) -> set[str]:
+        return {line.strip() for text in self._program.given.values() for line in text.split("\n")}
 
     def _traceback(self, trouble: Trouble) -> str:
         return "\n".join([*map(self._place, trouble.trace[:10]), shortened(trouble.summary, 500)])
@@ -137,5 +208,24 @@ class PythonRunner:
         path, number = line
         if (source := self._sources.get(path)) is None:
             return f"the provided {shortened(PurePosixPath(path).stem, 60)}"
-        code = "".join(source.text.split("\n")[number - 1 : number]).strip()
-        return f"{source.place(number)}\n    {shortened(code, 200)}"
+        return f"{source.place(number)}\n    {shortened(self._code(line), 200)}"
+
+    def _code(self, line: Line) -> str:
+        path, number = line
+        text = self._sources[path].text if path in self._sources else ""
+        return "".join(text.split("\n")[number - 1 : number]).strip()
+
+
+class _Ran(Struct):
+    stdout: str
+    files: dict[str, Any]
+
+
+def _require_shape(call: Call, value: Any) -> None:
+    """Of what the worker itself puts round the student's value. Raises ValueError."""
+    if call.in_place:
+        if type(value) is not tuple:
+            raise ValueError("not a result and its changes")
+        value, _ = convert(value, tuple[Any, dict[Any, bytes]])
+    if call.operation == "run":
+        convert(value, _Ran)

@@ -1,79 +1,132 @@
-"""The sandboxed side: loads a student's Python, then calls it for as long as it is asked."""
+"""The sandboxed side: loads a student's Python, then takes steps in it while it is asked to."""
 
+import importlib
 import inspect
 import signal
 import sys
+import threading
+import traceback
 import warnings
-from collections.abc import Callable
 from typing import Any
 
 from msgspec import msgpack
 
 from grader.languages.python import conditions
-from grader.languages.python.loading import Modules
-from grader.languages.python.messages import Called, Calls, Load, Loaded, Reached, Trouble
-from grader.languages.python.stand_ins import Inert, NoPlots, Printed, Substitutes, no_input
+from grader.languages.python.forbidding import Forbidding
+from grader.languages.python.loading import Missing, Modules
+from grader.languages.python.messages import (
+    Answered,
+    Asks,
+    Called,
+    Calls,
+    Load,
+    Loaded,
+    Reached,
+    Trouble,
+)
+from grader.languages.python.preloading import preload as preload
+from grader.languages.python.stand_ins import Inert, NoPlots, Printed, no_input
+from grader.languages.python.substitutes import Substitutes
 from grader.sandbox import frames
+from grader.scripts.callbacks import Unreadable, raised
+from grader.scripts.interpreter import Interpreter
+from grader.scripts.steps import Answer, Call
 from grader.values import wire
 
 
+class _Connection:
+    def __init__(self) -> None:
+        self.requests, self._answers = frames.claim_pipes()
+        self._encode, self._lock = msgpack.Encoder().encode, threading.RLock()
+        self._decode = msgpack.Decoder(Calls | Answered).decode
+
+    def send(self, message: Reached | Loaded | Called | Asks) -> None:
+        frames.write(self._answers, self._encode(message))
+
+    def receive(self) -> Any:
+        return self._decode(frames.read(self.requests))
+
+    def ask(self, call: Call, answer: Answer | None = None) -> Answered:
+        with self._lock:
+            self.send(Asks(call))
+            while isinstance(message := self.receive(), Calls):
+                assert answer
+                self.send(Called("returned", answer(message.calls[0])))
+        assert isinstance(message, Answered)
+        return message
+
+    def call_back(self, call: Call) -> bytes:
+        return self.ask(call).value
+
+
 def main() -> None:
-    requests, answers = frames.claim_pipes()
-    encode = msgpack.Encoder().encode
-
-    def answer(message: Reached | Loaded | Called) -> None:
-        frames.write(answers, encode(message))
-
-    def ask(call: bytes) -> bytes:
-        answer(Called("asks", call))
-        return frames.read(requests)
-
-    load = msgpack.decode(frames.read(requests), type=Load)
+    grader = _Connection()
+    load = msgpack.decode(frames.read(grader.requests), type=Load)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     warnings.simplefilter("ignore")
     conditions.establish(load.readable, load.listable)
+    if troubles := _unloadable(load.preloaded):
+        return grader.send(Loaded(troubles))
     sys.argv[:] = ["submission"]
     sys.meta_path.insert(0, NoPlots())
     sys.stdout = sys.stderr = printed = Printed()
-    substitutes = Substitutes(load.substituted, ask)
-    modules = Modules(load, lambda line: answer(Reached(line)), substitutes)
-    modules.builtins.update(print=printed.print, input=no_input, display=Inert())
-    answer(Reached(None))
-    functions = modules.functions()
-    answer(Loaded(modules.troubles))
+    substitutes, forbidding = Substitutes(load, grader.ask), Forbidding(load.forbidden)
+    modules = Modules(load, lambda line: grader.send(Reached(line)), substitutes, forbidding)
+    modules.builtins.update(print=printed.print, display=Inert())
+    if not load.programs:
+        modules.builtins.update(input=no_input)
+    grader.send(Reached(None))
+    modules.load()
+    grader.send(Loaded(modules.troubles))
     printed.take()
-    substitutes.active = True
+    forbidding.take()
+    substitutes.active, interpreter = True, Interpreter(modules.find)
     while True:
-        calls = msgpack.decode(frames.read(requests), type=Calls)
-        for arguments in calls.arguments:
-            called = _call(functions.get(calls.function), arguments, modules)
-            called.printed = printed.take()
-            answer(called)
+        for call in grader.receive().calls:
+            if load.substituted and not call.number:
+                substitutes.begin()
+            called = _step(interpreter, call, grader.call_back, modules)
+            called.printed, called.forbidden = printed.take(), forbidding.take()
+            grader.send(called)
 
 
-def _call(function: Callable[..., Any] | None, encoded: bytes, modules: Modules) -> Called:
-    if function is None:
-        return Called("missing")
-    arguments = wire.decode(encoded)
+def _unloadable(names: list[str]) -> list[Trouble]:
+    for name in names:
+        try:
+            importlib.import_module(name)
+        except Exception as error:
+            return [Trouble(f"{name}: {traceback.format_exception_only(error)[-1].strip()}")]
+    return []
+
+
+def _step(interpreter: Interpreter, call: Call, answer: Answer, modules: Modules) -> Called:
     try:
-        value = function(*arguments)
-        facts = _changed(arguments, encoded), type(value).__module__ == "numpy"
-        return Called("returned", wire.encode(value, lossy=True), "", None, *facts)
+        done = interpreter.perform(call, answer)
+        from_numpy = type(done.value).__module__ == "numpy"
+        return Called("returned", done.encoded, "", None, done.changed(call), from_numpy)
+    except Missing:
+        return Called("missing")
     except MemoryError:
         return Called("memory")
+    except Unreadable as error:
+        return Called("unreadable", trouble=Trouble(str(error)))
     except BaseException as error:
         trouble = modules.trouble(error)
-        if isinstance(error, TypeError) and not trouble.trace and inspect.isfunction(function):
-            signature = inspect.signature(function)
-            try:
-                signature.bind(*arguments)
-            except TypeError:
-                return Called("arguments", trouble=Trouble(", ".join(signature.parameters)))
-        return Called("raised", trouble=trouble)
+        is_at_once = isinstance(error, TypeError) and not trouble.trace and call.operation == "call"
+        if is_at_once and (theirs := _unfit_parameters(modules.find(call.function), call)):
+            return Called("arguments", trouble=theirs)
+        return Called("raised", trouble=trouble, raised=raised(error))
 
 
-def _changed(arguments: list[Any], encoded: bytes) -> list[int]:
-    if wire.encode(arguments, lossy=True) == encoded:
-        return []
-    pairs = enumerate(zip(arguments, wire.decode(encoded), strict=True))
-    return [n for n, (now, was) in pairs if wire.encode(now, lossy=True) != wire.encode(was)]
+def _unfit_parameters(function: Any, call: Call) -> Trouble | None:
+    if not inspect.isfunction(function):
+        return None
+    signature, (arguments, by_name) = (
+        inspect.signature(function),
+        call.split(wire.decode(call.arguments)),
+    )
+    try:
+        signature.bind(*arguments, **by_name)
+    except TypeError:
+        return Trouble(", ".join(signature.parameters))
+    return None

@@ -18,6 +18,6 @@ function packed = mlgrader_packed(value, depth)
       packed = [packed; numel(key); double(key(:)); mlgrader_packed(item, depth - 1)];
     end
   else
-    packed = [6; numel(class(value)); double(class(value)(:))];
+    packed = [6; mlgrader_kept({value}); numel(class(value)); double(class(value)(:))];
   end
 end

@@ -1,0 +1,190 @@
+"""What Python code defines, found without running any of it."""
+
+import ast
+import warnings
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec.structs import replace
+
+from grader.languages.sources import Definition, Source
+
+_Function = ast.FunctionDef | ast.AsyncFunctionDef
+
+
+def bound(statements: list[ast.stmt], source: Source) -> dict[str, Definition]:
+    """The names that the statements leave behind when the file is imported."""
+    names: dict[str, Definition] = {}
+    for statement in statements:
+        if isinstance(statement, ast.Delete):
+            for target in statement.targets:
+                names.pop(ast.unparse(target), None)
+        for name, new in _bindings(statement, source):
+            old = names.get(name)
+            if old and new.stub and not old.stub:
+                source.unreachable[name] = (
+                    f"is defined at {source.place(old.line)}, but an empty version "
+                    f"at {source.place(new.line)} replaces it. Delete the empty one"
+                )
+            elif old and name in new.uses and new.assigned:  # f = np.vectorize(f)
+                new = replace(old, text=f"{old.text}\n{new.text}", uses=old.uses + new.uses)
+            elif old and new.imported_from and f"%%writefile {new.imported_from}.py" in source.text:
+                new = old  # a notebook that imports one of its own cells
+            names[name] = new
+    return names
+
+
+def _bindings(node: ast.stmt, source: Source) -> Iterator[tuple[str, Definition]]:
+    match node:
+        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
+            kind = "class" if isinstance(node, ast.ClassDef) else "function"
+            _set_aside(node.body, f"inside the {kind} {node.name}", source)
+            for method in node.body if isinstance(node, ast.ClassDef) else ():
+                if isinstance(method, _Function):
+                    source.methods[f"{node.name}.{method.name}"] = _block(method)
+            yield node.name, _block(node)
+        case ast.Assign() | ast.AnnAssign() if node.value:
+            targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+            definition = _definition(node)
+            for part in (part for target in targets for part in ast.walk(target)):
+                if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store):
+                    yield part.id, _assigned(part.id, node.value, definition)
+        case ast.ImportFrom():
+            module = "../" * (node.level - 1) + (node.module or "").replace(".", "/")
+            for alias in node.names:
+                name, text = alias.asname or alias.name, f"from {module} import {alias.name}"
+                origin = module if name == alias.name else ""
+                imported = Definition(line=node.lineno, text=text, uses=[alias.name])
+                if name != "*":
+                    yield name, replace(imported, borrowed=True, imported_from=origin)
+        case ast.If(test=ast.Compare(left, [ast.Eq()], [right])) if _tests_for_main(left, right):
+            _set_aside(node.body, "under `if __name__ == ...`, which an import skips", source)
+            yield from bound(node.orelse, source).items()
+        case ast.If(test=ast.Constant(value)):
+            yield from bound(node.body if value else node.orelse, source).items()
+        case ast.If() | ast.For() | ast.While():
+            yield from _either([node.body, node.orelse], source)
+        case ast.With():
+            yield from bound(node.body, source).items()
+        case ast.Try():
+            yield from _either([node.body + node.orelse, *(h.body for h in node.handlers)], source)
+            yield from bound(node.finalbody, source).items()
+
+
+def variables(source: Source) -> dict[str, Definition]:
+    """Those that running the file may set, each with all that may go into it."""
+    with warnings.catch_warnings(action="ignore"):
+        statements = ast.parse(source.runnable).body
+    setters: dict[str, list[Definition]] = defaultdict(list)
+    for statement in statements:
+        definition = replace(_definition(statement), stub=_is_blank(statement))
+        for name in _set_by(statement):
+            setters[name].append(definition)
+    return {
+        name: Definition(
+            line=min(found, key=lambda definition: definition.stub).line,
+            text=" ".join(definition.text for definition in found),
+            stub=all(definition.stub for definition in found),
+            uses=sorted({name for definition in found for name in definition.uses}),
+            mentions=sorted({word for definition in found for word in definition.mentions}),
+        )
+        for name, found in setters.items()
+    }
+
+
+def _set_by(statement: ast.stmt) -> set[str]:
+    """With those that it may change: `tall.append(one)`."""
+    names = set()
+    for node in ast.walk(statement):
+        match node:
+            case ast.Global(declared):
+                names.update(declared)
+            case _ if isinstance(statement, _Function | ast.ClassDef):
+                pass
+            case ast.Name(name, ast.Store()) | ast.Subscript(ast.Name(name), _, ast.Store()):
+                names.add(name)
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name(name)))):
+                names.add(name)
+    return names
+
+
+def _is_blank(statement: ast.stmt) -> bool:
+    value = getattr(statement, "value", None)
+    return isinstance(value, ast.Constant) and value.value in (None, ...)
+
+
+def _block(node: _Function | ast.ClassDef) -> Definition:
+    if ast.get_docstring(node) is not None:
+        node.body = node.body[1:] or [ast.Pass()]
+    return replace(_definition(node), stub=all(map(does_nothing, node.body)))
+
+
+def _tests_for_main(*sides: ast.expr) -> bool:
+    return set(map(ast.unparse, sides)) == {"__name__", "'__main__'"}
+
+
+def _assigned(name: str, value: ast.expr, definition: Definition) -> Definition:
+    match value:
+        case ast.Attribute(ast.Name(module), attribute) if attribute == name:
+            return replace(definition, borrowed=True, imported_from=module)
+        case ast.Lambda() | ast.Attribute() | ast.Name():
+            return definition
+        case ast.Constant(constant) if constant in (None, ...):
+            return replace(definition, stub=True)
+    return replace(definition, assigned=True)
+
+
+def _either(branches: list[list[ast.stmt]], source: Source) -> Iterator[tuple[str, Definition]]:
+    """Only running the file would tell which branch is taken, so the best of each name counts."""
+    found = [item for branch in reversed(branches) for item in bound(branch, source).items()]
+    found.sort(key=lambda item: (not item[1].stub, not item[1].borrowed))
+    return iter(dict(found).items())
+
+
+def _set_aside(body: list[ast.stmt], where: str, source: Source) -> None:
+    for node in body:
+        if isinstance(node, _Function):
+            source.unreachable[node.name] = (
+                f"is defined {where} ({source.place(node.lineno)}). "
+                "Make it a function at the top level of the file"
+            )
+
+
+def _definition(node: ast.stmt) -> Definition:
+    """In one pass over the tree. Unlike ast.unparse, this copes with a sum of 500 terms."""
+    outline, read, stored, parameters = [], set[str](), set[str](), set[str]()
+    mentions = set[str]()
+    waiting: list[Any] = [node]
+    while waiting:
+        item = waiting.pop()
+        if isinstance(item, ast.Name):
+            outline.append(f"={item.id}")
+            (read if isinstance(item.ctx, ast.Load) else stored).add(item.id)
+        elif isinstance(item, ast.AST):
+            outline.append(type(item).__name__)
+            waiting += [getattr(item, field) for field in item._fields]
+            if isinstance(item, ast.arg):
+                parameters.add(item.arg)
+        elif isinstance(item, list):
+            outline.append(f"[{len(item)}")
+            waiting += item
+        else:
+            outline.append(repr(item))
+            if isinstance(item, str) and item.isidentifier():
+                mentions.add(item)
+    own = parameters | stored if isinstance(node, _Function) else parameters
+    return Definition(
+        line=node.lineno, text=" ".join(outline), uses=sorted(read - own), mentions=sorted(mentions)
+    )
+
+
+def does_nothing(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Pass() | ast.Expr(ast.Constant()) | ast.Return(None | ast.Constant(None)):
+            return True
+        case ast.Raise(ast.Name(name) | ast.Call(ast.Name(name))):
+            return name in ("NotImplementedError", "NotImplemented")
+        case ast.FunctionDef(body=body):  # a method
+            return all(map(does_nothing, body))
+    return False

@@ -1,0 +1,138 @@
+"""Carrying out steps, in the process that holds the code and its objects."""
+
+from collections.abc import Callable, Iterator
+from functools import partial, reduce
+from operator import getitem
+from typing import Any, NamedTuple
+
+from grader.scripts import programs
+from grader.scripts.callbacks import Received
+from grader.scripts.chance import Chance
+from grader.scripts.steps import OPERATIONS, Answer, Call
+from grader.values import classes, sharing, wire
+from grader.values.sharing import Shared
+from grader.values.wire import Link, Opaque
+
+
+class Done(NamedTuple):
+    arguments: list[Any]
+    value: Any
+    encoded: bytes  # what goes back
+
+    def changed(self, call: Call) -> list[int]:
+        """The positions of the arguments that a call which stands alone has changed."""
+        sent = partial(wire.encode, lossy=True)
+        if call.key or sent(self.arguments) == call.arguments:
+            return []
+        pairs = enumerate(zip(self.arguments, wire.decode(call.arguments), strict=True))
+        return [n for n, (now, was) in pairs if sent(now) != sent(was)]
+
+
+class Interpreter:
+    """`find` gives what a name stands for, and for a program, a function that runs it.
+
+    A call that stands alone gives data wherever it can, so a `zip` will do for a list. The
+    reference's is `exact`, since its answer decides whether the case needs a script.
+    """
+
+    def __init__(self, find: Callable[[str], Any], *, exact: bool = False) -> None:
+        self._find, self._exact = find, exact
+        self._script: _Objects | None = None
+
+    def perform(self, call: Call, answer: Answer | None) -> Done:
+        """Raises what the code raises."""
+        if not call.key:
+            arguments = wire.decode(call.arguments)
+            value, is_instance = self._value(call, arguments)
+            if self._exact:
+                return Done(
+                    arguments, value, _encoded(wire.opaque(value) if is_instance else value)
+                )
+            return Done(arguments, value, wire.encode(value, lossy=True))
+        if not (call.number and self._script):
+            self._script = _Objects(call.key, self._find)
+        with self._script.chance:
+            arguments = self._script.arguments(call, answer)
+            value, is_instance = self._value(call, arguments)
+            return Done(arguments, value, self._script.outcome(call, value, is_instance))
+
+    def _value(self, call: Call, arguments: list[Any]) -> tuple[Any, bool]:
+        """With whether a class was called, which makes an object even if it is a kind of dict."""
+        target = self._find(call.function) if call.is_by_name else OPERATIONS[call.operation]
+        if call.operation == "read":
+            return target, False
+        if call.operation == "run":
+            return programs.run(target, *arguments), False
+        by_position, by_name = call.split(arguments) if call.keywords else (arguments, {})
+        is_class = call.is_by_name and _makes_objects(target)
+        return target(*by_position, **by_name), is_class
+
+
+class _Objects:
+    """All that one script has made, or been given."""
+
+    def __init__(self, key: bytes, find: Callable[[str], Any]) -> None:
+        self.chance, self._find = Chance(key), find
+        self._made: dict[tuple[str, int | str], Any] = {}  # by a link's kind and key
+        self._received, self._shared = Received(), Shared()
+        self._links: dict[int, Link] = {}  # by id, of the results that are not data
+
+    def arguments(self, call: Call, answer: Answer | None) -> list[Any]:
+        self._received.answer = answer
+        self._received.add_pickles(call.pickles)
+
+        def follow(link: Link) -> Any:
+            value = self._follow(link)
+            if call.in_place and link.kind == "result" and sharing.is_mutable(value):
+                self._shared.add(value, link, is_watched=True)
+            return value
+
+        arguments: list[Any] = wire.decode(call.arguments, follow)
+        self._made["argument", call.number] = arguments
+        for path in sharing.paths_in(call.arguments) if call.in_place else ():
+            link = Link("argument", call.number, path)
+            self._shared.add(self._follow(link), link, is_watched=True)
+        return arguments
+
+    def outcome(self, call: Call, value: Any, is_instance: bool) -> bytes:
+        self._made["result", call.number] = value
+        if link := self._links.get(id(value)) or self._shared.link_of(value):
+            value = link
+        elif is_instance or _is_object(value):
+            self._links[id(value)] = Link("result", call.number)
+            value = wire.opaque(value)
+        if not call.in_place:
+            return _encoded(value)
+        changes = {
+            (link.kind, link.key, *link.path): self._shared.encoded(changed)
+            for link, changed, _ in self._shared.changes()
+        }
+        return _encoded((value, changes))
+
+    def _follow(self, link: Link) -> Any:
+        if link.kind == "name":
+            return self._find(str(link.key))
+        if link.kind in ("callback", "object"):
+            return self._received.get(link)
+        return reduce(getitem, link.path, self._made[link.kind, link.key])
+
+
+def _makes_objects(target: Any) -> bool:
+    return issubclass(type(target), type) and not issubclass(target, tuple)
+
+
+def _is_object(value: Any) -> bool:
+    """Whether there is more to it than an array or a list could hold."""
+    if issubclass(type(value), wire.Proxy):
+        return True
+    if type(value) in (Link, Opaque) or wire.is_data(value):
+        return False
+    is_active = callable(value) or isinstance(value, Iterator)
+    return is_active or not classes.is_library(type(value).__module__)
+
+
+def _encoded(value: Any) -> bytes:
+    def instead(part: Any) -> Link | Opaque | None:
+        return wire.opaque(part) if _is_object(part) else wire.links(part)
+
+    return wire.encode(value, lossy=True, instead=instead)

@@ -1,0 +1,60 @@
+"""PyTorch's tensors. PyTorch is imported only when one arrives, and is no dependency of ours."""
+
+import importlib
+import sys
+from typing import Any
+
+from numpy.typing import NDArray
+
+
+def torch() -> Any:
+    try:
+        return importlib.import_module("torch")
+    except ImportError:
+        raise ValueError("a tensor, though PyTorch is not installed") from None
+
+
+def is_tensor(value: Any) -> bool:
+    return issubclass(type(value), getattr(sys.modules.get("torch"), "Tensor", ()))
+
+
+def numbers(tensor: Any) -> NDArray[Any]:
+    dense = tensor.detach().to_dense()
+    array: NDArray[Any] = (dense.float() if _is_brain_float(dense) else dense).numpy(force=True)
+    return array
+
+
+def apart(tensor: Any) -> list[Any]:
+    return [numbers(tensor), tensor.requires_grad, _is_brain_float(tensor), _gradient(tensor)]
+
+
+def together(parts: Any) -> Any:
+    array, requires_grad, is_brain_float, gradient = parts
+    try:
+        tensor = torch().from_numpy(array)
+        tensor = (tensor.bfloat16() if is_brain_float else tensor).requires_grad_(requires_grad)
+        tensor.grad = gradient
+    except RuntimeError as error:
+        raise ValueError(f"not a tensor: {error}") from None
+    return tensor
+
+
+def copied(tensor: Any) -> Any:
+    copy = tensor.detach().clone().requires_grad_(tensor.requires_grad)
+    copy.grad = _gradient(tensor)
+    return copy
+
+
+def assign(target: Any, value: Any) -> None:
+    target.data.copy_(torch().as_tensor(value).detach().reshape(target.shape))
+    if is_tensor(value) and target.is_leaf:
+        target.requires_grad_(value.requires_grad).grad = value.grad
+
+
+def _gradient(tensor: Any) -> Any:
+    return tensor.grad.detach() if tensor.is_leaf and tensor.grad is not None else None
+
+
+def _is_brain_float(tensor: Any) -> bool:
+    """The one common dtype that NumPy lacks."""
+    return str(tensor.dtype) == "torch.bfloat16"
