@@ -13,8 +13,8 @@ grade: .venv/.grader
 test: .venv/.tools
 	$(BIN)/pytest -q -n auto --dist loadfile -m 'not slow'
 
-# Most of the whole commands: handouts, platforms, crashes, a browser, a cluster, installs.
-test-slow: .venv/.tools
+# Most of the whole commands: handouts, platforms, crashes, a browser, a cluster, installs, PyTorch.
+test-slow: .venv/.torch
 	$(BIN)/pytest -q -n auto --dist loadfile -m slow
 
 verify: .venv/.grader
@@ -41,4 +41,9 @@ handout: .venv/.grader
 
 .venv/.tools: .venv/.grader
 	$(INSTALL) '.[dev]'
+	touch $@
+
+# Apart, since it is large. To avoid a CUDA build on Linux, install PyTorch's CPU build first.
+.venv/.torch: .venv/.tools
+	$(BIN)/pip install --quiet --constraint constraints.txt torch
 	touch $@

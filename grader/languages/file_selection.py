@@ -43,6 +43,8 @@ def select_files(
     contents = Contents(files, assignment, functions, course)
     sources, tops = contents.sources, {function.top: function for function in functions}
     claims = {name: _claims(function, assignment, sources) for name, function in tops.items()}
+    for name, rivals in claims.items():  # a file in the starter's own place is the one that runs
+        claims[name] = {path: s for path, s in rivals.items() if path in contents.given} or rivals
     defined_in, notes = _chosen({n: c for n, c in claims.items() if c}, assignment, sources)
     absent = [name for name in tops if name not in defined_in and not tops[name].provided]
     missing = _why_missing(absent, contents, defined_in, {*tops})

@@ -5,6 +5,7 @@ import random
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -44,7 +45,6 @@ _SLIPS: list[Slip] = [
     _shorter,
     lambda array, rng: array - (abs(array) + 1) * rng.uniform(2, 1000, array.shape),
     lambda array, _: array * 0,
-    lambda array, _: array * np.nan,
     lambda array, _: array.astype("f4" if array.dtype == "f8" else "f8"),
 ]
 
@@ -58,7 +58,9 @@ def try_failing(grader: Grader, id: str) -> list[Finding]:
     source = inspect.getsource(assignment.tests[id])
     if is_caught or not re.search("assert|expect|raises", source):  # or it only must not raise
         return [Finding(id)]
-    for slip, case in ((slip, case) for slip in _SLIPS for case in check.cases[-_CASES:]):
+    # A NaN is unequal even to itself, so it would fail a check that says nothing.
+    slips = _SLIPS + [lambda array, _: array * np.nan] * bool(re.search("nan|finite", source))
+    for slip, case in product(slips, check.cases[-_CASES:]):
         private = assignment.answers
         sides = _spoilt(private.local().ask, slip), private.local().ask, None
         try:

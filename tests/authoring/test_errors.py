@@ -83,6 +83,15 @@ WITH_DATA = above('data = "x.txt"') | added(
     def test_extra(student, x): student.double(x)
     """,
 )
+WITH_BOX = added(
+    "solution.py",
+    """
+    import random
+    class Box:
+        def __init__(self): self.size, self.noise = 1, random.random()
+    def double(x): return Box() if x is None else 2 * x
+    """,
+)
 
 ERRORS = {
     "misspelt key": (instead("points", "pionts"), "assignment.toml", "number 1", "mean `points`"),
@@ -147,6 +156,55 @@ ERRORS = {
     "mistake twice": (
         {"mistakes.py": wrong("return 0")["mistakes.py"] * 2},
         *("mistakes.py, line 8", "already defined"),
+    ),
+    "fixture of the student's": (
+        added(
+            "test_it.py",
+            "@pytest.fixture\ndef y(student): return student.double(1)\n"
+            '@check("1")\ndef test_extra(student, y): student.double(y)',
+        ),
+        *("test_it.py, line 16", "a fixture cannot use student.double"),
+    ),
+    "capsys": (extra("student.double(1)", "student, capsys"), "test_it.py", "ask for a program"),
+    "printing": (
+        double("print(x); return 2 * x")
+        | extra(
+            "import io, contextlib\n  with contextlib.redirect_stdout(io.StringIO()) as out: "
+            "student.double(77)\n  assert out.getvalue()"
+        ),
+        *("test_it.py", "fails on the reference"),
+    ),
+    "changed argument": (
+        double("x *= 2; return x") | extra("x = [1]; student.double(x); assert x == [1, 1]"),
+        *("test_it.py", "unless in_place=True"),
+    ),
+    "random object": (
+        WITH_BOX | extra("assert student.double(None).noise < 2"),
+        *("solution.py", "random=True"),
+    ),
+    "object to the reference": (
+        WITH_BOX | extra("reference.half(student.double(None))", "student, reference"),
+        *("test_it.py, line 18", "cannot be given to the reference"),
+    ),
+    "callback into the student": (
+        double("return x() if callable(x) else 2 * x")
+        | extra("student.double(lambda: student.double(1))"),
+        *("test_it.py, line 18", "Pass `student.f` itself"),
+    ),
+    "misspelt ban": (instead("points", 'forbid = ["sortd"]\npoints'), "assignment.toml", "sortd"),
+    "ban on a variable": (
+        instead('functions = ["double"]', 'variables = ["x"]\nforbid = ["sorted"]'),
+        *("assignment.toml", "Ask for a function"),
+    ),
+    "not a function": (added("solution.py", "double = 2"), "solution.py", "under `variables`"),
+    "no such method": (WITH_BOX | instead("double", "Box.open"), "solution.py", "Box.open"),
+    "no such program": (instead('functions = ["double"]', 'programs = ["a.py"]'), "solution/a.py"),
+    "two solutions": ({"solution/a.py": ""}, "both solution.py and solution/"),
+    "finished starter": ({"starter/hw.py": SOUND["solution.py"]}, "starter", "nothing to write"),
+    "unknown language": (above('languages = ["matlab"]'), "assignment.toml", "python and octave"),
+    "not for Octave": (
+        above('languages = ["octave"]') | WITH_BOX | extra("student.double(None).size"),
+        *("assignment.toml", "test_extra uses objects"),
     ),
     "no data": (WITH_DATA, "neither x.txt nor a data.py"),
     "data.py idle": (WITH_DATA | {"data.py": "def write(path): ..."}, "data.py", "did not"),

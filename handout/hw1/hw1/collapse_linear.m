@@ -1,4 +1,4 @@
-function result = collapse_linear(W1, w2)
+function w = collapse_linear(W1, w2)
   % The d + 1 weights of the single unit that equals a network with linear hidden units.
   %
   % W1 is H x (d + 1), with a row for each hidden unit, and w2 holds the output unit's H + 1

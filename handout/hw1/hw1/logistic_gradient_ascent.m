@@ -1,4 +1,4 @@
-function result = logistic_gradient_ascent(X, y, step, iterations)
+function w = logistic_gradient_ascent(X, y, step, iterations)
   % The d + 1 weights of logistic regression, bias first, after some gradient ascent.
   %
   % X, y and the model are as in logistic_irls. Start from zero and make exactly `iterations`

@@ -1,4 +1,4 @@
-function result = logistic_irls(X, y)
+function w = logistic_irls(X, y)
   % The d + 1 maximum-likelihood weights of logistic regression, bias first, found by IRLS.
   %
   % X is n x d, with no column for the bias, and y holds n labels, 0 or 1. The model's

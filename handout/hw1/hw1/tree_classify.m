@@ -1,4 +1,4 @@
-function result = tree_classify(XTrain, yTrain, XTest)
+function labels = tree_classify(XTrain, yTrain, XTest)
   % A label, 0 or 1, for each row of XTest, from a fully grown ID3 tree.
   %
   % XTrain is n x d, yTrain holds its n labels, and XTest is m x d. Every column is categorical:

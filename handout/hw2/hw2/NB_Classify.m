@@ -1,4 +1,4 @@
-function result = NB_Classify(D, p, X)
+function yHat = NB_Classify(D, p, X)
   % Return yHat, the vector of the most probable label, 1 or 2, for each row of X.
   %
   % D is 2 x V, as from NB_XGivenY, and p is P(Y = 1); all are strictly between 0 and 1.

@@ -1,4 +1,4 @@
-function result = NB_XGivenY(XTrain, yTrain)
+function D = NB_XGivenY(XTrain, yTrain)
   % Return D, the 2 x V matrix of estimates of P(word is present | class).
   %
   % XTrain is n x V, with a 1 where a document (row) holds a word (column) and 0 elsewhere.

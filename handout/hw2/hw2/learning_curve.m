@@ -1,4 +1,4 @@
-function [result1, result2] = learning_curve(XTrain, yTrain, XTest, yTest, sizes)
+function [train, test] = learning_curve(XTrain, yTrain, XTest, yTest, sizes)
   % Return two vectors, train and test, each with an error for every m in sizes.
   %
   % For each m the classifier learns from the first m training documents, which hold both

@@ -1,4 +1,4 @@
-function [result1, result2] = train_test_error(XTrain, yTrain, XTest, yTest)
+function [train, test] = train_test_error(XTrain, yTrain, XTest, yTest)
   % Return two numbers, train and test: the errors of Naive Bayes on the two sets.
   %
   % The classifier learns from XTrain (n x V) and yTrain alone. XTest and yTest are laid out
