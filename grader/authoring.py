@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import PurePath
-from typing import Any, NamedTuple, NoReturn, TypeVar
+from typing import Any, TypeVar
 
 from msgspec import Struct
 
-from grader.scripts.script import Side
+from grader.scripts.script import Script, Side
 from grader.text import listed
 
 AnyFunction = Callable[..., Any]
@@ -89,17 +89,31 @@ def mistake(function: str) -> Callable[[AnyFunction], Mistake]:
     return mark
 
 
-class Files(dict[str, Any]):
-    """By path: text, or bytes for a file that is not text."""
+class Ran:
+    """What a program has left. Feedback shows the part that the check last looked at."""
 
-    def __missing__(self, path: str) -> NoReturn:
-        written = f"It wrote only {listed(sorted(self)[:5])}." if self else "It wrote no file."
-        raise AssertionError(f"The program should write {path}. {written}")
+    def __init__(self, script: Script, stdout: str, files: dict[str, Any]) -> None:
+        self._script, self._stdout = script, stdout
+        self.files = _Files(script, files)  # that it wrote: text or, if it is not text, bytes
+
+    @property
+    def stdout(self) -> str:
+        self._script.looked_at = ""
+        return self._stdout
 
 
-class Ran(NamedTuple):
-    stdout: str
-    files: Files  # those that it wrote or changed
+class _Files(dict[str, Any]):
+    def __init__(self, script: Script, files: dict[str, Any]) -> None:
+        super().__init__(files)
+        self._script = script
+
+    def __getitem__(self, path: str) -> Any:
+        __tracebackhide__ = True
+        self._script.looked_at = path
+        if path not in self:
+            written = f"It wrote only {listed(sorted(self)[:5])}." if self else "It wrote no file."
+            raise AssertionError(f"The program should write {path}. {written}")
+        return super().__getitem__(path)
 
 
 def run(
@@ -122,4 +136,4 @@ def run(
     argv = [program, *map(str, args)]
     side.__script__.on_name(program)
     done = side.__script__.step(program, "run", (argv, dict(files or {}), stdin))
-    return Ran(done["stdout"], Files(done["files"]))
+    return Ran(side.__script__, done["stdout"], done["files"])

@@ -99,7 +99,9 @@ class CaseRun:
 
     def _of_all(self, message: str, mismatch: Mismatch | None = None) -> Failure:
         steps, given = self.student.steps[:], self.student.given.objects
-        return Failure(Status.WRONG, steps, message, mismatch, given=given)
+        return Failure(
+            Status.WRONG, steps, message, mismatch, file=self.student.looked_at, given=given
+        )
 
     def _located(self, mismatch: Mismatch) -> Failure:
         """One step shows it, if `expect` refused what that step returned, and wanted its answer."""

@@ -63,13 +63,13 @@ def _provided(reference: Reference, body: list[ast.stmt], name: str) -> dict[str
 
 
 def _output_names(body: list[ast.stmt], name: str) -> list[str]:
-    """The variables that its last statement returns."""
+    """The variables that its last statement returns. Any other output has an empty name."""
     for statement in body:
         match statement:
             case ast.FunctionDef(found, _, [*_, ast.Return(value)]) if found == name and value:
                 parts = value.elts if isinstance(value, ast.Tuple) else [value]
-                names = [part.id for part in parts if isinstance(part, ast.Name)]
-                return names if len({*names}) == len(parts) else []
+                names = [part.id if isinstance(part, ast.Name) else "" for part in parts]
+                return [name * (names.count(name) == 1) for name in names]
     return []
 
 

@@ -35,6 +35,7 @@ class Failure:
     )
     output: int | None = None  # and, of several outputs, in this one
     argument: Link | None = None  # or the mismatch is in what was left in this
+    file: str = ""  # of a program's, that the check last read
     given: list[Any] = field(default_factory=list)  # what the check handed over, that is not data
 
     @property

@@ -1,8 +1,8 @@
 """The author's own code, taking steps in this process as a student's does in its worker."""
 
+import inspect
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from functools import partial
 from typing import Any
 
 from grader.assignment.reference import Reference
@@ -22,16 +22,14 @@ class Local:
     ) -> None:
         self._reference, self._variables, self._wrong = reference, variables, wrong or {}
         self._interpreter = Interpreter(self._find, exact=wrong is None)
-        self._methods = [n for n in self._wrong if "." in n and n not in reference.trees]
+        methods = [name for name in self._wrong if "." in name and name not in reference.trees]
+        self._patches = [_Patch(reference, name, self._wrong[name]) for name in methods]
 
     def ask(self, call: Call, answer: Answer | None = None) -> Reply:
         try:
             with self._reference.active(), ExitStack() as stack:
-                for name in self._methods:
-                    owner, _, method = name.partition(".")
-                    stack.enter_context(
-                        _patched(self._reference.find(owner), method, self._wrong[name])
-                    )
+                for patch in self._patches:
+                    stack.enter_context(patch.applied(True))
                 done = self._interpreter.perform(call, answer)
         except Exception as error:
             message = f"{type(error).__name__}: {error}"
@@ -44,28 +42,26 @@ class Local:
         return self._wrong[name]() if name in self._variables else self._wrong[name]
 
 
-@contextmanager
-def _patched(owner: type, name: str, wrong: Callable[..., Any]) -> Iterator[None]:
-    """In the class itself, since its own code makes objects of it too."""
-    right = vars(owner).get(name)
-    restore = (
-        partial(delattr, owner, name) if right is None else partial(setattr, owner, name, right)
-    )
+class _Patch:
+    """A wrong method. It goes into the class itself, whose own code makes objects of it too."""
 
-    def method(*arguments: Any, **by_name: Any) -> Any:
-        was_patched = vars(owner).get(name) is patch
-        if was_patched:  # so that the wrong version can build on the right one
-            restore()
+    def __init__(self, reference: Reference, name: str, wrong: Callable[..., Any]) -> None:
+        owner, _, self._name = name.partition(".")
+        self._owner = reference.find(owner)
+        self._right = inspect.getattr_static(self._owner, self._name)
+
+        def method(*arguments: Any, **by_name: Any) -> Any:
+            with self.applied(False):  # so that the wrong version can build on the right one
+                return wrong(*arguments, **by_name)
+
+        is_wrapped = isinstance(self._right, property | staticmethod | classmethod)
+        self._wrong = type(self._right)(method) if is_wrapped else method
+
+    @contextmanager
+    def applied(self, is_wrong: bool) -> Iterator[None]:
+        before = inspect.getattr_static(self._owner, self._name)
+        setattr(self._owner, self._name, self._wrong if is_wrong else self._right)
         try:
-            return wrong(*arguments, **by_name)
+            yield
         finally:
-            if was_patched:
-                setattr(owner, name, patch)
-
-    is_wrapped = isinstance(right, property | staticmethod | classmethod)
-    patch = type(right)(method) if right is not None and is_wrapped else method
-    setattr(owner, name, patch)
-    try:
-        yield
-    finally:
-        restore()
+            setattr(self._owner, self._name, before)

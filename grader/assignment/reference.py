@@ -2,17 +2,18 @@
 
 import ast
 import importlib
+import io
 import shutil
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, chdir, contextmanager
+from contextlib import ExitStack, chdir, contextmanager, redirect_stdout
 from functools import partial
 from importlib.abc import MetaPathFinder
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import spec_from_file_location
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 from grader.assignment import excerpts
@@ -88,7 +89,7 @@ class Reference(MetaPathFinder):
         if name in self._modules:
             return self._modules[name]
         try:
-            with self._swapped_in():
+            with self._swapped_in(), redirect_stdout(io.StringIO()):
                 return importlib.import_module(name)
         except AUTHORS_ERRORS as error:
             beside = isinstance(error, ImportError) and (self.folder / f"{error.name}.py").exists()
@@ -109,7 +110,8 @@ class Reference(MetaPathFinder):
             return None
         for file in filter(self.trees.__contains__, [f"{stem}/__init__.py", f"{stem}.py"]):
             # Its tracebacks name the author's own file, and its __file__ the copy.
-            loader = _Uncached(name, str(self.files[file]))
+            is_given = self.files[file].is_relative_to(self.folder / STARTER)
+            loader = (_Lenient if is_given else _Uncached)(name, str(self.files[file]))
             return spec_from_file_location(name, self._root / file, loader=loader)
         is_folder = any(file.startswith(f"{stem}/") for file in self.trees)
         return ModuleSpec(name, None, is_package=True) if is_folder else None
@@ -162,3 +164,18 @@ class _Uncached(SourceFileLoader):
 
     def path_stats(self, path: str) -> Mapping[str, Any]:
         raise OSError
+
+
+class _Lenient(_Uncached):
+    """For the starter, whose failed imports are skipped here as they are for students."""
+
+    def get_code(self, fullname: str) -> CodeType:
+        tree = ast.parse(Path(self.path).read_bytes(), self.path)
+        skip = ast.ExceptHandler(ast.Name("ImportError", ast.Load()), None, [ast.Pass()])
+        for number, statement in enumerate(tree.body):
+            is_future = getattr(statement, "module", "") == "__future__"
+            if isinstance(statement, ast.Import | ast.ImportFrom) and not is_future:
+                tree.body[number] = ast.copy_location(
+                    ast.Try([statement], [skip], [], []), statement
+                )
+        return compile(ast.fix_missing_locations(tree), self.path, "exec", dont_inherit=True)

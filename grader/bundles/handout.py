@@ -26,6 +26,13 @@ class Handout:
         self.suite = _with_public_mistakes(suite.load(store.public(folder, given)))
         self.top = f"{self.suite.name}-handout"  # not NAME, which a hand-in unpacks to
 
+    def left_out(self) -> list[str]:
+        """The public checks that have no case but the graded ones."""
+        graded, kept = suite.load(store.graded(self.folder, self._given)), self.suite.points
+        return [
+            check.name for check in graded.checks if check.options.public and check.id not in kept
+        ]
+
     def texts(self) -> dict[str, bytes]:
         """What students read and fill in."""
         files = {"README.md": self._rendered("README.md"), **self._copied(_STATEMENT)}

@@ -94,6 +94,11 @@ def handout(
         print(f"It is for Python only. To offer Octave too, write {listed(absent)}.")
     names = [name for question in suite.config.questions for name in unjudged(suite, question)]
     if names and not text:
+        if left_out := built.left_out():
+            print(
+                f"Left out, since graded cases are never handed out: {listed(left_out)}. Draw "
+                "their inputs with a strategy, or from np.random with no seed of your own."
+            )
         print(f"No public check judges the values of {listed(names)}. The self-check says so.")
 
 

@@ -14,9 +14,10 @@ from hypothesis.errors import Unsatisfiable, UnsatisfiedAssumption
 from grader.assignment.authors_code import TooSlow, blame, require_distinct_names, time_limit
 from grader.assignment.config import FILE, Config
 from grader.assignment.drawing import draw
+from grader.assignment.reference import STARTER
 from grader.authoring import CheckOptions, options_of
 from grader.errors import InputError
-from grader.freezing.recording import Recorder
+from grader.freezing.recording import NOTE, Recorder
 from grader.text import shortened
 from grader.values import wire
 
@@ -141,8 +142,10 @@ class Collector:
             case pytest.FixtureLookupError():
                 return f"{where} takes `{error.argname}`, which no strategy or fixture gives."
             case AssertionError() | pytest.fail.Exception() if self._failure:
-                notes = [note for note in getattr(error, "__notes__", []) if "in_place" in note]
-                return "\n".join([f"{where} fails on the reference itself.", place, *notes[:1]])
+                notes = [note for note in getattr(error, "__notes__", []) if note.startswith(NOTE)]
+                return "\n".join([f"{where} fails on the reference itself.", place, *notes])
+            case ModuleNotFoundError() if any((self._folder / STARTER).glob(f"{error.name}*")):
+                return f"{place}\nTake what the starter defines from `student` or `reference`."
             case TooSlow() if name:
                 return f"{where} does not end.\n{place}"
         return f"{place}\nThe check: {name}" if name else place

@@ -5,10 +5,11 @@ import inspect
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple, NoReturn
 
 import pytest
+from msgspec import structs
 
 from grader.assignment.answers import Answers
 from grader.assignment.authors_code import time_limit
@@ -21,8 +22,10 @@ from grader.errors import InputError
 from grader.files import files_in
 from grader.scripts.script import NeedsScript
 from grader.scripts.steps import Answer, Ask, Call, Kind, Reply, answer_in
+from grader.text import shortened
 from grader.values.compare import same
 
+NOTE = "Note: "  # begins those that we add to an error, as Hypothesis adds its own
 Steps = list[tuple[Call, Reply]]
 
 
@@ -65,13 +68,10 @@ class Recorder:
     def record(self, check: Check, question: Question, values: bytes) -> Case | None:
         played, seed = self._standing_alone(check, values), b""
         if played is None:
-            # The answers to a random check are no secret, so a handout may have the same cases.
-            is_public = b"public" * (check.options.random and self._graded is not None)
-            seed = hashlib.sha256(check.name.encode() + is_public + values).digest()[:16]
+            whose = b"public" if self._graded else b"graded"
+            seed = hashlib.sha256(check.name.encode() + whose + values).digest()[:16]
             played = self._as_script(check, values, seed)
-        graded = self._graded.index if self._graded else {}
-        answered = played.reference + played.student * bool(check.options.weight)
-        if not played.student or any(call in graded for call, _ in answered):
+        if not played.student or self._tells_an_answer(check, values, played):
             return None
         used = self._asked_in(played, question)
         own = [name for name in used if name in question.names]
@@ -84,35 +84,69 @@ class Recorder:
         )
         return check.cases[-1]
 
+    def _tells_an_answer(self, check: Check, values: bytes, played: _Played) -> bool:
+        """Whether a public case is a graded one. The answers to a random check are no secret."""
+        if self._graded is None or check.options.random:
+            return False
+        answered = [c for c, _ in played.reference + played.student * bool(check.options.weight)]
+        if not played.student[0][0].key:
+            return any(call in self._graded.index for call in answered)
+        steps = tuple((call.function, call.arguments) for call, _ in played.student)
+        return bool(answered) and (check.id, values, steps) in self._graded_scripts
+
+    @cached_property
+    def _graded_scripts(self) -> set[tuple[object, ...]]:
+        assert self._graded
+        calls = self._graded.calls
+        return {
+            (
+                check.id,
+                case.values,
+                tuple((calls[i].function, calls[i].arguments) for i in case.student),
+            )
+            for check in self._graded.checks
+            for case in check.cases
+            if case.seed
+        }
+
     def _standing_alone(self, check: Check, values: bytes) -> _Played | None:
         """None where its calls cannot be made one by one, in any order, and shared among cases."""
         if check.options.in_place or check.options.random:
             return None
-        first = self._played(check, values, self._answer, self._answer)
+        ask = partial(self._answer, check)
+        first = self._played(check, values, ask, ask)
         if isinstance(first.error, NeedsScript):
             return None
         self._require_passed(check, first)
-        second = self._played(check, values, self._answer, self._answer)
+        second = self._played(check, values, ask, ask)
         return first if not second.error and _calls(first) == _calls(second) else None
 
     def _as_script(self, check: Check, values: bytes, seed: bytes) -> _Played:
-        is_random = check.options.random
-        first, second = (
-            self._played(check, values, self._timed(private), self._timed(private), seed, salt)
-            for private, salt in [
-                (self.private, b""),
-                (self.private, b"") if is_random else (self._twin, b"again"),
-            ]
-        )
-        for ours, other in [(first.student, second.student), (first.reference, second.reference)]:
-            for (call, reply), (repeat, again) in zip(ours, other, strict=False):
-                if (call.function, call.arguments) != (repeat.function, repeat.arguments):
-                    self._refuse(
-                        check,
-                        "makes other calls each time it runs, so students would be graded on "
-                        "different inputs. Draw what varies with a strategy, or from a generator",
-                    )
-                self._require_same(call, reply, again, is_random)
+        """It is played twice. Unless the check is random, the second time has other seeds."""
+
+        def play(private: Answers, salt: bytes) -> _Played:
+            return self._played(
+                check, values, self._timed(private), self._timed(private), seed, salt
+            )
+
+        first, is_random = play(self.private, b""), check.options.random
+        second = play(self.private, b"") if is_random else play(self._twin, b"again")
+        pairs = [*zip(first.student, second.student, strict=False)]
+        pairs += zip(first.reference, second.reference, strict=False)
+        varying = [call for (call, one), (_, other) in pairs if not _agree(one, other)]
+        # Reading a model's random first weights, to set them or to see their shapes, is harmless.
+        if not (is_random or first.error or second.error) and any(c.is_look for c in varying[:1]):
+            check.options = structs.replace(check.options, random=True)
+            return self._as_script(check, values, seed)
+        for (call, reply), (repeat, again) in pairs:
+            if (call.function, call.arguments) != (repeat.function, repeat.arguments):
+                self._refuse(
+                    check,
+                    "makes other calls each time it runs, so students would be graded on "
+                    "different inputs. Draw what varies with a strategy, or from a generator",
+                )
+            if not _agree(reply, again):
+                self._refuse_chance(check, call)
         self._require_passed(check, first)
         return first
 
@@ -142,14 +176,15 @@ class Recorder:
         error = run.student.given.refusal or run.reference.given.refusal or error
         return _Played(run.student.steps, run.reference.steps, names, error)
 
-    def _answer(self, call: Call, _: Answer | None) -> Reply:
+    def _answer(self, check: Check, call: Call, _: Answer | None) -> Reply:
         """To a call that stands alone."""
         if call not in self._alone:
             ask = self._timed(self.private)
             reply = ask(call, None)
             if reply.value is None and not reply.failure:  # so it is called for what it does
                 raise NeedsScript
-            self._require_same(call, reply, ask(call, None), is_random=False)
+            if not _agree(reply, ask(call, None)):
+                self._refuse_chance(check, call)
             self._alone[call] = reply
         return self._alone[call]
 
@@ -167,32 +202,29 @@ class Recorder:
     def _twin(self) -> Answers:
         return self._again() if self._config.variables else self.private
 
-    def _require_same(self, call: Call, reply: Reply, again: Reply, is_random: bool) -> None:
-        if answer_in(reply) == answer_in(again):
-            return
-        if reply.failure == again.failure and same(reply.value, again.value):
-            return
+    def _refuse_chance(self, check: Check, call: Call) -> NoReturn:
         advice = "Pass what is random in as an argument, or give the check random=True."
-        if is_random:
+        if check.options.random:
             advice = "No seed decides it. Does it read the clock, or keep something between cases?"
-        where = self.private.reference.place
-        raise InputError(f"{where}: {call.function} gives another answer each time. {advice}")
+        raise InputError(
+            f"{self.private.reference.place}: {call.function} gives another answer each time, in "
+            f"{check.name}. {advice}"
+        )
 
     def _require_passed(self, check: Check, played: _Played) -> None:
-        if played.error is None:
+        if (error := played.error) is None:
             return
-        changers = [call.function for call, reply in played.student if reply.changed]
-        is_silent = any(
-            call.is_by_name and reply.value is None and not reply.failure
-            for call, reply in played.student
-        )
-        if (
-            isinstance(played.error, AssertionError)
-            and not check.options.in_place
-            and (changers or is_silent)
-        ):
-            played.error.add_note("Each call gets a copy of its arguments, unless in_place=True.")
-        raise played.error
+        if isinstance(error, AssertionError) and played.student:
+            (call, reply), replies = played.student[-1], [reply for _, reply in played.student]
+            if not str(error):
+                last = shortened(" ".join(repr(reply.value).split()), 300)
+                error.add_note(f"{NOTE}its last answer, of {call.function}, was {last}")
+            has_effects = any(r.changed or (r.value is None and not r.failure) for r in replies)
+            if has_effects and not check.options.in_place:
+                error.add_note(
+                    f"{NOTE}each call gets a copy of its arguments, unless in_place=True."
+                )
+        raise error
 
     def _require_known(self, name: str) -> None:
         """Students can be counted on for what is asked of them, and for what they were given."""
@@ -234,6 +266,11 @@ class Recorder:
 
     def _refuse(self, check: Check, why: str) -> NoReturn:
         raise InputError(f"{self.private.folder / check.module}.py: {check.name} {why}.")
+
+
+def _agree(one: Reply, other: Reply) -> bool:
+    is_alike = one.failure == other.failure
+    return answer_in(one) == answer_in(other) or (is_alike and same(one.value, other.value))
 
 
 def _calls(played: _Played) -> list[Call]:

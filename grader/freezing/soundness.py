@@ -40,7 +40,7 @@ def python_only(suite: Suite) -> str:
     for function in suite.functions.values():
         if function.kind is not Kind.FUNCTION:
             kind = _PLURALS.get(function.kind, f"{function.kind}s")
-            return f"{kind} such as {function.name} are graded only in Python"
+            return f"{kind} such as {function.top} are graded only in Python"
     for check in suite.checks:
         for index in sorted({index for case in check.cases for index in case.student}):
             call = suite.calls[index]

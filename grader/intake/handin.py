@@ -13,7 +13,7 @@ from grader.results import Origin
 from grader.text import one_line
 
 MAX_SIZE = 256 * MB  # unpacked, in all
-MAX_FILES = 2_000
+MAX_FILES = 20_000
 MAX_ENTRIES = 50_000  # with folders and junk, such as a virtual environment in an archive
 MAX_NESTING = 3  # archives within archives
 MAX_DEPTH = 20  # folders within folders

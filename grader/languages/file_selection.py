@@ -18,6 +18,7 @@ from grader.text import listed, one_line
 DATA_SUFFIXES = (".json", ".csv", ".tsv", ".txt", ".toml", ".yaml", ".yml", ".npy", ".npz", ".mat")
 MAX_DATA_FILE = 2**20
 MAX_DATA = 8 * 2**20
+MAX_DATA_FILES = 500
 
 
 class _Rank(NamedTuple):
@@ -264,10 +265,13 @@ def _with_helpers(defined_in: Collection[str], sources: Mapping[str, Source]) ->
 
 
 def _data(files: Mapping[str, bytes], graded: Collection[str]) -> dict[str, bytes]:
-    """Small data files, smallest first, for as long as there is room."""
-    data, room = {}, MAX_DATA if graded else -1
-    for size, path in sorted((len(content), path) for path, content in files.items()):
-        if path.lower().endswith(DATA_SUFFIXES) and size <= min(room, MAX_DATA_FILE):
+    """Small data files, for as long as there is room: first those beside the code, or below it."""
+    folders = tuple({posixpath.join(posixpath.dirname(path), "") for path in graded})
+    found = [(not path.startswith(folders), len(content), path) for path, content in files.items()]
+    data, room = dict[str, bytes](), MAX_DATA if graded else -1
+    for _, size, path in sorted(found):
+        is_data = path.lower().endswith(DATA_SUFFIXES)
+        if is_data and size <= min(room, MAX_DATA_FILE) and len(data) < MAX_DATA_FILES:
             data[path] = files[path]
             room -= size
     return data

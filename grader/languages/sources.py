@@ -109,6 +109,10 @@ class Program(Struct, frozen=True, kw_only=True):
     root: str = ""  # the folder that stands for the starter's own
     given: dict[str, str] = {}  # path -> the starter's text of that file
 
+    def is_given(self, path: str) -> bool:
+        """Whether a file is the starter's, but for its layout."""
+        return path in self.given and self.given[path].split() == self.sources[path].text.split()
+
     def calls(self, function: str) -> set[str]:
         """The names that the code of a function plainly uses, however indirectly."""
         reached = self._reached(function, lambda definition: definition.uses)

@@ -6,9 +6,11 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from grader.errors import InputError
+from grader.languages.known import LANGUAGES
 from grader.text import listed, one_line
 
 Files = Mapping[str, bytes]
+_CODE = tuple(suffix for language in LANGUAGES.values() for suffix in language.suffixes)
 
 
 class Laid(NamedTuple):
@@ -20,16 +22,21 @@ def laid_over(files: Files, starter: Files, worked: Collection[str], assignment:
     """`worked` are the starter's files that students fill in. What a hand-in lacks is supplied."""
     if not starter:
         return Laid(dict(files), "")
-    root = _root(files, starter, worked, assignment)
+    roots = _roots(files, starter, worked, assignment)
+    root = "".join(roots[:1])
     places = {posixpath.join(root, path): path for path in starter}
-    kept = dict(files)
-    if _has_work(root, files, starter, worked):  # so the other folders hold other exercises
-        above = {root, *map(str, PurePosixPath(root).parents), ""}
-        kept = {
-            path: content
-            for path, content in files.items()
-            if PurePosixPath(path).is_relative_to(root) or posixpath.dirname(path) in above
-        }
+    above, is_done = (
+        {*map(str, PurePosixPath(root).parents), ""},
+        _has_work(root, files, starter, worked),
+    )
+
+    def is_kept(path: str) -> bool:
+        """The other folders hold other exercises. But the work may be in one, under other names."""
+        if _is_in(path, root) or posixpath.dirname(path) in above:
+            return True
+        return not (is_done or any(_is_in(path, other) for other in roots))
+
+    kept = {path: content for path, content in files.items() if is_kept(path)}
     # A platform may have taken the files out of their folders.
     for place in sorted(places.keys() - kept.keys()):
         name = posixpath.basename(place)
@@ -39,36 +46,48 @@ def laid_over(files: Files, starter: Files, worked: Collection[str], assignment:
     return Laid({place: starter[path] for place, path in places.items()} | kept, root)
 
 
-def _root(files: Files, starter: Files, worked: Collection[str], assignment: str) -> str:
+def _roots(files: Files, starter: Files, worked: Collection[str], assignment: str) -> list[str]:
+    """The folders that hold a copy of a file that students fill in. The one to grade is first."""
     roots = {
         path.removesuffix(given).rstrip("/")
         for path in files
         for given in worked or starter
         if path == given or path.endswith(f"/{given}")
     }
-
-    def copies(root: str) -> dict[str, bytes]:
-        return {p: files[place] for p in starter if (place := posixpath.join(root, p)) in files}
+    copies = {
+        root: {p: files[place] for p in starter if (place := posixpath.join(root, p)) in files}
+        for root in roots
+    }
+    code = [path for path in files if path.lower().endswith(_CODE)]
 
     def rank(root: str) -> tuple[int, ...]:
-        """The greatest wins. Another exercise may have some of the same files."""
-        found = copies(root)
+        """The greatest wins. A later exercise may come with this one's answers, and so look like
+        work, but it lacks some of the starter's files and has others."""
+        others = sum(_is_in(path, root) for path in code) - sum(
+            p.endswith(_CODE) for p in copies[root]
+        )
+        is_this_exercise = others <= 1 or len(copies[root]) == max(map(len, copies.values()))
         return (
-            _has_work(root, files, starter, worked),
-            len(found.keys() & worked),
-            len(found),
+            is_this_exercise and _has_work(root, files, starter, worked),
+            len(copies[root].keys() & worked),
+            len(copies[root]),
             assignment.lower() in root.lower().split("/"),
             -len(PurePosixPath(root).parts),
         )
 
     ranks = {root: rank(root) for root in sorted(roots)}
-    best = [root for root in ranks if ranks[root] == max(ranks.values())]
-    if any(copies(root) != copies(best[0]) for root in best):
+    ordered = sorted(ranks, key=ranks.__getitem__, reverse=True)
+    best = [root for root in ordered if ranks[root] == ranks[ordered[0]]]
+    if any(copies[root] != copies[best[0]] for root in best):
         raise InputError(
             f"{one_line(listed(best[:5]))} each hold another copy of the assignment, with an equal "
             "claim to be graded. Keep only the one that is meant."
         )
-    return "".join(best[:1])
+    return ordered
+
+
+def _is_in(path: str, folder: str) -> bool:
+    return not folder or path.startswith(f"{folder}/")
 
 
 def _has_work(root: str, files: Files, starter: Files, worked: Collection[str]) -> bool:

@@ -62,12 +62,13 @@ def example(
 def _steps(
     failure: Failure, steps: list[tuple[Call, Reply]], lines: list[str], shown: "_Values"
 ) -> Iterator[Part]:
-    numbers = [number for number, line in enumerate(lines) if line]
+    # Where one step is to blame, what the others gave is beside the point.
+    is_of_all = failure.status is Status.WRONG and not (failure.returned or failure.argument)
+    needed = _needed(steps, _CALLS if is_of_all else 1)
+    numbers = [number for number, line in enumerate(lines) if line and number in needed]
     if (left_out := len(numbers) - _FIRST_STEPS - _LAST_STEPS) > 1:
         lines[numbers[_FIRST_STEPS]] = f"# ... and {counted(left_out, 'more step')}"
         del numbers[_FIRST_STEPS + 1 : -_LAST_STEPS]
-    # Where one step is to blame, what the others gave is beside the point.
-    is_of_all = failure.status is Status.WRONG and not (failure.returned or failure.argument)
     for number in numbers:
         (call, reply), is_to_blame = steps[number], failure.returned and number == numbers[-1]
         yield Part(Role.CALL, lines[number])
@@ -76,7 +77,19 @@ def _steps(
             yield Part(Role.EXPECTED, shown.expected(failure.comparison, failure.output, outputs))
         is_shown = is_to_blame or not call.key or (is_of_all and number in numbers[-_CALLS:])
         if is_shown and not reply.failure:
-            yield from _got(call, reply, shown, is_needed=is_to_blame)
+            yield from _got(call, reply, shown, failure.file, is_needed=is_to_blame)
+
+
+def _needed(steps: list[tuple[Call, Reply]], count: int) -> set[int]:
+    """The last few, and all but the plain calls whose results those never come to use."""
+    needed = {*range(len(steps))[-count:]}
+    for number, (call, reply) in reversed([*enumerate(steps)]):
+        links: list[Link] = []
+        wire.decode(call.arguments, links.append)
+        is_plain = call.is_by_name and not (links or call.in_place or reply.value is None)
+        if number in needed or not (call.key and is_plain):
+            needed |= {number, *(int(link.key) for link in links if link.kind == "result")}
+    return needed
 
 
 def _count_of_outputs(value: Any) -> int:
@@ -86,12 +99,15 @@ def _count_of_outputs(value: Any) -> int:
     return len(value) if isinstance(value, tuple | list) else 1
 
 
-def _got(call: Call, reply: Reply, shown: "_Values", *, is_needed: bool) -> list[Part]:
+def _got(call: Call, reply: Reply, shown: "_Values", file: str, *, is_needed: bool) -> list[Part]:
     value = result_of(call, reply.value)
     if call.operation == "run":
-        texts = {"printed": value["stdout"]} | value["files"]
-        lines = [f"{name}: {shortened(repr(text), 200)}" for name, text in texts.items() if text]
-        return [Part(Role.GOT, line) for line in lines[:5] or ["no output"]]
+        name, text = (
+            (file, value["files"][file]) if file in value["files"] else ("printed", value["stdout"])
+        )
+        return [Part(Role.GOT, f"{name}: {shortened(repr(text), 400)}")]
+    if call.operation == "backward":
+        return []
     if call.key and not is_needed and isinstance(value, Link | Opaque | None):
         return []
     return [Part(Role.GOT, shown.text(value))]

@@ -128,7 +128,8 @@ class Explainer:
             sentences.append("Some of its calls go beyond the statement, so that may count here.")
         elif given := self._in_order({f for outcome in outcomes for f in outcome.given}):
             sentences.append(
-                f"It fails with a right {listed(given)} too, and only that counts here."
+                f"It fails with a right {listed(given)} too, and only that counts here. "
+                "The example is of your code as it stands."
             )
         elif at_home and any(self._suite.config.question_of(other).points for other in uses):
             sentences.append("In grading, a mistake made only there does not count again here.")

@@ -87,7 +87,9 @@ class Grader(AbstractContextManager["Grader"]):
             questions=results,
             problem=problem,
             notes=[printable(note) for note in [*program.notes, *syntax, *student.notes]],
-            code={path: source.text for path, source in program.sources.items()},
+            code={
+                path: s.text for path, s in program.sources.items() if not program.is_given(path)
+            },
         )
 
     def student(self, files: Files) -> Student:

@@ -8,7 +8,7 @@ from grader.assignment.suite import Suite, Variant
 from grader.files import content_hash
 from grader.scoring.replay import Verdict
 from grader.values import tensors, wire
-from grader.values.compare import same
+from grader.values.compare import accepts, same
 
 _PATTERN_CASES = 8
 
@@ -35,7 +35,11 @@ def _fails_alike(variant: Variant, verdicts: list[Verdict]) -> bool:
             return False
         for number, refused in fails.items():
             compared = verdict.failures[number].comparison
-            if not (compared and refused and same(compared.got, wire.decode(refused))):
+            if not (compared and refused):
+                return False
+            wrong = compared._replace(expected=wire.decode(refused))
+            is_near = verdict.check.options.random and accepts(wrong, compared.got)
+            if not (is_near or same(compared.got, wrong.expected)):
                 return False
     return any(verdict.failures for verdict in decisive)
 
@@ -66,7 +70,8 @@ def _matches(suite: Suite, variant: Variant, verdicts: list[Verdict]) -> bool:
                     return False
                 returned |= answer is not None
         # Raising on the same cases is evidence only where there are others on which it does not.
-        returned |= len(fails) < len(verdict.check.cases)
+        is_script = any(case.seed for case in verdict.check.cases)
+        returned |= len(fails) < len(verdict.check.cases) and not is_script
     return failed and returned
 
 

@@ -183,12 +183,16 @@ class Student(AbstractContextManager["Student"]):
         """Before its reply, the code may ask us for steps of a callback or a substitute."""
         runner, worker = running
 
-        def call_back(step: Call) -> bytes:
+        def call_back(step: Call, _: Answer | None) -> bytes:
             message = worker.respond(runner.request([step], ()))
             return answer_in(self._reply(call, running, message, answer))
 
         while isinstance(said := self._decoded(call, runner, message), Call):
-            reply = self._serve(said, call_back) if said.function else self._answer(said, answer)
+            reply = (
+                self._serve(said, call_back)
+                if said.function
+                else self._answer(said, answer, call_back)
+            )
             if time.monotonic() > self._deadline:
                 return _TOO_LATE
             message = worker.respond(runner.response(reply))
@@ -214,12 +218,12 @@ class Student(AbstractContextManager["Student"]):
             self.used.add(name)
         return reply
 
-    def _answer(self, step: Call, answer: Answer | None) -> Reply:
+    def _answer(self, step: Call, answer: Answer | None, back: Answer) -> Reply:
         """The time of a callback is theirs too, or a loop round one would be the grader's fault."""
         if answer is None:
             raise Stopped(Status.CRASHED, _GARBLED)
         started = time.thread_time()
-        reply = reply_from(answer(step))
+        reply = reply_from(answer(step, back))
         self._called_back += time.thread_time() - started
         if self._called_back > self._limits.call_seconds:
             raise out_of_time(f"{self._limits.call_seconds:g} s")

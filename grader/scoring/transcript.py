@@ -81,7 +81,7 @@ class Transcript:
         if call.key and call.operation == "getattr" and not is_last:
             self._names["result", number] = code
             return ""
-        if call.operation == "len" and reply.failure and not is_last:  # list() asks, unbidden
+        if call.key and reply.failure and not is_last:  # the check went on, and a paste would not
             return ""
         if call.key and number in self._wanted:
             value = result_of(call, reply.value)
@@ -135,6 +135,8 @@ class Transcript:
             return Code(link.key if self._syntax is python else f"@{link.key}")
         if link.kind in ("callback", "object"):
             return Code(self._handed_over(link))
+        if link.kind == "returned":
+            return Code("<an object that a callback was given>")
         if link.kind == "argument":
             name = self._names.get(("argument", link.key, link.path[0]), "...")
             return Code(self._syntax.show_part(name, link.path[1:], 1))
@@ -216,7 +218,7 @@ def _command(argv: list[str], files: dict[str, Any], stdin: str) -> str:
     """With the files that it is given."""
     lines = []
     for name, content in (files | ({"input.txt": stdin} if stdin else {})).items():
-        if isinstance(content, str) and len(content) < 600 and content.count("\n") < 15:
+        if isinstance(content, str) and len(content) < 3000 and content.count("\n") <= 60:
             lines += [f"# {name} holds:", *(f"#   {line}" for line in content.splitlines())]
         else:
             lines.append(f"# {name} is too long to show")

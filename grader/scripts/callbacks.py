@@ -1,13 +1,13 @@
-"""What a check hands over that is not data.
+"""What one side hands the other that is not data.
 
-Its own functions and objects stay with it, and the code calls back. A library's, such as `np.tanh`
-or an `nn.Linear`, are pickled. Pickles only ever go from a check to the code.
+A function or an object stays with its owner, and the other side calls back. But what a check takes
+from a library, such as `np.tanh`, is pickled. Pickles only ever go from a check to the code.
 """
 
 import inspect
 import io
 import pickle
-from collections.abc import Callable
+import sys
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,7 @@ from grader.values import classes, sharing, tensors, wire
 from grader.values.wire import Link, Raised
 
 _OFFERED = {"apply", "getattr", "getitem", "len", "contains"}
+_INTERNED_ITEMS = 30
 
 
 class Ungradable(TypeError):
@@ -27,121 +28,143 @@ class Unreadable(BaseException):
     """What the check has handed over needs a package that the code may not use."""
 
 
-class Given:
-    """The check's side. Whatever the code asks is not trusted."""
+class Exchange:
+    """One side's end. Whatever the other side asks of it is not trusted.
 
-    def __init__(self, *, may_pickle: bool) -> None:
-        self.objects: list[Any] = []
+    In a link, a "callback" is the sender's, and one that is "returned" is the receiver's.
+    """
+
+    def __init__(self, *, is_the_check: bool) -> None:
+        self.objects: list[Any] = []  # that this side has handed over
+        self.other: Answer | None = None  # the way to the other side, while it is listening
         self.refusal: Ungradable | None = None
+        self._is_the_check = is_the_check
         self._links: dict[int, Link] = {}  # by id
-        self._may_pickle, self._stream = may_pickle, io.BytesIO()
+        self._received: dict[int | str, Any] = {}
         # One for the whole script, so that an optimiser and its model share their parameters.
-        self._pickler = pickle.Pickler(self._stream)
+        self._stream = io.BytesIO()
+        self._pickler, self._unpickler = (
+            pickle.Pickler(self._stream),
+            pickle.Unpickler(self._stream),
+        )
 
     def link(self, value: Any) -> Link:
-        if id(value) not in self._links and self._may_pickle and not _is_own(value):
+        if id(value) not in self._links:
+            kind = "object" if self._is_the_check and self._pickled(value) else "callback"
+            self._links[id(value)] = Link(kind, len(self.objects))
+            self.objects.append(value)
+        return self._links[id(value)]
+
+    def follow(self, link: Link) -> Any:
+        if link.kind == "returned":
+            if self._kind_of(value := self.objects[int(link.key)]) != "callback":
+                raise LookupError("it was not lent")
+            return value
+        if link.key not in self._received:
+            is_pickled = link.kind == "object" and not self._is_the_check
             try:
-                _LibraryPickler(io.BytesIO()).dump(value)
-            except Exception as error:
-                if not callable(value):
-                    kind = type(value).__name__
-                    raise Ungradable(f"a {kind} cannot be handed over: {error}") from None
-            else:
-                self._pickler.dump(value)
-                return self._added("object", value)
-        return self._links.get(id(value)) or self._added("callback", value)
+                value = self._unpickler.load() if is_pickled else _Callback(self)
+            except (ImportError, pickle.UnpicklingError) as error:
+                raise Unreadable(error) from None
+            self._received[link.key] = value
+            if not is_pickled:
+                self._links[id(value)] = Link("returned", link.key)
+        return self._received[link.key]
 
-    def take_pickles(self) -> bytes:
-        pickles = self._stream.getvalue()
-        self._stream.seek(0)
-        self._stream.truncate()
-        return pickles
-
-    def answer(self, call: Call) -> bytes:
-        try:
-            value = self._answer(call)
-            if any(tensors.is_tensor(p) and p.requires_grad for _, p in sharing.parts(value)):
-                raise Ungradable("gradients do not pass through a function of the check's")
-            return wire.encode(value, lossy=True, instead=self._own_link)
-        except Exception as error:
-            self.refusal = self.refusal or (error if isinstance(error, Ungradable) else None)
-            return wire.encode(raised(error))
-
-    def _answer(self, call: Call) -> Any:
-        link, *rest = wire.decode(call.arguments)
-        if call.operation not in _OFFERED or link.kind != "callback":
-            raise TypeError("only calls and public attributes reach the check")
-        if call.operation == "getattr" and not is_public(rest[0]):
-            raise AttributeError(rest[0])
-        arguments, by_name = call.split(rest)
-        return OPERATIONS[call.operation](self.objects[link.key], *arguments, **by_name)
-
-    def _own_link(self, value: Any) -> Link | None:
-        return self.link(value) if not wire.is_data(value) and _is_own(value) else None
-
-    def _added(self, kind: str, value: Any) -> Link:
-        self._links[id(value)] = link = Link(kind, len(self.objects))
-        self.objects.append(value)
-        return link
-
-
-class Received:
-    """The code's side."""
-
-    def __init__(self) -> None:
-        self.answer: Answer | None = None
-        self._objects: dict[int | str, Any] = {}
-        self._stream = io.BytesIO()
-        self._unpickler = pickle.Unpickler(self._stream)
-
-    def add_pickles(self, pickles: bytes) -> None:
+    def swap_pickles(self, pickles: bytes = b"") -> bytes:
+        """Give up those that were written, and take in those that are to be read."""
+        written = self._stream.getvalue()
         self._stream.seek(0)
         self._stream.truncate()
         self._stream.write(pickles)
         self._stream.seek(0)
+        return written
 
-    def get(self, link: Link) -> Any:
-        if link.key not in self._objects:
-            try:
-                is_pickled = link.kind == "object"
-                made = self._unpickler.load() if is_pickled else _Callback(link, self._ask)
-            except (ImportError, pickle.UnpicklingError) as error:
-                raise Unreadable(error) from None
-            self._objects[link.key] = made
-        return self._objects[link.key]
+    def answer(self, call: Call, back: Answer | None) -> bytes:
+        before, self.other = self.other, back
+        try:
+            value = self._answer(call)
+            has_gradient = any(
+                tensors.is_tensor(p) and p.requires_grad for _, p in sharing.parts(value)
+            )
+            if has_gradient and self._is_the_check:
+                raise Ungradable("gradients do not pass through a function of the check's")
+            return self._encoded(value)
+        except Exception as error:
+            self.refusal = self.refusal or (error if isinstance(error, Ungradable) else None)
+            return wire.encode(raised(error))
+        finally:
+            self.other = before
 
-    def _ask(self, link: Link, operation: str, /, *arguments: Any, **by_name: Any) -> Any:
-        assert self.answer
-        values = [link, *arguments, *by_name.values()]
-        encoded = wire.encode(values, lossy=True, instead=wire.links)
-        value = wire.decode(self.answer(Call("", encoded, tuple(by_name), operation)), self.get)
+    def ask(self, operation: str, /, *arguments: Any, **by_name: Any) -> Any:
+        if self.other is None:
+            raise Ungradable("what a callback is given can be used only while that callback runs")
+        call = Call("", self._encoded([*arguments, *by_name.values()]), tuple(by_name), operation)
+        value = wire.decode(self.other(call, self.answer), self.follow)
         if isinstance(value, Raised):
             raise classes.exception(value.classes, value.message)
-        return with_numpy_numbers(value)
+        return with_numpy_numbers(interned(value))
+
+    def _answer(self, call: Call) -> Any:
+        target, *rest = interned(wire.decode(call.arguments, self.follow))
+        if call.operation not in _OFFERED or self._kind_of(target) != "callback":
+            raise TypeError("only calls and public attributes reach the other side")
+        if call.operation == "getattr" and not is_public(rest[0]):
+            raise AttributeError(rest[0])
+        arguments, by_name = call.split(rest)
+        return OPERATIONS[call.operation](target, *arguments, **by_name)
+
+    def _kind_of(self, value: Any) -> str:
+        return self._links[id(value)].kind if id(value) in self._links else ""
+
+    def _encoded(self, value: Any) -> bytes:
+        """A library's object is not lent out, since it could lead to anything."""
+
+        def instead(part: Any) -> Link | None:
+            if issubclass(type(part), wire.Proxy):
+                return self.link(part)
+            is_ours = type(part).__module__.startswith("grader.")  # as `reference` is
+            return (
+                self.link(part) if _is_own(part) and not (is_ours or wire.is_data(part)) else None
+            )
+
+        return wire.encode(value, lossy=True, instead=instead)
+
+    def _pickled(self, value: Any) -> bool:
+        if _is_own(value):
+            return False
+        try:
+            _LibraryPickler(io.BytesIO()).dump(value)
+        except Exception as error:
+            if callable(value):
+                return False
+            raise Ungradable(f"a {type(value).__name__} cannot be handed over: {error}") from None
+        self._pickler.dump(value)
+        return True
 
 
 class _Callback(wire.Proxy):
     __name__ = "callback"
 
-    def __init__(self, link: Link, ask: Callable[..., Any]) -> None:
-        self._link, self._ask = link, ask
+    def __init__(self, exchange: Exchange) -> None:
+        self._ask = exchange.ask
 
     def __call__(self, /, *arguments: Any, **by_name: Any) -> Any:
-        return self._ask(self._link, "apply", *arguments, **by_name)
+        return self._ask("apply", self, *arguments, **by_name)
 
     def __getattr__(self, name: str) -> Any:
         if not is_public(name):
             raise AttributeError(name)
-        return self._ask(self._link, "getattr", name)
+        return self._ask("getattr", self, name)
 
     def __getitem__(self, key: Any) -> Any:
-        return self._ask(self._link, "getitem", key)
+        return self._ask("getitem", self, key)
 
     def __contains__(self, item: Any) -> Any:
-        return self._ask(self._link, "contains", item)
+        return self._ask("contains", self, item)
 
     def __len__(self) -> Any:
-        return self._ask(self._link, "len")
+        return self._ask("len", self)
 
     def __bool__(self) -> bool:
         return True
@@ -171,6 +194,17 @@ def with_numpy_numbers(value: Any) -> Any:
     if type(value) is tuple:
         return tuple(map(with_numpy_numbers, value))
     return np.float64(value) if type(value) is float else value
+
+
+def interned(value: Any, depth: int = 4) -> Any:
+    """`mode is "train"` works at home, where the strings are written out, so it must here."""
+    if type(value) is str:
+        return sys.intern(value)
+    if type(value) is list and depth and len(value) <= _INTERNED_ITEMS:
+        value[:] = [interned(item, depth - 1) for item in value]
+    elif type(value) is dict and depth and len(value) <= _INTERNED_ITEMS:
+        value.update({key: interned(item, depth - 1) for key, item in value.items()})
+    return value
 
 
 def _is_own(value: Any) -> bool:

@@ -6,7 +6,7 @@ from operator import getitem
 from typing import Any, NamedTuple
 
 from grader.scripts import programs
-from grader.scripts.callbacks import Received
+from grader.scripts.callbacks import Exchange, interned
 from grader.scripts.chance import Chance
 from grader.scripts.steps import OPERATIONS, Answer, Call
 from grader.values import classes, sharing, wire
@@ -42,7 +42,7 @@ class Interpreter:
     def perform(self, call: Call, answer: Answer | None) -> Done:
         """Raises what the code raises."""
         if not call.key:
-            arguments = wire.decode(call.arguments)
+            arguments = interned(wire.decode(call.arguments))
             value, is_instance = self._value(call, arguments)
             if self._exact:
                 return Done(
@@ -74,12 +74,12 @@ class _Objects:
     def __init__(self, key: bytes, find: Callable[[str], Any]) -> None:
         self.chance, self._find = Chance(key), find
         self._made: dict[tuple[str, int | str], Any] = {}  # by a link's kind and key
-        self._received, self._shared = Received(), Shared()
+        self._exchange, self._shared = Exchange(is_the_check=False), Shared()
         self._links: dict[int, Link] = {}  # by id, of the results that are not data
 
     def arguments(self, call: Call, answer: Answer | None) -> list[Any]:
-        self._received.answer = answer
-        self._received.add_pickles(call.pickles)
+        self._exchange.other = answer
+        self._exchange.swap_pickles(call.pickles)
 
         def follow(link: Link) -> Any:
             value = self._follow(link)
@@ -87,7 +87,7 @@ class _Objects:
                 self._shared.add(value, link, is_watched=True)
             return value
 
-        arguments: list[Any] = wire.decode(call.arguments, follow)
+        arguments: list[Any] = interned(wire.decode(call.arguments, follow))
         self._made["argument", call.number] = arguments
         for path in sharing.paths_in(call.arguments) if call.in_place else ():
             link = Link("argument", call.number, path)
@@ -112,8 +112,8 @@ class _Objects:
     def _follow(self, link: Link) -> Any:
         if link.kind == "name":
             return self._find(str(link.key))
-        if link.kind in ("callback", "object"):
-            return self._received.get(link)
+        if link.kind in ("callback", "object", "returned"):
+            return self._exchange.follow(link)
         return reduce(getitem, link.path, self._made[link.kind, link.key])
 
 

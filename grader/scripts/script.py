@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 
 from msgspec import msgpack, structs
 
-from grader.scripts.callbacks import Given, Ungradable
+from grader.scripts.callbacks import Exchange, Ungradable
 from grader.scripts.remote import Remote, Target
 from grader.scripts.steps import COMPARISONS, Ask, Call, Kind, Reply
 from grader.values import classes, gradients, sharing, tensors, wire
@@ -28,16 +28,17 @@ class NeedsScript(BaseException):
 class Script:
     """The steps of one case, on one side. With no `seed`, each is a call that stands alone."""
 
-    may_pickle = True
+    is_a_check = True  # and not a student's code, which uses a substitute
     may_lend = True  # its objects to another script, as callbacks
 
     def __init__(self, ask: Ask, kind_of: KindOf, seed: bytes, *, in_place: bool = False) -> None:
         self.steps: list[tuple[Call, Reply]] = []
-        self.given = Given(may_pickle=self.may_pickle)
+        self.given = Exchange(is_the_check=self.is_a_check)
         self.tracks = bool(seed)  # where each part of a result came from, in case it goes back
+        self.looked_at = ""  # the file of a program's that was last read, if not what it printed
         self.on_name: Callable[[str], object] = id  # is told each name that is used
         self._ask, self._kind_of, self._key, self._in_place = ask, kind_of, seed, in_place
-        self._shared, self._is_waiting = Shared(), False
+        self._shared, self._is_waiting, self._is_look = Shared(), False, False
         self._inputs: dict[Link, Any] = {}  # the tensors among the arguments that want a gradient
 
     def named(self, name: str) -> Any:
@@ -104,6 +105,7 @@ class Script:
             self._failed(call, reply)
         if call.in_place:
             self._take_changes(reply.value[1])
+        self._is_look = call.is_look
         return self._taken(call, reply)
 
     def _failed(self, call: Call, reply: Reply) -> NoReturn:
@@ -150,8 +152,7 @@ class Script:
             backward = partial(self._backward, self._in_script(link), list(self._inputs))
             value = gradients.connected(value, list(self._inputs.values()), backward)
         # What is read from an object is still part of it, so a change to that is passed on.
-        is_part = not call.is_by_name and (not is_computed or _has_one_argument(call))
-        self._shared.add(value, link, is_watched=is_part or self._in_place)
+        self._shared.add(value, link, is_watched=self._in_place or self._is_look)
         return value
 
     def _backward(self, result: Link, inputs: list[Link], gradient: Any) -> Any:
@@ -182,7 +183,7 @@ class Script:
     def _placed(self, call: Call) -> Call:
         self._key = hashlib.blake2b(self._key + msgpack.encode(call), digest_size=16).digest()
         place = {"key": self._key, "number": len(self.steps), "in_place": self._in_place}
-        handed = {"hands_over": bool(self.given.objects), "pickles": self.given.take_pickles()}
+        handed = {"hands_over": bool(self.given.objects), "pickles": self.given.swap_pickles()}
         return structs.replace(call, **place, **handed)
 
     def _share_arguments(self, call: Call, values: list[Any]) -> None:
@@ -246,7 +247,3 @@ def error_of(reply: Reply) -> Exception:
         return RuntimeError(reply.message)
     error = classes.exception(reply.raised.classes, reply.raised.message)
     return error.with_traceback(reply.cause.__traceback__ if reply.cause else None)
-
-
-def _has_one_argument(call: Call) -> bool:
-    return len(wire.decode(call.arguments)) == 1

@@ -4,7 +4,7 @@ import builtins
 import operator
 from collections.abc import Callable
 from enum import StrEnum
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from msgspec import Struct
@@ -43,6 +43,13 @@ class Call(Struct, frozen=True, array_like=True, omit_defaults=True):
     def is_by_name(self) -> bool:
         return self.operation not in OPERATIONS
 
+    @property
+    def is_look(self) -> bool:
+        """Whether it only looks into an object, as `model.W` or `model.parameters()` does."""
+        if self.operation == "apply":
+            return len(wire.decode(self.arguments)) == 1
+        return self.operation in ("getattr", "getitem", "next")
+
     def is_of(self, name: str) -> bool:
         """A class answers for its methods."""
         is_method = self.operation != "run" and self.function.startswith(f"{name}.")
@@ -80,8 +87,13 @@ def answer_in(reply: Reply) -> bytes:
     return wire.encode(reply.raised or Raised((), "")) if reply.failure else reply.encoded
 
 
-# Answers what the code asks of a callback, with a value or a Raised in wire form.
-Answer = Callable[[Call], bytes]
+class Answer(Protocol):
+    """Answers what is asked of a callback, with a value or a Raised in wire form. Meanwhile, it
+    can ask in turn through `back`, to use the objects that it was given."""
+
+    def __call__(self, call: Call, back: "Answer | None", /) -> bytes: ...
+
+
 Ask = Callable[[Call, Answer | None], Reply]
 
 SYMBOLS = {

@@ -1,5 +1,6 @@
 """An unpacked handout, the student's work in it, and the archive that they hand in."""
 
+import re
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -34,18 +35,23 @@ def offered(frozen: Suite) -> list[str]:
     names = [name for name in frozen.course.languages if not lacking(frozen, name)]
     if not (starter := frozen.course.starter):
         return names
-    return [name for name in names if any(p.endswith(LANGUAGES[name].suffixes) for p in starter)]
+    return [n for n in names if any(p.endswith(LANGUAGES[n].suffixes) for p in starter)] or names
 
 
 def stubs(frozen: Suite, language: str) -> dict[str, bytes]:
-    texts = LANGUAGES[language].syntax.stubs(frozen.name, list(frozen.functions.values()))
-    return {path: text.encode() for path, text in texts.items()}
+    """For all that the starter does not have."""
+    starter, suffixes = frozen.course.starter, LANGUAGES[language].suffixes
+    code = b"\n".join(content for path, content in starter.items() if path.endswith(suffixes))
+    has = {*starter, *map(bytes.decode, re.findall(rb"\w+", code))}
+    functions = [function for function in frozen.functions.values() if function.top not in has]
+    texts = LANGUAGES[language].syntax.stubs(frozen.name, functions)
+    return {path: text.encode() for path, text in texts.items() if path not in starter}
 
 
 def starting_files(frozen: Suite) -> dict[str, bytes]:
     """The student's folder as it is handed out. Like a hand-in's, the paths begin with its name."""
     files = {COLLABORATORS: _NOBODY_YET.encode()} | frozen.course.starter
-    for language in [] if frozen.course.starter else offered(frozen):
+    for language in offered(frozen):
         files |= stubs(frozen, language)
     return {f"{frozen.name}/{path}": content for path, content in files.items()}
 

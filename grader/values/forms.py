@@ -150,11 +150,12 @@ def _as_tensor(got: Any, like: Any, any_size: bool) -> Any:
         tensor = tensors.torch().from_numpy(array)
         is_typed = isinstance(got, np.ndarray) or array.dtype.kind != model.dtype.kind
         return tensor if is_typed else tensor.to(like.dtype)
-    is_single = like.ndim == 0 and got.numel() == 1
-    if not (got.shape == like.shape or is_single or (any_size and got.ndim == like.ndim)):
+    if like.ndim == 0 and got.numel() == 1:
+        got = got if got.ndim == 0 else got.reshape(())
+    elif got.shape != like.shape and not any_size:
         raise instead(got, describe(like))
-    _conform_numbers(got, model, any_size)
-    return tensors.copied(got if got.ndim == like.ndim else got.reshape(()))
+    _conform_numbers(got, model if got.shape == like.shape else np.zeros(got.shape), any_size)
+    return tensors.copied(got)
 
 
 def _conform_numbers(got: Any, like: Array, any_size: bool) -> Any:

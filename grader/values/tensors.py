@@ -25,14 +25,16 @@ def numbers(tensor: Any) -> NDArray[Any]:
 
 
 def apart(tensor: Any) -> list[Any]:
-    return [numbers(tensor), tensor.requires_grad, _is_brain_float(tensor), _gradient(tensor)]
+    kinds = _is_brain_float(tensor), isinstance(tensor, torch().nn.Parameter)
+    return [numbers(tensor), tensor.requires_grad, *kinds, _gradient(tensor)]
 
 
 def together(parts: Any) -> Any:
-    array, requires_grad, is_brain_float, gradient = parts
+    array, requires_grad, is_brain_float, is_parameter, gradient = parts
     try:
         tensor = torch().from_numpy(array)
         tensor = (tensor.bfloat16() if is_brain_float else tensor).requires_grad_(requires_grad)
+        tensor = torch().nn.Parameter(tensor, requires_grad) if is_parameter else tensor
         tensor.grad = gradient
     except RuntimeError as error:
         raise ValueError(f"not a tensor: {error}") from None
@@ -41,6 +43,8 @@ def together(parts: Any) -> Any:
 
 def copied(tensor: Any) -> Any:
     copy = tensor.detach().clone().requires_grad_(tensor.requires_grad)
+    if isinstance(tensor, torch().nn.Parameter):
+        copy = torch().nn.Parameter(copy, tensor.requires_grad)
     copy.grad = _gradient(tensor)
     return copy
 

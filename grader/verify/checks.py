@@ -72,7 +72,8 @@ def try_failing(grader: Grader, id: str) -> list[Finding]:
             return [Finding(id)]
     advice = (
         "Each call gets a copy of its arguments, so to see what the code does to them, give it "
-        "in_place=True. A call is made only once, so to compare two, give it random=True."
+        "in_place=True. A call is made only once, so to compare two, give it random=True. "
+        "If it is sound, add a known mistake that it catches."
     )
     return [Finding(f"The check {id}", f"passes every wrong answer that was tried. {advice}")]
 
@@ -97,11 +98,11 @@ def _spoilt(ask: Ask, slip: Slip) -> Ask:
     return spoilt
 
 
-def _many_times(answer: Answer, step: Call) -> bytes:
+def _many_times(answer: Answer, step: Call, back: Answer | None) -> bytes:
     """For a check that counts the calls of its callback."""
     for _ in range(20):
-        answer(step)
-    return answer(step)
+        answer(step, back)
+    return answer(step, back)
 
 
 def _with(value: Any, slip: Slip, rng: np.random.Generator) -> Any:

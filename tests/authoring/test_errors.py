@@ -88,7 +88,8 @@ WITH_BOX = added(
     """
     import random
     class Box:
-        def __init__(self): self.size, self.noise = 1, random.random()
+        size = 1
+        def draw(self, most): return most * random.random()
     def double(x): return Box() if x is None else 2 * x
     """,
 )
@@ -179,7 +180,7 @@ ERRORS = {
         *("test_it.py", "unless in_place=True"),
     ),
     "random object": (
-        WITH_BOX | extra("assert student.double(None).noise < 2"),
+        WITH_BOX | extra("assert student.double(None).draw(1) < 2"),
         *("solution.py", "random=True"),
     ),
     "object to the reference": (

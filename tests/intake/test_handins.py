@@ -130,7 +130,7 @@ BAD = {
     "hard link": (tarred({}, extra=[("a.py", tarfile.LNKTYPE, "b.py")]), "a.py is a link"),
     "link in a zip": (zipped_link(), "hw2.py is a link"),
     "pipe": (tarred({}, extra=[("a.py", tarfile.FIFOTYPE, "")]), "pipe"),
-    "many files": (zipped({f"{n}.py": b"" for n in range(2001)}), "2,000 files"),
+    "many files": (zipped({f"{n}.py": b"" for n in range(20_001)}), "20,000 files"),
     "nested archives": (nested(4), "3 archives"),
     "nested folders": (zipped({"a/" * 21 + "a.py": CODE}), "20 folders"),
     "long name": (zipped({"a" * 300: CODE}), "too long"),

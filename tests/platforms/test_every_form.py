@@ -18,7 +18,8 @@ def test_public(student, reference, draw):
     {body}
 """
 BODIES = {
-    "values": "words = list(str(draw + 100)); assert student.bigrams(words) == reference.bigrams(words)\n"
+    "values": "words = list(str(draw + 100))\n"
+    "    assert student.bigrams(words) == reference.bigrams(words)\n"
     "    with pytest.raises(ValueError): student.bigrams([], skip={draw})",
     "class": "s = student.Scaler(); s.fit(np.array([[1, draw + 2]])); expect(s.low, [1, draw + 2])",
     "cache": "x = np.array([draw / 1e9]); student.tanh_backward(x, student.tanh_forward(x)[1])",
@@ -32,7 +33,8 @@ BODIES = {
     "variables": "student.median + draw",
     "program": "done = run(student, 'count.py', ['a', 'b'], {'a': f'{draw} {draw}'})\n"
     "    expect(int(done.stdout), 1)",
-    "starter": "A = np.array([[draw, 1], [0, 2]]); expect(student.distances(A, A), reference.distances(A, A))",
+    "starter": "A = np.array([[draw, 1], [0, 2]])\n"
+    "    expect(student.distances(A, A), reference.distances(A, A))",
 }
 OPTIONS = {"in_place": "in_place=True", "random": "random=True", "variables": "weight=0"}
 UNSEEN = {"cache", "variables"}  # slips that these public checks do not show

@@ -88,10 +88,10 @@ from grader import mistake
 @mistake("Layer.forward")
 def added(self, x):
     '''This adds the weight.'''
-    return x + self.weight
+    return solution.Layer.forward(self, x) / self.weight + self.weight
 """
 NAMES = "Layer.forward", "Stack.forward", "Stack.twice", "shrink", "train", "encode", "decode"
-FILES = {"solution.py": SOLUTION, "test_it.py": CHECKS, "mistakes.py": MISTAKES}
+FILES = {"solution/hw.py": SOLUTION, "test_it.py": CHECKS, "mistakes.py": MISTAKES}
 HOMEWORK = assignment(FILES | {"assignment.toml": asking(*NAMES)})
 WRONG_LAYER = "x * self.weight", "x + self.weight"
 
@@ -134,7 +134,7 @@ def test_methods_of_one_class_owe_each_other_nothing():
     [
         "Layer(1.0).forward.__globals__['Stack']",
         "Layer.forward.__func__.__globals__['Stack']",
-        "Layer(1.0).__script__.step('Layer', 'getattr', (Layer._real().forward, '__globals__'))['Stack']",
+        "Layer(1.0).__script__.step('Layer', 'getattr', (Layer.forward, '__globals__'))['Stack']",
         "Layer(1.0).__script__.named('Stack')",
     ],
 )
@@ -175,8 +175,8 @@ def test_a_variable_or_a_program_is_right_given_a_function():
         asking("middle") + asking("centre", kind="variables") + asking("show.py", kind="programs")
     )
     code = {
-        "stats.py": "def middle(x):\n    return sorted(x)[len(x) // 2]\ncentre = middle([9, 1, 4])\n",
-        "show.py": "import sys\nfrom stats import middle\nprint(middle([*map(int, sys.argv[1:])]))\n",
+        "stats.py": "def middle(x): return sorted(x)[len(x) // 2]\ncentre = middle([9, 1, 4])\n",
+        "show.py": "import sys, stats\nprint(stats.middle([*map(int, sys.argv[1:])]))\n",
     }
     checks = """
 @check("middle")
@@ -198,7 +198,7 @@ def test_show(student):
 
 def test_mistakes_in_a_variable_and_in_a_program_are_named():
     mistakes = {
-        "variables": '@mistake("median")\ndef slip():\n    "Mean."\n    return solution.scores.mean()',
+        "variables": '@mistake("median")\ndef slip():\n "Mean."\n return solution.scores.mean()',
         "program": '@mistake("count.py")\ndef slip():\n    "Repeats."\n'
         "    words = sorted(open(sys.argv[1]).read().split())\n"
         '    with open(sys.argv[2], "w") as out: out.write("\\n".join(words))\n'
@@ -209,3 +209,25 @@ def test_mistakes_in_a_variable_and_in_a_program_are_named():
         head = "import sys\nimport solution\nfrom grader import mistake\n"
         homework = assignment(RECIPES[name] | {"mistakes.py": head + text})
         assert score(changed(solution(name), *slips[name]), homework)["1"]["mistakes"] == ["slip"]
+
+
+def test_a_random_mistake_is_named_however_the_student_draws():
+    draw = "import numpy as np\ndef flips(p):\n    return np.random.random(4000) < p\n"
+    checks = """
+@check("flips", random=True)
+def test_share(student):
+    expect(np.mean(student.flips(0.2)), 0.2, atol=0.05)
+"""
+    mistakes = """
+import solution
+from grader import mistake
+
+@mistake("flips")
+def tails(p):
+    "This counts tails."
+    return solution.flips(1 - p)
+"""
+    files = {"solution.py": draw, "test_it.py": checks, "mistakes.py": mistakes}
+    homework = assignment(files | {"assignment.toml": asking("flips")})
+    for slip, named in [("> p", ["tails"]), ("< 2 * p", [])]:
+        assert score(changed({"hw.py": draw}, "< p", slip), homework)["flips"]["mistakes"] == named

@@ -63,6 +63,10 @@ def search(problem):
         path.append(problem.successors(path[-1])[0])
     return path
 
+def best(numbers, judge, mode):
+    if mode is "least":
+        return judge([Value(number) for number in numbers]).number
+
 def apply(function, x, dtype=float):
     return function(x).astype(dtype)
 """
@@ -80,7 +84,7 @@ def test_a_kind_of_dict(student):
     assert isinstance(words, dict) and len(words) == 2 and "b" in words and words["b"] == 1
     assert list(words) == ["a", "b"]
 
-@check("Affine", random=True)
+@check("Affine")
 def test_changes_to_what_was_read(student):
     model, x = student.Affine(2), np.array([1.0, 2.0])
     model.params["W"], model.params["b"] = np.array([3.0, 4.0]), 1.0
@@ -131,12 +135,19 @@ def test_an_object_of_the_check(student, goal):
     assert student.search(problem) == list(range(goal + 1))
     assert problem.asked == goal, "Expand each state once."
 
+@check("best")
+@pytest.mark.parametrize("numbers", [[2, 1], [5, 7]])
+def test_a_callback_reads_their_objects(student, numbers):
+    def judge(values):
+        return min(values, key=lambda value: value.number)
+    assert student.best(numbers, judge, "least") == min(numbers)
+
 @check("apply")
 def test_what_libraries_make(student):
     found = student.apply(np.sqrt, np.array([4, 9], np.uint8), dtype=np.float32)
     assert found.dtype == np.float32 and found.tolist() == [2, 3]
 """
-NAMES = "Value", "Vocabulary", "Affine", "Descent", "batches", "halves", "search", "apply"
+NAMES = "Value", "Vocabulary", "Affine", "Descent", "batches", "halves", "search", "best", "apply"
 MISTAKES = """
 import solution
 from grader import mistake
@@ -155,6 +166,7 @@ FILES = {
     "mistakes.py": MISTAKES,
 }
 HOMEWORK = assignment(FILES)
+pytestmark = pytest.mark.filterwarnings("ignore::SyntaxWarning")
 
 
 def scored(*changes):
@@ -190,6 +202,7 @@ def test_right_code_keeps_its_points_however_it_is_laid_out(changes):
         ("search", ("    return path", "    problem.successors(0)\n    return path"), "state once"),
         ("search", ("path = [problem.start]", "path = [problem._secret]"), "AttributeError"),
         ("search", ("not problem.is_goal(path[-1])", "problem.is_goal(0) or True"), "out of time"),
+        ("best", ("Value(number) for", "Value(-number) for"), "def judge(values):"),
         ("apply", (".astype(dtype)", ".astype(float)"), "apply(np.sqrt, np.array([4, 9], 'uint8')"),
     ],
 )

@@ -33,7 +33,7 @@ assert not {"torch", "pandas", "sklearn"} & sys.modules.keys()
     ],
 )
 def test_scikit_learn_works_with_what_it_needs(model):
-    code = f"import sklearn, scipy.stats, joblib\ndef train(X, y):\n    return sklearn.{model}.fit(X, y)"
+    code = f"import sklearn, scipy.stats, joblib\ntrain = lambda X, y: sklearn.{model}.fit(X, y)"
     result = score({"hw.py": code}, recipe("random"))
     assert (result["score"], result["notes"]) == (10, [])
 

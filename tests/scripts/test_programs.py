@@ -77,11 +77,16 @@ def test_a_variable_that_is_left_blank_or_fails_is_not_attempted():
     assert "ZeroDivisionError" in result["notes"][0]
 
 
-RIGHT = "def least(items):\n    return min(items)\ndef spread(items):\n    return max(items) - least(items)\n"
+RIGHT = """def least(items):
+    return min(items)
+def spread(items):
+    return max(items) - least(items)
+"""
 FORBIDDING = assignment(
     {
         "assignment.toml": asking("least", "spread").replace(
-            "points = 2", 'points = 2\nforbid = ["sorted", "list.sort", "heapq", "numpy.sort"]'
+            "points = 2",
+            'points = 2\nforbid = ["sorted", "list.sort", "heapq", "numpy.sort", "dict"]',
         ),
         "solution.py": RIGHT,
         "test_it.py": """
@@ -108,6 +113,7 @@ def test_spread(student, items):
         ("sorted(items)[0] if items[1:] else items[0]", "sorted"),
         ("next(map(sorted, [items]))[0]", "sorted"),
         ("__import__('functools').partial(sorted, items)()[0]", "sorted"),
+        ("min(dict.fromkeys(items))", "dict"),
         ("items.sort() or items[0]", "list.sort"),
         ("list.sort(items) or items[0]", "list.sort"),
         ("__import__('heapq').heapify(items) or items[0]", "heapq"),

@@ -47,7 +47,6 @@ HOMEWORK = assignment(
     {"assignment.toml": asking("degree", "Walker.first"), "test_it.py": CHECKS}
     | {f"starter/{path}": text for path, text in STARTER.items()}
     | {f"solution/{path}": text for path, text in DONE.items()}
-    | {"solution/net/graph.py": GRAPH.replace("from past", "# from past")}
 )
 WRONG = changed(DONE, "sum(", "1 + sum(")
 
@@ -63,7 +62,7 @@ def under(folder, files):
         STARTER | DONE,
         under("my course/week 2", STARTER | DONE),
         {"walk.py": DONE["net/tools/walk.py"]},
-        under("original", STARTER) | under("mine", STARTER | DONE),
+        under("original", STARTER) | under("mine", DONE),
         under("a1", WRONG) | under("a2", STARTER | DONE) | {"a3/big.py": "x = 1\n" * 900_000},
         under("hw", STARTER | DONE) | under("hw/old", STARTER | WRONG),
     ],
@@ -86,6 +85,13 @@ def test_what_is_left_as_it_was_given_is_not_attempted():
         assert "as it was handed out" in question["feedback"]
     half = score(changed(DONE, "return graph.edges[0][1]", "return 0"), HOMEWORK)
     assert [question["status"] for question in half["questions"]] == ["passed", "missing"]
+
+
+def test_a_later_exercise_that_comes_with_the_answers_is_not_their_work():
+    later = DONE | {"net/rnn.py": "", "captions.py": ""}
+    result = score(under("a2", STARTER) | under("a3", later), HOMEWORK)
+    assert (result["score"], result["code"]) == (0, {})
+    assert "a2/net/tools/walk.py" in result["degree"]["feedback"]
 
 
 def test_a_failed_import_of_their_own_is_still_shown():

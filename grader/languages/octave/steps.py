@@ -64,7 +64,7 @@ def asked(request: Request) -> Call:
     if not request.function.isdecimal():
         return Call(request.function, wire.encode(request.arguments, lossy=True))
     # A check's function takes numbers and vectors, as it does from the reference.
-    link = Link("callback", int(request.function[:9]))
+    link = Link("returned", int(request.function[:9]))
     values = [link, *map(_as_in_python, request.arguments)]
     encoded = wire.encode(values, lossy=True, instead=wire.links)
     return Call("", encoded, operation="apply")

@@ -1,6 +1,8 @@
 """Values, and the files that a student starts from, written in Octave."""
 
 from collections.abc import Callable, Sequence
+from itertools import zip_longest
+from keyword import iskeyword
 from typing import Any
 
 import numpy as np
@@ -79,10 +81,12 @@ def stubs(assignment: str, functions: Sequence[Function]) -> dict[str, str]:
 
 def _stub(function: Function) -> str:
     def allowed(names: list[str]) -> str:
+        names = [name[:-1] if iskeyword(name[:-1]) and name[-1] == "_" else name for name in names]
         return ", ".join(name + "_" * (name in KEYWORDS) for name in names)
 
     numbered = [f"result{number + 1}" for number in range(function.outputs)]
-    outputs = allowed(function.output_names or (numbered if numbered[1:] else ["result"]))
+    pairs = zip_longest(function.output_names, numbered if numbered[1:] else ["result"])
+    outputs = allowed([own or otherwise for own, otherwise in pairs])
     outputs, inputs = f"[{outputs}]" if numbered[1:] else outputs, allowed(function.parameters)
     lines = [
         f"function {outputs} = {function.name}({inputs})",

@@ -76,7 +76,15 @@ def _test_for(name: str) -> Test:
     owner, _, method = name.rpartition(".")
     if owner and isinstance(kind := resolved(owner), type):
         return lambda value: value is target or _is_method(value, kind, method)
+    if isinstance(target, type):  # also by a subclass, or a method such as `from_pretrained`
+        return lambda value: (
+            _is_subclass(getattr(value, "__self__", None), target) or _is_subclass(value, target)
+        )
     return lambda value: value is target
+
+
+def _is_subclass(value: Any, kind: type) -> bool:
+    return isinstance(value, type) and issubclass(value, kind)
 
 
 def _members(module: ModuleType) -> set[int]:

@@ -149,7 +149,7 @@ class PythonRunner:
         return Status.MISSING, f"{name} {what} once your file has run. Any notes say why."
 
     def _load(self, launch: Launch, substituted: Collection[str], program: str | None) -> Load:
-        rules, given = self._rules, self._program.given
+        rules = self._rules
         kinds = {name: rules.function(name).kind for name in self._defined_in}
         loaded = [name for name in kinds if kinds[name] not in (Kind.METHOD, Kind.PROGRAM)]
         replaced = [f for f in rules.functions.values() if f.top in substituted]
@@ -174,9 +174,7 @@ class PythonRunner:
             },
             in_place=any(function.in_place for function in replaced),
             forbidden=rules.forbidden,
-            given=[
-                p for p, s in self._sources.items() if s.text.split() == given.get(p, "").split()
-            ],
+            given=list(filter(self._program.is_given, self._sources)),
         )
 
     def _launch(self) -> Launch:

@@ -17,7 +17,7 @@ _CACHED_BYTES = 2**10
 
 
 class _StudentsScript(Script):
-    may_pickle = False
+    is_a_check = False
 
 
 class Substitutes:

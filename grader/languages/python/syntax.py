@@ -57,7 +57,13 @@ def _tensor(value: Any, digits: int | None) -> str:
     )
     options += ["requires_grad=True"] * (value.requires_grad and not digits)
     text = f"tensor({', '.join([show(numbers.tolist(), digits), *options])})"
-    return text if digits else f"torch.{text}"
+    if digits:
+        return text
+    return (
+        f"torch.nn.Parameter(torch.{text})"
+        if type(value).__name__ == "Parameter"
+        else f"torch.{text}"
+    )
 
 
 def _table(value: Any, digits: int | None) -> str:

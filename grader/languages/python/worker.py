@@ -46,17 +46,17 @@ class _Connection:
     def receive(self) -> Any:
         return self._decode(frames.read(self.requests))
 
-    def ask(self, call: Call, answer: Answer | None = None) -> Answered:
+    def ask(self, call: Call, answer: Answer | None, back: Answer | None = None) -> Answered:
         with self._lock:
             self.send(Asks(call))
             while isinstance(message := self.receive(), Calls):
                 assert answer
-                self.send(Called("returned", answer(message.calls[0])))
+                self.send(Called("returned", answer(message.calls[0], back)))
         assert isinstance(message, Answered)
         return message
 
-    def call_back(self, call: Call) -> bytes:
-        return self.ask(call).value
+    def call_back(self, call: Call, answer: Answer | None) -> bytes:
+        return self.ask(call, answer, self.call_back).value
 
 
 def main() -> None:
