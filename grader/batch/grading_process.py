@@ -3,6 +3,7 @@
 Jobs and their results are pickled. Both ends are ours, and no student's code runs at either.
 """
 
+import gc
 import os
 import pickle
 import shutil
@@ -120,6 +121,7 @@ def main() -> None:
             return frames.write(answers, pickle.dumps(_plain(error)))
         with Grader(assignment, sandbox) as grader:
             os.dup2(1, 2)  # to nowhere: a check may print what a student returned
+            gc.freeze()  # or every full collection would go through all that is loaded by now
             result: object = None
             while True:
                 frames.write(answers, pickle.dumps(result))

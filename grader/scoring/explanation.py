@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 import numpy as np
+from msgspec import structs
 
 from grader.assignment.authors_code import TooSlow, time_limit
 from grader.assignment.config import Question
@@ -204,7 +205,10 @@ class Explainer:
         return ""
 
     def _habit(self, name: str) -> str:
-        replies = [reply for call, reply in self._student.replies.items() if call.function == name]
+        made = [call for call in self._student.replies if call.function == name and not call.key]
+        watched = [structs.replace(call, operation="watch") for call in made]
+        self._fresh.prefetch(watched)
+        replies = list(map(self._fresh.ask, watched))
         parameters = enumerate(self._suite.functions[name].parameters)
         changed = [p for n, p in parameters if any(n in reply.changed for reply in replies)]
         answers = accepted_answer(self._suite, self._student, name)

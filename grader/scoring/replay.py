@@ -41,7 +41,8 @@ def replay(assignment: LoadedAssignment, student: Student, checks: list[Check]) 
     calls, verdicts = assignment.suite.calls, []
     for hidden in (False, True):  # hidden ones last, so that nothing which is shown can quote them
         some = [check for check in checks if check.options.hidden == hidden]
-        student.prefetch(calls[i] for check in some for case in check.cases for i in case.student)
+        alone = (case for check in some for case in check.cases if not case.seed)
+        student.prefetch(calls[index] for case in alone for index in case.student)
         verdicts += [_verdict(assignment, student, check) for check in some]
     # A function that ignores its arguments earns nothing, not even where it happens to fit.
     for name in sorted({name for v in verdicts if v.failures for name in v.blamed}):

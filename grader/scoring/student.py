@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from copy import copy
+from functools import partial
 from typing import NamedTuple, Self
 
 from msgspec import structs
@@ -182,17 +183,9 @@ class Student(AbstractContextManager["Student"]):
     def _reply(self, call: Call, running: _Running, message: bytes, answer: Answer | None) -> Reply:
         """Before its reply, the code may ask us for steps of a callback or a substitute."""
         runner, worker = running
-
-        def call_back(step: Call, _: Answer | None) -> bytes:
-            message = worker.respond(runner.request([step], ()))
-            return answer_in(self._reply(call, running, message, answer))
-
         while isinstance(said := self._decoded(call, runner, message), Call):
-            reply = (
-                self._serve(said, call_back)
-                if said.function
-                else self._answer(said, answer, call_back)
-            )
+            back = partial(self._call_back, call, running, answer)
+            reply = self._serve(said, back) if said.function else self._answer(said, answer, back)
             if time.monotonic() > self._deadline:
                 return _TOO_LATE
             message = worker.respond(runner.response(reply))
@@ -200,6 +193,12 @@ class Student(AbstractContextManager["Student"]):
         if self._sizes[call.function] > ANSWERS_MB * MB:
             raise Stopped(Status.CRASHED, f"returned more than {ANSWERS_MB} MB")
         return said
+
+    def _call_back(
+        self, call: Call, running: _Running, answer: Answer | None, step: Call, _: Answer | None
+    ) -> bytes:
+        message = running.worker.respond(running.runner.request([step], ()))
+        return answer_in(self._reply(call, running, message, answer))
 
     def _decoded(self, call: Call, runner: Runner, message: bytes) -> Reply | Call:
         try:

@@ -8,6 +8,7 @@ import inspect
 import io
 import pickle
 import sys
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -41,12 +42,16 @@ class Exchange:
         self._is_the_check = is_the_check
         self._links: dict[int, Link] = {}  # by id
         self._received: dict[int | str, Any] = {}
-        # One for the whole script, so that an optimiser and its model share their parameters.
         self._stream = io.BytesIO()
-        self._pickler, self._unpickler = (
-            pickle.Pickler(self._stream),
-            pickle.Unpickler(self._stream),
-        )
+
+    @cached_property
+    def _pickler(self) -> pickle.Pickler:
+        """One for the whole script, so that an optimiser and its model share their parameters."""
+        return pickle.Pickler(self._stream)
+
+    @cached_property
+    def _unpickler(self) -> pickle.Unpickler:
+        return pickle.Unpickler(self._stream)
 
     def link(self, value: Any) -> Link:
         if id(value) not in self._links:

@@ -21,9 +21,9 @@ class Done(NamedTuple):
 
     def changed(self, call: Call) -> list[int]:
         """The positions of the arguments that a call which stands alone has changed."""
-        sent = partial(wire.encode, lossy=True)
-        if call.key or sent(self.arguments) == call.arguments:
+        if call.key or wire.encode(self.arguments, lossy=True) == call.arguments:
             return []
+        sent = partial(wire.encode, lossy=True)
         pairs = enumerate(zip(self.arguments, wire.decode(call.arguments), strict=True))
         return [n for n, (now, was) in pairs if sent(now) != sent(was)]
 

@@ -7,6 +7,7 @@ from functools import partial, reduce
 from operator import getitem
 from typing import Any, NoReturn
 
+import numpy as np
 from msgspec import msgpack, structs
 
 from grader.scripts.callbacks import Exchange, Ungradable
@@ -105,7 +106,7 @@ class Script:
             self._failed(call, reply)
         if call.in_place:
             self._take_changes(reply.value[1])
-        self._is_look = call.is_look
+        self._is_look = self.tracks and call.is_look
         return self._taken(call, reply)
 
     def _failed(self, call: Call, reply: Reply) -> NoReturn:
@@ -143,8 +144,10 @@ class Script:
 
     def _kept(self, call: Call, value: Any, path: Path) -> Any:
         """Numbers and strings go back by value, and all else as the very object that was made."""
+        if not self.tracks:
+            return value
         is_object = issubclass(type(value), wire.Proxy) or (isinstance(value, tuple) and value)
-        if not (self.tracks and (is_object or sharing.is_mutable(value))):
+        if not (is_object or sharing.is_mutable(value)):
             return value
         link = Link("result", call.number if call.key else len(self.steps), path)
         is_computed = call.operation in _COMPUTING
@@ -161,6 +164,8 @@ class Script:
 
     def _link(self, value: Any) -> Link | None:
         """What goes over in place of a part of an argument, if anything does."""
+        if not self.tracks and type(value) in (np.ndarray, list):
+            return None
         if type(value) is Remote:
             if not self._is_foreign(value):
                 return self._in_script(value.__target__.link)

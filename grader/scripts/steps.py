@@ -25,13 +25,15 @@ class Kind(StrEnum):
     EXCEPTION = "exception"
 
 
-class Call(Struct, frozen=True, array_like=True, omit_defaults=True):
+class Call(Struct, frozen=True, array_like=True, omit_defaults=True, cache_hash=True, gc=False):
     """With no `key` it stands alone: it is made once, and its reply serves every case."""
 
     function: str  # whose code it runs: "mean", "KNN.fit", "tree.py"
     arguments: bytes  # a list, in wire form
     keywords: tuple[str, ...] = ()  # the names of the last arguments
-    operation: str = "call"  # "call", "read" or "run" of `function`, or one of OPERATIONS
+    # One of OPERATIONS, or else of `function` itself: "call", "read" a variable, "run" a program,
+    # or "watch", which is a call that tells which arguments it has changed.
+    operation: str = "call"
     attribute: str = ""  # that is read or set, or is the method that is called
     key: bytes = b""  # a hash of its script, as far as this step
     number: int = 0  # in its script

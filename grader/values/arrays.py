@@ -12,6 +12,8 @@ Array = NDArray[Any]
 
 def as_numbers(value: Any) -> Array | None:
     """The value as a numeric array, or None if it is something else."""
+    if type(value) is np.ndarray:
+        return value if value.dtype.kind in "fiubc" else None
     if isinstance(value, list | tuple):
         if any(isinstance(item, str | bytes) for item in value):
             return None

@@ -18,8 +18,11 @@ _USUAL = set(map(np.dtype, [float, int, bool, complex]))
 
 def conform(got: Any, like: Any, *, any_size: bool = False) -> Any:
     """A copy of `got` in the form of `like`. Raises Mismatch where it cannot take that form."""
+    # The commonest two come first, for speed.
     if type(like) is float and type(got) is float and math.isfinite(got):
         return got
+    if type(like) is type(got) is np.ndarray and like.dtype in _USUAL and got.dtype in _USUAL:
+        return _conform_numbers(got, like, any_size)
     if isinstance(like, Opaque):  # what it is shows only in use
         return like
     if _holds_strings(got):

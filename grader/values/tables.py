@@ -23,11 +23,11 @@ def pandas() -> Any:
 
 
 def is_table(value: Any) -> bool:
-    return is_frame(value) or _is(value, "Series")
+    return "pandas" in sys.modules and (is_frame(value) or _is(value, "Series"))
 
 
 def is_frame(value: Any) -> bool:
-    return _is(value, "DataFrame")
+    return "pandas" in sys.modules and _is(value, "DataFrame")
 
 
 def columns(table: Any) -> list[Any]:

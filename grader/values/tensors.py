@@ -15,7 +15,8 @@ def torch() -> Any:
 
 
 def is_tensor(value: Any) -> bool:
-    return issubclass(type(value), getattr(sys.modules.get("torch"), "Tensor", ()))
+    torch = sys.modules.get("torch")
+    return torch is not None and issubclass(type(value), getattr(torch, "Tensor", ()))
 
 
 def numbers(tensor: Any) -> NDArray[Any]:

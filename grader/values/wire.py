@@ -7,13 +7,12 @@ from collections import Counter
 from collections.abc import Callable, Iterator, KeysView, Mapping, Sequence, ValuesView
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from enum import IntEnum
 from functools import lru_cache
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from msgspec import convert, msgpack
+from msgspec import Struct, convert, msgpack
 
 from grader.values import classes, tables, tensors
 
@@ -21,6 +20,18 @@ _NAMES = "f8 i8 b1 c16 f4 f2 i4 i2 i1 u8 u4 u2 u1 c8".split()  # noqa: SIM905
 _DTYPES = [np.dtype(f"<{name}") for name in _NAMES]
 _CODES = {dtype: code for code, dtype in enumerate(_DTYPES)}
 _WIDEST = {"f": 0, "i": 1, "u": 1, "b": 2, "c": 3}  # for any other size or byte order
+_PLAIN = (
+    np.ndarray,
+    list,
+    tuple,
+    np.generic,
+    Sequence,
+    Mapping,
+    set,
+    frozenset,
+    numbers.Number,
+    date,
+)
 _DEEPEST = 16
 _LONGEST = 100_000  # of an iterator, which may never end
 
@@ -60,21 +71,9 @@ class Proxy:
 Substitution = Callable[[Any], Link | Opaque | None]
 
 
-class _Tag(IntEnum):
-    ARRAY = 1
-    TUPLE = 2
-    OPAQUE = 3
-    RAISED = 4
-    LINK = 5
-    NAMED_TUPLE = 6
-    SET = 7
-    FROZEN_SET = 8
-    DICT = 9
-    COUNTER = 10
-    STRINGS = 11
-    DATE = 12
-    TABLE = 13
-    TENSOR = 14
+# MessagePack's codes for what it has no type of its own.
+_ARRAY, _TUPLE, _NAMED_TUPLE, _SET, _FROZEN_SET, _DICT, _COUNTER = range(1, 8)
+_STRINGS, _DATE, _TABLE, _TENSOR, _OPAQUE, _RAISED, _LINK = range(8, 15)
 
 
 def encode(value: Any, *, lossy: bool = False, instead: Substitution | None = None) -> bytes:
@@ -104,16 +103,15 @@ def opaque(value: Any) -> Opaque:
 
 def is_data(value: Any) -> bool:
     """Whether it crosses as what it is, provided that its parts do."""
-    plain = (Sequence, Mapping, set, frozenset, np.ndarray, np.generic, numbers.Number, date)
     return (
-        isinstance(value, plain)
+        isinstance(value, _PLAIN)
         or value is None
         or tensors.is_tensor(value)
         or tables.is_table(value)
     )
 
 
-class _Packer(NamedTuple):
+class _Packer(Struct):
     lossy: bool
     instead: Substitution | None
 
@@ -128,9 +126,7 @@ class _Packer(NamedTuple):
         if kind is np.ndarray and value.dtype.kind in _WIDEST:
             code = _CODES.get(value.dtype, _WIDEST[value.dtype.kind])
             header = struct.pack(f"<BB{value.ndim}I", code, value.ndim, *value.shape)
-            return msgpack.Ext(
-                int(_Tag.ARRAY), header + value.astype(_DTYPES[code], copy=False).tobytes()
-            )
+            return msgpack.Ext(_ARRAY, header + value.astype(_DTYPES[code], copy=False).tobytes())
         is_open = depth and not issubclass(kind, Proxy)
         if is_open and (packed := self._compound(value, depth - 1)) is not None:
             return packed
@@ -145,30 +141,32 @@ class _Packer(NamedTuple):
 
     def _compound(self, value: Any, depth: int) -> Any:
         """None for what is not plain data."""
+        if type(value) is list:
+            return [v if type(v) is str else self.packed(v, depth) for v in value]
         if isinstance(value, str):
             return "".join(value)  # of a subclass, such as NumPy's
         if isinstance(value, bytes | bytearray):
             return bytes(value)
         if isinstance(value, Sequence):
-            items = [v if type(v) is str else self.packed(v, depth) for v in value]
+            items = self._compound(list(value), depth)
             if not isinstance(value, tuple):
                 return items
             if names := getattr(value, "_fields", None):
-                return _ext(_Tag.NAMED_TUPLE, [type(value).__name__, names, items])
-            return _ext(_Tag.TUPLE, items)
+                return _ext(_NAMED_TUPLE, [type(value).__name__, names, items])
+            return _ext(_TUPLE, items)
         if isinstance(value, Mapping):
             return self._mapping(value, depth)
         if isinstance(value, set | frozenset):
             items = sorted((self.packed(item, depth) for item in value), key=_encoder.encode)
-            return _ext(_Tag.SET if isinstance(value, set) else _Tag.FROZEN_SET, items)
+            return _ext(_SET if isinstance(value, set) else _FROZEN_SET, items)
         if tensors.is_tensor(value):
-            return _ext(_Tag.TENSOR, self._apart(tensors.apart(value)))
+            return _ext(_TENSOR, self._apart(tensors.apart(value)))
         if tables.is_table(value):
-            return _ext(_Tag.TABLE, self._apart(tables.apart(value)))
+            return _ext(_TABLE, self._apart(tables.apart(value)))
         if isinstance(value, date):
-            return _ext(_Tag.DATE, value.isoformat())
+            return _ext(_DATE, value.isoformat())
         if type(value) is np.ndarray and value.dtype.kind == "U":
-            return _ext(_Tag.STRINGS, [value.shape, value.ravel().tolist()])
+            return _ext(_STRINGS, [value.shape, value.ravel().tolist()])
         if self.lossy and isinstance(value, Iterator | KeysView | ValuesView):  # as zip gives
             items = list(islice(value, _LONGEST + 1))
             return self.packed(items, depth + 1) if len(items) <= _LONGEST else None
@@ -179,20 +177,20 @@ class _Packer(NamedTuple):
         if not isinstance(value, Counter) and all(isinstance(key, str) for key in value):
             return {str(key): self.packed(item, depth) for key, item in value.items()}
         pairs = [[self.packed(part, depth) for part in pair] for pair in value.items()]
-        return _ext(_Tag.COUNTER if isinstance(value, Counter) else _Tag.DICT, pairs)
+        return _ext(_COUNTER if isinstance(value, Counter) else _DICT, pairs)
 
     def _apart(self, parts: Any) -> Any:
         return _Packer(self.lossy, None).packed(parts, _DEEPEST)
 
 
-def _ext(tag: _Tag, content: Any) -> msgpack.Ext:
-    return msgpack.Ext(int(tag), _encoder.encode(content))
+def _ext(tag: int, content: Any) -> msgpack.Ext:
+    return msgpack.Ext(tag, _encoder.encode(content))
 
 
 def _tagged(value: Link | Opaque | Raised) -> msgpack.Ext:
     if isinstance(value, Link):
-        return _ext(_Tag.LINK, [value.kind, value.key, encode(value.path)])
-    tag = _Tag.OPAQUE if isinstance(value, Opaque) else _Tag.RAISED
+        return _ext(_LINK, [value.kind, value.key, encode(value.path)])
+    tag = _OPAQUE if isinstance(value, Opaque) else _RAISED
     return _ext(tag, list(vars(value).values()))
 
 
@@ -228,12 +226,12 @@ class _Unpacker:
         self.decode = msgpack.Decoder(ext_hook=self._unpacked).decode
 
     def _unpacked(self, code: int, data: memoryview) -> Any:
-        if code == _Tag.ARRAY:
+        if code == _ARRAY:
             ndim = data[1]
             shape = struct.unpack_from(f"<{ndim}I", data, 2)
             return np.frombuffer(data, _DTYPES[data[0]], offset=2 + 4 * ndim).reshape(shape).copy()
         content = self.decode(data)
-        if code != _Tag.LINK:
+        if code != _LINK:
             return _MAKERS[code](content)
         kind, key, path = convert(content, tuple[str, int | str, bytes])
         link = Link(kind, key, tuple(decode(path)))
@@ -269,18 +267,18 @@ def _date(text: str) -> date:
 
 
 _MAKERS: dict[int, Callable[[Any], Any]] = {
-    _Tag.TUPLE: tuple,
-    _Tag.OPAQUE: _opaque,
-    _Tag.RAISED: lambda content: Raised(*convert(content, tuple[tuple[str, ...], str])),
-    _Tag.NAMED_TUPLE: _named_tuple,
-    _Tag.SET: set,
-    _Tag.FROZEN_SET: frozenset,
-    _Tag.DICT: dict,
-    _Tag.COUNTER: lambda pairs: Counter(dict(pairs)),
-    _Tag.STRINGS: _strings,
-    _Tag.DATE: _date,
-    _Tag.TABLE: tables.together,
-    _Tag.TENSOR: tensors.together,
+    _TUPLE: tuple,
+    _OPAQUE: _opaque,
+    _RAISED: lambda content: Raised(*convert(content, tuple[tuple[str, ...], str])),
+    _NAMED_TUPLE: _named_tuple,
+    _SET: set,
+    _FROZEN_SET: frozenset,
+    _DICT: dict,
+    _COUNTER: lambda pairs: Counter(dict(pairs)),
+    _STRINGS: _strings,
+    _DATE: _date,
+    _TABLE: tables.together,
+    _TENSOR: tensors.together,
 }
 _encoder = msgpack.Encoder()
 _unpacker = _Unpacker(None)

@@ -36,6 +36,7 @@ from grader.values import wire
 
 _PROVIDED = "_provided"
 _NOTES = 3
+_NONE: dict[str, str] = {}
 _TROUBLES = 20
 _called: msgpack.Decoder[Called | Asks] = msgpack.Decoder(Called | Asks)
 _progress: msgpack.Decoder[Reached | Loaded | Asks] = msgpack.Decoder(Reached | Loaded | Asks)
@@ -124,10 +125,12 @@ class PythonRunner:
     def reply(self, call: Call, message: bytes) -> Reply | Call:
         if isinstance(called := _called.decode(message), Asks):
             return called.call
-        forbidden = {name: self._place(line) for name, line in called.forbidden.items()}
+        lines = called.forbidden
+        forbidden = {name: self._place(line) for name, line in lines.items()} if lines else _NONE
         if called.outcome == "returned":
             value, facts = wire.decode(called.value), (called.changed, called.from_numpy)
-            _require_shape(call, value)
+            if call.key:
+                _require_shape(call, value)
             return Reply(value, None, "", called.printed, called.value, *facts, None, forbidden)
         failure, text = self._failure(call, called.outcome, called.trouble or Trouble(""))
         return Reply(None, failure, text, called.printed, raised=called.raised, forbidden=forbidden)

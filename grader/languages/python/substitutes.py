@@ -29,7 +29,8 @@ class Substitutes:
         self.variables = {n for n, s in load.substituted.items() if s.kind is Kind.VARIABLE}
         self.callables = load.substituted.keys() - self.variables
         self._load, self._ask, self._ask_once = load, ask, lru_cache(maxsize=2**14)(ask)
-        self.begin()
+        if load.substituted:
+            self.begin()
 
     def begin(self) -> None:
         """Start a new script, which lets go of the last one's objects."""

@@ -33,18 +33,21 @@ from grader.scripts.interpreter import Interpreter
 from grader.scripts.steps import Answer, Call
 from grader.values import wire
 
+# Made on import, so in the server, and not again for each student.
+_loads = msgpack.Decoder(Load)
+_requests: msgpack.Decoder[Calls | Answered] = msgpack.Decoder(Calls | Answered)
+
 
 class _Connection:
     def __init__(self) -> None:
         self.requests, self._answers = frames.claim_pipes()
         self._encode, self._lock = msgpack.Encoder().encode, threading.RLock()
-        self._decode = msgpack.Decoder(Calls | Answered).decode
 
     def send(self, message: Reached | Loaded | Called | Asks) -> None:
         frames.write(self._answers, self._encode(message))
 
     def receive(self) -> Any:
-        return self._decode(frames.read(self.requests))
+        return _requests.decode(frames.read(self.requests))
 
     def ask(self, call: Call, answer: Answer | None, back: Answer | None = None) -> Answered:
         with self._lock:
@@ -61,7 +64,7 @@ class _Connection:
 
 def main() -> None:
     grader = _Connection()
-    load = msgpack.decode(frames.read(grader.requests), type=Load)
+    load = _loads.decode(frames.read(grader.requests))
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     warnings.simplefilter("ignore")
     conditions.establish(load.readable, load.listable)
@@ -102,8 +105,9 @@ def _unloadable(names: list[str]) -> list[Trouble]:
 def _step(interpreter: Interpreter, call: Call, answer: Answer, modules: Modules) -> Called:
     try:
         done = interpreter.perform(call, answer)
+        changed = done.changed(call) if call.operation == "watch" else []
         from_numpy = type(done.value).__module__ == "numpy"
-        return Called("returned", done.encoded, "", None, done.changed(call), from_numpy)
+        return Called("returned", done.encoded, "", None, changed, from_numpy)
     except Missing:
         return Called("missing")
     except MemoryError:
