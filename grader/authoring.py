@@ -23,6 +23,7 @@ class CheckOptions(Struct, frozen=True):
     any_size: bool
     in_place: bool = False
     random: bool = False
+    exact: bool = False
 
 
 def check(
@@ -35,6 +36,7 @@ def check(
     any_size: bool = False,
     in_place: bool = False,
     random: bool = False,
+    exact: bool = False,
 ) -> Callable[[F], F]:
     """Mark a pytest test as a check of a question. Its docstring is its title."""
     if not isinstance(question, str):
@@ -43,7 +45,9 @@ def check(
         raise ValueError(f"weight={weight} must be 0 or more")
     if hidden and public:
         raise ValueError("a check cannot be both hidden and public")
-    options = CheckOptions(question, weight, hidden, public, ties, any_size, in_place, random)
+    options = CheckOptions(
+        question, weight, hidden, public, ties, any_size, in_place, random, exact
+    )
 
     def mark(test: F) -> F:
         vars(test)["grader_options"] = options

@@ -14,8 +14,9 @@ from grader.scripts.callbacks import Ungradable
 from grader.scripts.chance import Chance
 from grader.scripts.script import KindOf, NeedsScript, Script, Side, result_of
 from grader.scripts.steps import Ask, Call
+from grader.text import shortened
 from grader.values import wire
-from grader.values.compare import SAME, accepts, difference
+from grader.values.compare import SAME, accepts, difference, same
 from grader.values.mismatch import Comparison, Mismatch
 from grader.values.wire import Raised
 
@@ -85,11 +86,20 @@ class CaseRun:
             return (not message and self._unlike_the_reference()) or self._of_all(message)
         if isinstance(error, _OF_FORM) and student.doubts:
             number, doubt = student.doubts.popitem()
-            if doubt:
-                return student.failure_at(number, mismatch=doubt, returned=True)
-            cause = f"{type(error).__name__}: {error}"
-            return self._of_all(f"What this leaves is not in the form that is asked for ({cause}).")
+            return student.failure_at(number, mismatch=doubt, returned=True)
+        if isinstance(error, _OF_FORM) and self._is_due_to_an_answer():
+            cause = shortened(f"{type(error).__name__}: {error}".partition("\n")[0], 200)
+            return self._of_all(f"The check cannot go on with what this gives ({cause}).")
         return None
+
+    def _is_due_to_an_answer(self) -> bool:
+        """The check has passed on the reference's answers. Calls that stand alone are left out,
+        since another check of the same function usually settles whose fault it is."""
+        student, options = self.student, self._options
+        if options.ties or options.any_size or not (self._seed or options.exact):
+            return False
+        pairs = ((student.steps[number][1], model) for number, model in student.models.items())
+        return options.exact or any(not same(reply.value, model.value) for reply, model in pairs)
 
     def _should_raise(self, number: int) -> str:
         model = self.student.models.get(number)

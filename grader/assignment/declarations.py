@@ -16,6 +16,11 @@ from grader.languages.sources import Function
 from grader.scripts.steps import Kind
 from grader.text import CODE_ENCODING, decode
 
+_USUAL_IMPORTS = {
+    "numpy": "import numpy as np",
+    "pandas": "import pandas as pd",
+    "torch": "import torch",
+}
 _Block = ast.FunctionDef | ast.ClassDef
 
 
@@ -83,7 +88,8 @@ def _stub(body: list[ast.stmt], name: str, value: Any, config: Config) -> str:
     errors = [s.name for s in excerpts.needed(body, [name]) if _is_exception(s)]  # type: ignore[attr-defined]
     emptied = [_emptied(s, config.names) if isinstance(s, _Block) else s for s in body]
     shown = [s for s in emptied if not _is_computed(s)]
-    head = ["import numpy as np"] * ("numpy" in packages.importable(tuple(config.packages)))
+    allowed = packages.importable(tuple(config.packages))
+    head = [line for name, line in _USUAL_IMPORTS.items() if name in allowed]
     return "\n".join([*head, excerpts.text_of(excerpts.needed(shown, [name, *errors]))])
 
 

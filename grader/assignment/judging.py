@@ -1,5 +1,6 @@
 """The student's side of a case: each answer is put into the form of the reference's."""
 
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -30,9 +31,7 @@ class Failure:
     calls: list[tuple[Call, Reply]] = field(default_factory=list)  # of a script, all up to it
     message: str = ""  # the author's words
     mismatch: Mismatch | None = None
-    returned: bool = (
-        False  # the mismatch is in what the last call returned, not in one made from it
-    )
+    returned: bool = False  # the mismatch is in the last call's result, not in a value made from it
     output: int | None = None  # and, of several outputs, in this one
     argument: Link | None = None  # or the mismatch is in what was left in this
     file: str = ""  # of a program's, that the check last read
@@ -75,7 +74,8 @@ class Judged(Script):
         self.models: dict[int, Model] = {}
         self.errors: dict[int, Exception] = {}  # by step, as raised in the check
         # Steps whose answers were let through in another form, so that the check may break.
-        self.doubts: dict[int, Mismatch | None] = {}
+        self.doubts: dict[int, Mismatch] = {}
+        self.most_steps = sys.maxsize
         self.unused: list[Callable[[], NoReturn]] = []  # refusals of the last step's misfits
         self._options, self._model_for = options, model_for
 
@@ -104,11 +104,13 @@ class Judged(Script):
         number, model, self.unused = len(self.steps) - 1, self._model(call), []
         got = result_of(call, reply.value)
         like = result_of(call, model.value) if model else None
-        if call.operation == "run" or (call.in_place and model and _leaves_other(reply, model)):
-            self.doubts[number] = None
-        if call.operation == "run" or isinstance(like, Raised | None):
+        if number >= self.most_steps:
+            text = f"This goes on for more than {self.most_steps} steps. Does it ever end?"
+            self._fail(self.failure_at(number, Status.OUT_OF_TIME, message=text), text)
+        if call.operation == "run" or isinstance(like, Raised | None) or self._options.exact:
             value = super()._taken(call, reply)
         else:
+            self._take_changes(call, reply)
             value = self._formed(call, got, like, ())
         self.values[number] = value
         return value
@@ -122,8 +124,10 @@ class Judged(Script):
         """`trail` has each container of the reference's that holds this part, and its key there."""
         __tracebackhide__ = True
         number, path = len(self.steps) - 1, tuple(key for _, key in trail)
-        if isinstance(got, Link) and (got.kind == "argument" or isinstance(like, Link | Opaque)):
-            return self._shared[got]
+        if isinstance(got, Link):
+            held = self._shared[got]
+            if type(held) is not Remote or isinstance(like, Link | Opaque):
+                return held
         if isinstance(like, Link):
             like = self._held(like)
         try:
@@ -134,11 +138,10 @@ class Judged(Script):
                 classes = got.classes if isinstance(got, Opaque) else ()
                 return self._remote(call, Opaque(like.type_name, classes), path)
             value = self._parts(call, got, like, trail)
-        except Mismatch as mismatch:
+        except Mismatch as error:
             output = path[0] if trail and isinstance(trail[0][0], tuple) else None
-            refuse = partial(
-                self._refuse, number, _placed(mismatch, trail[output is not None :]), output
-            )
+            mismatch = _placed(error, trail if output is None else trail[1:])
+            refuse = partial(self._refuse, number, mismatch, output)
             if not (call.key or (trail and self._options.weight)):
                 refuse()
             self.unused.append(refuse)
@@ -175,7 +178,7 @@ class Judged(Script):
         with suppress(KeyError):
             if type(held := self._shared[link]) is Remote:
                 return held.__target__.kind
-            if link.kind == "argument":
+            if not issubclass(type(held), wire.Proxy):
                 return held
         return Opaque("")
 
@@ -195,10 +198,6 @@ class Judged(Script):
         __tracebackhide__ = True
         self.failure = self.failure or failure
         raise AssertionError(message) from None
-
-
-def _leaves_other(reply: Reply, model: Model) -> bool:
-    return isinstance(model.value, tuple) and reply.value[1] != model.value[1]
 
 
 def _is_single(value: Any) -> bool:

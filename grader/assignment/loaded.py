@@ -35,6 +35,8 @@ class LoadedAssignment:
         recorded, kind_of = Recorded(self.suite, case, private), self.suite.kinds.get
         sides = ask, recorded.reference, recorded.model_for
         run = CaseRun(check.options, kind_of, *sides, case.seed, salt)
+        if case.seed:  # `list()` of an endless generator would otherwise be the grader's failure
+            run.student.most_steps = 1000 + 20 * len(case.student)
         return run.run(self.bodies[check.id], case.values)
 
 

@@ -97,7 +97,8 @@ def handout(
         if left_out := built.left_out():
             print(
                 f"Left out, since graded cases are never handed out: {listed(left_out)}. Draw "
-                "their inputs with a strategy, or from np.random with no seed of your own."
+                "their inputs with a strategy, or from np.random with no seed of your own. A "
+                "check of a variable needs weight=0."
             )
         print(f"No public check judges the values of {listed(names)}. The self-check says so.")
 

@@ -17,6 +17,7 @@ from grader.assignment.drawing import draw
 from grader.assignment.reference import STARTER
 from grader.authoring import CheckOptions, options_of
 from grader.errors import InputError
+from grader.freezing.blind_spots import unseen_by
 from grader.freezing.recording import NOTE, Recorder
 from grader.text import shortened
 from grader.values import wire
@@ -92,8 +93,12 @@ class Collector:
             _refuse(item, "must take the argument `student`")
         if "data_file" in inspect.signature(test).parameters:
             _refuse(item, "takes `data_file`. Read it in a fixture, and take what that returns")
-        if capturing := {"capsys", "capfd"} & {*item.fixturenames}:
-            _refuse(item, f"takes `{capturing.pop()}`. To judge what is printed, ask for a program")
+        if unseen := unseen_by(test):
+            _refuse(
+                item,
+                f"counts on {unseen}, and a check cannot see that. Judge a value that is "
+                "returned, or ask for a program",
+            )
         if self._public and not options.public:
             return True
         check = self._recorder.add(item.path.stem, test, options)

@@ -20,10 +20,12 @@ from grader.assignment.suite import Case, Check, Suite
 from grader.authoring import CheckOptions
 from grader.errors import InputError
 from grader.files import files_in
+from grader.freezing.blind_spots import require_no_look_back
 from grader.scripts.script import NeedsScript
 from grader.scripts.steps import Answer, Ask, Call, Kind, Reply, answer_in
 from grader.text import shortened
 from grader.values.compare import same
+from grader.values.wire import Opaque
 
 NOTE = "Note: "  # begins those that we add to an error, as Hypothesis adds its own
 Steps = list[tuple[Call, Reply]]
@@ -131,14 +133,17 @@ class Recorder:
 
         first, is_random = play(self.private, b""), check.options.random
         second = play(self.private, b"") if is_random else play(self._twin, b"again")
-        pairs = [*zip(first.student, second.student, strict=False)]
-        pairs += zip(first.reference, second.reference, strict=False)
-        varying = [call for (call, one), (_, other) in pairs if not _agree(one, other)]
         # Reading a model's random first weights, to set them or to see their shapes, is harmless.
-        if not (is_random or first.error or second.error) and any(c.is_look for c in varying[:1]):
+        sides = [(first.student, second.student), (first.reference, second.reference)]
+        varying = [call for side in sides for call in _first_to_vary(*side)]
+        if (
+            varying
+            and all(c.is_look for c in varying)
+            and not (is_random or first.error or second.error)
+        ):
             check.options = structs.replace(check.options, random=True)
             return self._as_script(check, values, seed)
-        for (call, reply), (repeat, again) in pairs:
+        for (call, reply), (repeat, again) in (p for s in sides for p in zip(*s, strict=False)):
             if (call.function, call.arguments) != (repeat.function, repeat.arguments):
                 self._refuse(
                     check,
@@ -168,6 +173,8 @@ class Recorder:
         run = CaseRun(check.options, self.private.kind_of, student, reference, None, seed, salt)
         run.student.tracks = run.reference.tracks = True
         run.student.on_name = note
+        if not check.options.in_place:
+            run.student.on_arguments = require_no_look_back
         error: BaseException | None = None
         try:
             run.play(self.bodies[check.id], values)
@@ -219,11 +226,12 @@ class Recorder:
             if not str(error):
                 last = shortened(" ".join(repr(reply.value).split()), 300)
                 error.add_note(f"{NOTE}its last answer, of {call.function}, was {last}")
-            has_effects = any(r.changed or (r.value is None and not r.failure) for r in replies)
-            if has_effects and not check.options.in_place:
+            if not check.options.in_place and (call.key or any(r.changed for r in replies)):
                 error.add_note(
-                    f"{NOTE}each call gets a copy of its arguments, unless in_place=True."
+                    f"{NOTE}changes to arguments and attributes come back only with in_place=True."
                 )
+            if any(isinstance(reply.value, Opaque) for reply in replies):
+                error.add_note(f"{NOTE}`type` and `hash` of an object see only its handle.")
         raise error
 
     def _require_known(self, name: str) -> None:
@@ -251,9 +259,7 @@ class Recorder:
         labels = {*played.names, *(call.function for call, _ in played.student)}
         labels |= {f"{label}.__init__" for label in labels}
         used = [name for name in self._config.names if name in labels]
-        if not any(
-            name in question.names for name in used
-        ):  # it may reach a method through another
+        if not {*used} & {*question.names}:  # it may reach a method through another
             used += [name for name in question.names if self._top(name) in labels]
         return used
 
@@ -266,6 +272,16 @@ class Recorder:
 
     def _refuse(self, check: Check, why: str) -> NoReturn:
         raise InputError(f"{self.private.folder / check.module}.py: {check.name} {why}.")
+
+
+def _first_to_vary(steps: Steps, repeated: Steps) -> list[Call]:
+    """The first step, if any, whose answer differs though all its arguments so far have not."""
+    for (call, reply), (repeat, again) in zip(steps, repeated, strict=False):
+        if call.arguments != repeat.arguments:
+            break
+        if not _agree(reply, again):
+            return [call]
+    return []
 
 
 def _agree(one: Reply, other: Reply) -> bool:

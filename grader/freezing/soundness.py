@@ -42,6 +42,8 @@ def python_only(suite: Suite) -> str:
             kind = _PLURALS.get(function.kind, f"{function.kind}s")
             return f"{kind} such as {function.top} are graded only in Python"
     for check in suite.checks:
+        if check.options.exact:
+            return f"{check.name} is exact, and Octave's values have other types"
         for index in sorted({index for case in check.cases for index in case.student}):
             call = suite.calls[index]
             function = suite.functions.get(call.function, Function(name="", parameters=[]))

@@ -84,7 +84,9 @@ def _chosen(
     depths, folders = _depths(sources), _fullest_folders(claims, assignment, sources)
     defined_in: dict[str, str] = {}
     passed_over: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for name, rivals in claims.items():
+    for name in claims:
+        if not (rivals := _not_borrowed(name, claims, folders, sources)):
+            continue
         defined_in[name] = chosen = _best(name, assignment, rivals, depths, folders)
         for rival in rivals.values():
             own = not any(s.definitions[name].is_indirect for s in (rival, rivals[chosen]))
@@ -125,8 +127,8 @@ def _fullest_folders(
 ) -> set[str]:
     """Those that hold most of what is asked for, as one exercise of a whole repository does.
 
-    A folder above one counts too if it has a file named for the assignment or for a function,
-    since what lies below such a file is a helper or an old copy.
+    A folder above one counts too if it holds half as much, or a file named for the assignment,
+    since what lies below it is then a helper or an old copy.
     """
     counts = Counter(
         folder
@@ -135,8 +137,42 @@ def _fullest_folders(
     )
     fullest = {folder for folder in counts if counts[folder] == max(counts.values())}
     above = {str(parent) for folder in fullest for parent in PurePosixPath(folder).parents}
-    named = [p for name in claims for p in claims[name] if _is_asked_for(p, name, assignment)]
-    return fullest | {posixpath.dirname(p) for p in named if str(PurePosixPath(p).parent) in above}
+    named = {
+        posixpath.dirname(p) for c in claims.values() for p in c if _is_asked_for(p, "", assignment)
+    }
+    large = {folder for folder in counts if 2 * counts[folder] >= max(counts.values())}
+    return fullest | {folder for folder in named | large if (folder or ".") in above}
+
+
+def _not_borrowed(
+    name: str, claims: dict[str, dict[str, Source]], folders: set[str], sources: dict[str, Source]
+) -> dict[str, Source]:
+    """A stub among their work is not attempted, whatever the exercise beside it has."""
+    worked = {(posixpath.dirname(p), s.language) for c in claims.values() for p, s in c.items()}
+    homes = {
+        (posixpath.dirname(p), s.language) for p, s in sources.items() if name in s.definitions
+    }
+    own = {home for home in homes & worked if home[0] in folders}
+
+    def is_beside(path: str, folder: str) -> bool:
+        here, there = PurePosixPath(path).parent, PurePosixPath(folder)
+        return not (here.is_relative_to(there) or there.is_relative_to(here))
+
+    return {
+        path: source
+        for path, source in claims[name].items()
+        if posixpath.dirname(path) in folders
+        or not any(
+            language == source.language
+            and is_beside(path, folder)
+            and not _is_claimed(claims[name], folder)
+            for folder, language in own
+        )
+    }
+
+
+def _is_claimed(claims: Collection[str], folder: str) -> bool:
+    return any(posixpath.dirname(path) == folder for path in claims)
 
 
 def _is_asked_for(path: str, name: str, assignment: str) -> bool:

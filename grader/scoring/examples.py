@@ -108,7 +108,11 @@ def _got(call: Call, reply: Reply, shown: "_Values", file: str, *, is_needed: bo
         return [Part(Role.GOT, f"{name}: {shortened(repr(text), 400)}")]
     if call.operation == "backward":
         return []
-    if call.key and not is_needed and isinstance(value, Link | Opaque | None):
+    if (
+        call.key
+        and not (is_needed or call.operation == "read")
+        and isinstance(value, Link | Opaque | None)
+    ):
         return []
     return [Part(Role.GOT, shown.text(value))]
 
@@ -123,7 +127,9 @@ def result_text(reply: Reply, syntax: Syntax) -> str:
 
 def _reason(failure: Failure, last: Reply, argument: str) -> str:
     if failure.status is not Status.WRONG:
-        return failure.message if failure.status is Status.RAISED else last.message
+        return (
+            failure.message if failure.status is Status.RAISED else failure.message or last.message
+        )
     mismatch, comparison, sentences = failure.mismatch, failure.comparison, [failure.message]
     value = (
         "result" if failure.returned else f"argument {argument}" if argument else "compared value"

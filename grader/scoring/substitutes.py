@@ -65,7 +65,9 @@ def by_script(reference: Student, names: Collection[str]) -> Substitute:
     are. None may lead to another of the reference's names, to its code, or to a pickle."""
 
     def vetted(link: Link) -> Link:
-        if link.kind in ("object", "returned") or (link.kind == "name" and link.key not in names):
+        if link.kind in ("object", "returned", "inside") or (
+            link.kind == "name" and link.key not in names
+        ):
             raise ValueError("not one of the substitutes")
         return link
 

@@ -19,7 +19,7 @@ from grader.languages.sources import Code, Function
 from grader.scripts.script import result_of
 from grader.scripts.steps import BUILT_IN, COMPARISONS, SYMBOLS, Call, Reply
 from grader.text import shortened
-from grader.values import classes, sharing, tables, tensors, wire
+from grader.values import classes, sharing, sparse, tables, tensors, wire
 from grader.values.mismatch import describe
 from grader.values.wire import Link, Opaque
 
@@ -36,6 +36,8 @@ _FORMS = {
     "setattr": "{0}.{attribute} = {2}",
     "isinstance": "isinstance({0}, {1})",
     "array": "np.asarray({0})",
+    "copy": "copy.copy({0})",
+    "deepcopy": "copy.deepcopy({0})",
     "assign": "{0}[:] = {1}",
     "backward": "{0}.backward({1})",
 }
@@ -100,6 +102,9 @@ class Transcript:
         if call.in_place and call.operation in ("call", "apply"):
             values = [self._named(call, position, value) for position, value in enumerate(values)]
         texts = [self._text(value) for value in values]
+        if call.operation == "assign" and tensors.is_tensor(values[1]):
+            gradient = f"; {texts[0]}.grad = {self._text(values[1].grad)}"
+            return f"{texts[0]}.data = {self._text(values[1].detach())}{gradient}"
         if call.operation in _FORMS:
             return _FORMS[call.operation].format(*texts, attribute=call.attribute)
         by_position, by_name = call.split(texts)
@@ -135,8 +140,8 @@ class Transcript:
             return Code(link.key if self._syntax is python else f"@{link.key}")
         if link.kind in ("callback", "object"):
             return Code(self._handed_over(link))
-        if link.kind == "returned":
-            return Code("<an object that a callback was given>")
+        if link.kind in ("returned", "inside"):
+            return Code("<a part of an object that was handed over>")
         if link.kind == "argument":
             name = self._names.get(("argument", link.key, link.path[0]), "...")
             return Code(self._syntax.show_part(name, link.path[1:], 1))
@@ -197,7 +202,9 @@ def is_small(value: Any, room: float) -> bool:
         item = waiting.pop()
         if issubclass(type(item), wire.Proxy):
             return False
-        if isinstance(item, np.ndarray) or tensors.is_tensor(item) or tables.is_table(item):
+        if sparse.is_sparse(item):
+            room -= math.prod(item.shape)
+        elif isinstance(item, np.ndarray) or tensors.is_tensor(item) or tables.is_table(item):
             # An empty one may still have any number of rows.
             room -= math.prod(max(length, 1) for length in item.shape)
             if room >= 0 and (

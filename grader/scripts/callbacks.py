@@ -37,6 +37,7 @@ class Exchange:
 
     def __init__(self, *, is_the_check: bool) -> None:
         self.objects: list[Any] = []  # that this side has handed over
+        self.parts: list[Any] = []  # the arrays and tensors inside those that were pickled
         self.other: Answer | None = None  # the way to the other side, while it is listening
         self.refusal: Ungradable | None = None
         self._is_the_check = is_the_check
@@ -68,10 +69,11 @@ class Exchange:
         if link.key not in self._received:
             is_pickled = link.kind == "object" and not self._is_the_check
             try:
-                value = self._unpickler.load() if is_pickled else _Callback(self)
+                value, parts = self._unpickler.load() if is_pickled else (_Callback(self), [])
             except (ImportError, pickle.UnpicklingError) as error:
                 raise Unreadable(error) from None
             self._received[link.key] = value
+            self.parts += parts
             if not is_pickled:
                 self._links[id(value)] = Link("returned", link.key)
         return self._received[link.key]
@@ -139,12 +141,13 @@ class Exchange:
         if _is_own(value):
             return False
         try:
-            _LibraryPickler(io.BytesIO()).dump(value)
+            (trial := _LibraryPickler()).dump(value)
         except Exception as error:
             if callable(value):
                 return False
             raise Ungradable(f"a {type(value).__name__} cannot be handed over: {error}") from None
-        self._pickler.dump(value)
+        self._pickler.dump((value, trial.parts))
+        self.parts += trial.parts
         return True
 
 
@@ -179,7 +182,16 @@ class _Callback(wire.Proxy):
 
 
 class _LibraryPickler(pickle.Pickler):
+    """Finds whether a value can be pickled, and the arrays and tensors that it holds."""
+
+    def __init__(self) -> None:
+        super().__init__(io.BytesIO())
+        self.parts: list[Any] = []
+
     def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, np.ndarray) or tensors.is_tensor(value):
+            self.parts.append(value)
+            return int, ()
         if _is_own(value):
             raise TypeError("it holds a function or an object of the check's own")
         return NotImplemented
@@ -217,5 +229,7 @@ def _is_own(value: Any) -> bool:
         return True
     if inspect.ismethod(value):
         return _is_own(value.__self__)
-    is_named = inspect.isfunction(value) or inspect.isclass(value)
+    if inspect.isbuiltin(value) and sharing.is_mutable(value.__self__):  # as `seen.append` is
+        return True
+    is_named = inspect.isclass(value) or (callable(value) and hasattr(value, "__code__"))
     return not classes.is_library((value if is_named else type(value)).__module__)

@@ -45,9 +45,8 @@ class Interpreter:
             arguments = interned(wire.decode(call.arguments))
             value, is_instance = self._value(call, arguments)
             if self._exact:
-                return Done(
-                    arguments, value, _encoded(wire.opaque(value) if is_instance else value)
-                )
+                kept = wire.opaque(value) if is_instance else value
+                return Done(arguments, value, _encoded(kept, {}))
             return Done(arguments, value, wire.encode(value, lossy=True))
         if not (call.number and self._script):
             self._script = _Objects(call.key, self._find)
@@ -92,6 +91,10 @@ class _Objects:
         for path in sharing.paths_in(call.arguments) if call.in_place else ():
             link = Link("argument", call.number, path)
             self._shared.add(self._follow(link), link, is_watched=True)
+        parts, self._exchange.parts = self._exchange.parts, []
+        self._made["inside", call.number] = parts
+        for number, part in enumerate(parts if call.in_place else ()):
+            self._shared.add(part, Link("inside", call.number, (number,)), is_watched=True)
         return arguments
 
     def outcome(self, call: Call, value: Any, is_instance: bool) -> bytes:
@@ -101,13 +104,15 @@ class _Objects:
         elif is_instance or _is_object(value):
             self._links[id(value)] = Link("result", call.number)
             value = wire.opaque(value)
+        elif call.in_place and call.is_look and sharing.is_mutable(value):
+            self._shared.add(value, Link("result", call.number), is_watched=True)
         if not call.in_place:
-            return _encoded(value)
+            return _encoded(value, self._links)
         changes = {
             (link.kind, link.key, *link.path): self._shared.encoded(changed)
             for link, changed, _ in self._shared.changes()
         }
-        return _encoded((value, changes))
+        return _encoded((value, changes), self._links)
 
     def _follow(self, link: Link) -> Any:
         if link.kind == "name":
@@ -125,14 +130,18 @@ def _is_object(value: Any) -> bool:
     """Whether there is more to it than an array or a list could hold."""
     if issubclass(type(value), wire.Proxy):
         return True
+    if isinstance(value, set | frozenset):  # no path leads to an object in a set
+        return any(map(_is_object, value))
+    if isinstance(value, dict):  # SciPy's results, and others, have attributes too
+        return hasattr(type(value), "__getattr__")
     if type(value) in (Link, Opaque) or wire.is_data(value):
         return False
     is_active = callable(value) or isinstance(value, Iterator)
     return is_active or not classes.is_library(type(value).__module__)
 
 
-def _encoded(value: Any) -> bytes:
+def _encoded(value: Any, known: dict[int, Link]) -> bytes:
     def instead(part: Any) -> Link | Opaque | None:
-        return wire.opaque(part) if _is_object(part) else wire.links(part)
+        return known.get(id(part)) or (wire.opaque(part) if _is_object(part) else wire.links(part))
 
     return wire.encode(value, lossy=True, instead=instead)

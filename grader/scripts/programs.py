@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-_STREAMS = {"stdin": "r", "stdout": "w", "stderr": "w"}
+_STREAMS = {"stdin": "r", "stdout": "a", "stderr": "a"}
 
 
 def run(

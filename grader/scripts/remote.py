@@ -62,6 +62,12 @@ class Remote(wire.Proxy):
     def __array__(self, *_: object, **__: object) -> Any:
         return _step(self, "array", "__array__", (self,))
 
+    def __copy__(self) -> Any:
+        return _step(self, "copy", "", (self,))
+
+    def __deepcopy__(self, _: object) -> Any:
+        return _step(self, "deepcopy", "", (self,))
+
     __hash__ = object.__hash__
 
 

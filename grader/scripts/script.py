@@ -38,6 +38,7 @@ class Script:
         self.tracks = bool(seed)  # where each part of a result came from, in case it goes back
         self.looked_at = ""  # the file of a program's that was last read, if not what it printed
         self.on_name: Callable[[str], object] = id  # is told each name that is used
+        self.on_arguments: Callable[[list[Any]], object] = id  # and those of each step
         self._ask, self._kind_of, self._key, self._in_place = ask, kind_of, seed, in_place
         self._shared, self._is_waiting, self._is_look = Shared(), False, False
         self._inputs: dict[Link, Any] = {}  # the tensors among the arguments that want a gradient
@@ -91,6 +92,7 @@ class Script:
         elif operation != "call":
             raise NeedsScript
         values = [*arguments, *by_name.values()] if by_name else list(arguments)
+        self.on_arguments(values)
         encoded = wire.encode(values, instead=self._link)
         call = Call(function, encoded, tuple(by_name or ()), operation, attribute)
         if self._key:
@@ -104,8 +106,6 @@ class Script:
         self.steps.append((call, reply))
         if reply.failure:
             self._failed(call, reply)
-        if call.in_place:
-            self._take_changes(reply.value[1])
         self._is_look = self.tracks and call.is_look
         return self._taken(call, reply)
 
@@ -115,10 +115,10 @@ class Script:
 
     def _taken(self, call: Call, reply: Reply) -> Any:
         """The value that the check gets."""
+        self._take_changes(call, reply)
         # A copy, since the reply is kept for feedback. Octave's come with no encoding.
-        result = result_of(
-            call, wire.decode(reply.encoded) if reply.encoded else deepcopy(reply.value)
-        )
+        value = wire.decode(reply.encoded) if reply.encoded else deepcopy(reply.value)
+        result = result_of(call, value)
         return self._with_remotes(call, result, ()) if self.tracks else result
 
     def _with_remotes(self, call: Call, value: Any, path: Path) -> Any:
@@ -199,12 +199,14 @@ class Script:
                 self._inputs[link] = part
             if self._in_place:
                 self._shared.add(part, link, is_watched=True)
+        parts, self.given.parts = self.given.parts, []
+        for number, part in enumerate(parts if self._in_place else ()):
+            self._shared.add(part, Link("inside", call.number, (number,)), is_watched=True)
 
     def _send_changes(self) -> None:
         # Copies, which go over by value, where the objects themselves would go as links.
-        for link, value, keys in [
-            (at, sharing.copied(v), k) for at, v, k in self._shared.changes()
-        ]:
+        changes = [(link, sharing.copied(v), keys) for link, v, keys in self._shared.changes()]
+        for link, value, keys in changes:
             step, remote = partial(self.step, self._function_at(link)), self._at(link)
             if not isinstance(value, dict):
                 step("assign", (remote, value))
@@ -215,12 +217,13 @@ class Script:
                     step("delitem", (remote, key))
         self._shared.forget_unused()
 
-    def _take_changes(self, changes: dict[Path, bytes]) -> None:
-        for (kind, key, *path), encoded in changes.items():
-            changed = wire.decode(encoded, self._shared.__getitem__)
-            sharing.assign(self._shared[Link(kind, key, tuple(path))], changed)
-        if changes:
-            self._shared.settle()
+    def _take_changes(self, call: Call, reply: Reply) -> None:
+        if not (call.in_place and reply.value[1]):
+            return
+        for (kind, key, *path), encoded in reply.value[1].items():
+            if sharing.is_mutable(held := self._shared[Link(kind, key, tuple(path))]):
+                sharing.assign(held, wire.decode(encoded, self._shared.__getitem__))
+        self._shared.settle()
 
     def _at(self, link: Link) -> Remote:
         return Remote(Target(link, ""), self)

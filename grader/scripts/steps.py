@@ -1,6 +1,7 @@
 """One step of a script, and what it comes to."""
 
 import builtins
+import copy
 import operator
 from collections.abc import Callable
 from enum import StrEnum
@@ -121,6 +122,8 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     },
     "apply": operator.call,
     "array": np.asarray,
+    "copy": copy.copy,
+    "deepcopy": copy.deepcopy,
     "assign": sharing.assign,
     "backward": gradients.backward,
 }

@@ -1,13 +1,15 @@
 """Values as arrays of numbers, whatever holds them."""
 
+import math
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from grader.values import tables, tensors
+from grader.values import sparse, tables, tensors
 
 Array = NDArray[Any]
+_DENSE_ENTRIES = 2**24
 
 
 def as_numbers(value: Any) -> Array | None:
@@ -21,6 +23,8 @@ def as_numbers(value: Any) -> Array | None:
             return _stacked([as_numbers(item) for item in value])
     elif tensors.is_tensor(value):
         return tensors.numbers(value)
+    elif sparse.is_sparse(value) and math.prod(value.shape) <= _DENSE_ENTRIES:
+        value = value.toarray()
     elif tables.is_table(value):
         value = value.to_numpy()
     elif not isinstance(value, np.ndarray | np.generic | float | int):

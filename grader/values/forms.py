@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from grader.text import counted
-from grader.values import tables, tensors
+from grader.values import sparse, tables, tensors
 from grader.values.arrays import Array, as_numbers
 from grader.values.mismatch import Mismatch, describe, first_of, inside, instead, some
-from grader.values.wire import Opaque
+from grader.values.wire import Link, Opaque
 
 _USUAL = set(map(np.dtype, [float, int, bool, complex]))
 
@@ -23,9 +23,12 @@ def conform(got: Any, like: Any, *, any_size: bool = False) -> Any:
         return got
     if type(like) is type(got) is np.ndarray and like.dtype in _USUAL and got.dtype in _USUAL:
         return _conform_numbers(got, like, any_size)
-    if isinstance(like, Opaque):  # what it is shows only in use
+    if isinstance(like, Link | Opaque):  # what it is shows only in use
         return like
-    if _holds_strings(got):
+    if sparse.is_sparse(like):
+        return type(like)(conform(got, like.toarray(), any_size=any_size))
+    is_series = tables.is_table(got) and not tables.is_frame(got)
+    if _holds_strings(got) or (is_series and isinstance(like, list | set | frozenset)):
         got = got.tolist()
     if _holds_strings(like):
         return np.array(conform(got, like.tolist(), any_size=any_size), like.dtype.kind)

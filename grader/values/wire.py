@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from msgspec import Struct, convert, msgpack
 
-from grader.values import classes, tables, tensors
+from grader.values import classes, sparse, tables, tensors
 
 _NAMES = "f8 i8 b1 c16 f4 f2 i4 i2 i1 u8 u4 u2 u1 c8".split()  # noqa: SIM905
 _DTYPES = [np.dtype(f"<{name}") for name in _NAMES]
@@ -73,7 +73,7 @@ Substitution = Callable[[Any], Link | Opaque | None]
 
 # MessagePack's codes for what it has no type of its own.
 _ARRAY, _TUPLE, _NAMED_TUPLE, _SET, _FROZEN_SET, _DICT, _COUNTER = range(1, 8)
-_STRINGS, _DATE, _TABLE, _TENSOR, _OPAQUE, _RAISED, _LINK = range(8, 15)
+_STRINGS, _DATE, _TABLE, _TENSOR, _SPARSE, _OPAQUE, _RAISED, _LINK = range(8, 16)
 
 
 def encode(value: Any, *, lossy: bool = False, instead: Substitution | None = None) -> bytes:
@@ -163,8 +163,10 @@ class _Packer(Struct):
             return _ext(_TENSOR, self._apart(tensors.apart(value)))
         if tables.is_table(value):
             return _ext(_TABLE, self._apart(tables.apart(value)))
-        if isinstance(value, date):
-            return _ext(_DATE, value.isoformat())
+        if not self.lossy and sparse.is_sparse(value):
+            return _ext(_SPARSE, self._apart(sparse.apart(value)))
+        if isinstance(value, date):  # pandas' NaT is one, and is unequal to itself
+            return _ext(_DATE, value.isoformat()) if value == value else math.nan
         if type(value) is np.ndarray and value.dtype.kind == "U":
             return _ext(_STRINGS, [value.shape, value.ravel().tolist()])
         if self.lossy and isinstance(value, Iterator | KeysView | ValuesView):  # as zip gives
@@ -279,6 +281,7 @@ _MAKERS: dict[int, Callable[[Any], Any]] = {
     _DATE: _date,
     _TABLE: tables.together,
     _TENSOR: tensors.together,
+    _SPARSE: sparse.together,
 }
 _encoder = msgpack.Encoder()
 _unpacker = _Unpacker(None)

@@ -26,6 +26,7 @@ from grader.verify.submissions import files_of, named
 
 _CASES = 10  # of a check, the largest, on which each kind of wrong answer is tried
 RUNS = 100  # of a random check, for each right solution
+_ABOUT_FORM = r"assert.*(isinstance\(|\btype\(|\.dtype == (np|int|float)|\.columns\b)"
 _SEEDS = 5  # however many cases it has
 
 Slip = Callable[[Array, np.random.Generator], Array]
@@ -40,12 +41,15 @@ def _shorter(array: Array, _: np.random.Generator) -> Array:
     return array[1:] if array.ndim else array[None]
 
 
+def _retyped(array: Array, _: np.random.Generator) -> Array:
+    return array.astype("f4" if array.dtype == "f8" else "f8")
+
+
 _SLIPS: list[Slip] = [
     _larger,
     _shorter,
     lambda array, rng: array - (abs(array) + 1) * rng.uniform(2, 1000, array.shape),
     lambda array, _: array * 0,
-    lambda array, _: array.astype("f4" if array.dtype == "f8" else "f8"),
 ]
 
 
@@ -56,10 +60,16 @@ def try_failing(grader: Grader, id: str) -> list[Finding]:
     check = next(check for check in grader.suite.checks if check.id == id)
     is_caught = any(id in v.fails for mistake in grader.suite.mistakes for v in mistake.variants)
     source = inspect.getsource(assignment.tests[id])
+    is_about_form = not check.options.exact and re.search(_ABOUT_FORM, source)
+    remark = f"asserts a type or an order, which may need exact=True: {id}" * bool(is_about_form)
     if is_caught or not re.search("assert|expect|raises", source):  # or it only must not raise
-        return [Finding(id)]
+        return [Finding(id, remark=remark)]
     # A NaN is unequal even to itself, so it would fail a check that says nothing.
     slips = _SLIPS + [lambda array, _: array * np.nan] * bool(re.search("nan|finite", source))
+    # An array's dtype is made the reference's, unless that is a particular one.
+    slips += [_retyped] * bool(
+        check.options.exact or re.search(r"torch|(int|float)[1-3]|int8", source)
+    )
     for slip, case in product(slips, check.cases[-_CASES:]):
         private = assignment.answers
         sides = _spoilt(private.local().ask, slip), private.local().ask, None
@@ -67,13 +77,12 @@ def try_failing(grader: Grader, id: str) -> list[Finding]:
             if CaseRun(check.options, private.kind_of, *sides, case.seed).run(
                 assignment.bodies[id], case.values
             ):
-                return [Finding(id)]
+                return [Finding(id, remark=remark)]
         except Exception:
-            return [Finding(id)]
+            return [Finding(id, remark=remark)]
     advice = (
-        "Each call gets a copy of its arguments, so to see what the code does to them, give it "
-        "in_place=True. A call is made only once, so to compare two, give it random=True. "
-        "If it is sound, add a known mistake that it catches."
+        "To see changes to arguments it needs in_place=True, to compare two calls random=True, and "
+        "to see types exact=True. If it is sound, add a known mistake that it catches."
     )
     return [Finding(f"The check {id}", f"passes every wrong answer that was tried. {advice}")]
 

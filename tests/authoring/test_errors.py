@@ -167,17 +167,19 @@ ERRORS = {
         *("test_it.py, line 16", "a fixture cannot use student.double"),
     ),
     "capsys": (extra("student.double(1)", "student, capsys"), "test_it.py", "ask for a program"),
-    "printing": (
-        double("print(x); return 2 * x")
-        | extra(
-            "import io, contextlib\n  with contextlib.redirect_stdout(io.StringIO()) as out: "
-            "student.double(77)\n  assert out.getvalue()"
+    "warnings": (
+        extra("student.double(1)", marks='@pytest.mark.filterwarnings("error")'),
+        *("test_it.py", "counts on warnings"),
+    ),
+    "unchanged argument": (
+        extra(
+            "x = [1]\n  before = x[:]\n  assert student.double(x) == [1, 1]\n  assert x == before"
         ),
-        *("test_it.py", "fails on the reference"),
+        *("test_it.py, line 20", "assertion about x can never fail", "in_place=True"),
     ),
     "changed argument": (
         double("x *= 2; return x") | extra("x = [1]; student.double(x); assert x == [1, 1]"),
-        *("test_it.py", "unless in_place=True"),
+        *("test_it.py", "only with in_place=True"),
     ),
     "random object": (
         WITH_BOX | extra("assert student.double(None).draw(1) < 2"),

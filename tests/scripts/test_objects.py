@@ -15,6 +15,7 @@ class ShapeError(ValueError):
     pass
 
 class Value:
+    __hash__ = object.__hash__
     def __init__(self, number):
         self.number = number
     def __add__(self, other):
@@ -66,6 +67,16 @@ def search(problem):
 def best(numbers, judge, mode):
     if mode is "least":
         return judge([Value(number) for number in numbers]).number
+
+def roots(values):
+    return {values[0], values[-1]}
+
+def labels(count, rng):
+    return rng.permutation(count)
+
+def density(matrix, report):
+    report(matrix.getnnz())
+    return matrix.getnnz() / np.prod(matrix.shape)
 
 def apply(function, x, dtype=float):
     return function(x).astype(dtype)
@@ -142,12 +153,34 @@ def test_a_callback_reads_their_objects(student, numbers):
         return min(values, key=lambda value: value.number)
     assert student.best(numbers, judge, "least") == min(numbers)
 
+@check("roots")
+def test_objects_in_a_set(student):
+    import copy
+    one = student.Value(1)
+    other = copy.deepcopy(one)
+    assert {id(value) for value in student.roots([one, other])} == {id(one), id(other)}
+    assert one is not other
+
+@check("labels", exact=True)
+def test_a_generator_and_a_type(student):
+    found = student.labels(3, np.random.default_rng(0))
+    assert isinstance(found, np.ndarray), "Return an array."
+    assert sorted(np.arange(3)[found]) == [0, 1, 2]
+
+@check("density")
+def test_sparse(student):
+    from scipy.sparse import csr_matrix
+    seen = []
+    expect(student.density(csr_matrix(np.eye(2)), seen.append), 0.5)
+    assert seen == [2]
+
 @check("apply")
 def test_what_libraries_make(student):
     found = student.apply(np.sqrt, np.array([4, 9], np.uint8), dtype=np.float32)
     assert found.dtype == np.float32 and found.tolist() == [2, 3]
 """
 NAMES = "Value", "Vocabulary", "Affine", "Descent", "batches", "halves", "search", "best", "apply"
+NAMES += "roots", "labels", "density"
 MISTAKES = """
 import solution
 from grader import mistake
@@ -202,6 +235,16 @@ def test_right_code_keeps_its_points_however_it_is_laid_out(changes):
         ("search", ("    return path", "    problem.successors(0)\n    return path"), "state once"),
         ("search", ("path = [problem.start]", "path = [problem._secret]"), "AttributeError"),
         ("search", ("not problem.is_goal(path[-1])", "problem.is_goal(0) or True"), "out of time"),
+        ("labels", ("rng.permutation(count)", "list(rng.permutation(count))"), "Return an array."),
+        ("labels", ("rng.permutation(count)", "rng.permutation(count) + 1"), "IndexError"),
+        (
+            "Vocabulary",
+            (
+                "    def add(",
+                "    def __iter__(self):\n        while True: yield 'a'\n    def add(",
+            ),
+            "Does it ever end?",
+        ),
         ("best", ("Value(number) for", "Value(-number) for"), "def judge(values):"),
         ("apply", (".astype(dtype)", ".astype(float)"), "apply(np.sqrt, np.array([4, 9], 'uint8')"),
     ],
@@ -236,4 +279,4 @@ def test_the_lines_shown_give_what_is_shown_when_pasted(question, changes):
 def test_a_class_with_a_syntax_error_says_where():
     result = scored("self.weights = weights", "self.weights = = weights")
     assert failed(result) == {"Descent"}
-    assert "line 39: SyntaxError" in result["Descent"]["feedback"]
+    assert "line 40: SyntaxError" in result["Descent"]["feedback"]

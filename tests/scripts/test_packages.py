@@ -73,6 +73,12 @@ def train(X, y):
     assert "ValueError: [(400,)]" in score({"hw.py": code}, recipe("random"))["1"]["feedback"]
 
 
+@slow
+def test_plotting_a_table_costs_nothing():
+    plots = 'rain.plot(x="day", y="mm"); rain.hist(); rain["mm"].plot.bar()\n    return'
+    assert score(changed(solution("pandas"), "return", plots), recipe("pandas"))["score"] == 5
+
+
 TORCH = """
 import torch
 def penalty(x):
@@ -83,6 +89,8 @@ def fit(model, optimiser, x):
         model(x).square().mean().backward()
         optimiser.step()
     return model(x).detach()
+def Net():
+    return torch.nn.Linear(1, 1)
 def descend(parameters):
     for parameter in parameters:
         parameter.data -= parameter.grad
@@ -104,6 +112,29 @@ def test_fit(student, reference):
         return side.fit(model, torch.optim.Adam(model.parameters(), 0.1), torch.randn(5, 2))
     expect(fitted(student), fitted(reference))
 
+@check("fit", in_place=True)
+def test_the_model_itself_is_trained(student):
+    model = torch.nn.Linear(2, 1)
+    before = model.weight.clone()
+    student.fit(model, torch.optim.SGD(model.parameters(), 0.1), torch.ones(1, 2))
+    assert not torch.equal(model.weight, before)
+
+@check("Net", in_place=True)
+def test_their_model_learns_here(student):
+    net, x = student.Net(), torch.tensor([[0.0], [1.0]])
+    optimiser = torch.optim.SGD(net.parameters(), 0.5)
+    for _ in range(40):
+        optimiser.zero_grad()
+        (net(x) - 3 * x).square().mean().backward()
+        optimiser.step()
+    expect(net(x), 3 * x, atol=0.05)
+
+@check("Net")
+def test_the_weights_of_the_reference(student, reference):
+    theirs, ours = student.Net(), reference.Net()
+    theirs.load_state_dict(ours.state_dict())
+    expect(theirs(torch.ones(1)), ours(torch.ones(1)))
+
 @check("descend", in_place=True)
 def test_descend(student):
     weight = torch.nn.Parameter(torch.tensor([1.0, 2.0]))
@@ -117,7 +148,7 @@ def test_descend(student):
 def test_gradients_optimisers_and_parameters_cross_and_cost_nothing_to_load():
     # Neither limit would do to import PyTorch, or to make its first optimiser.
     head = 'packages = ["torch"]\n[limits]\ncall_seconds = 0.5\nmemory_mb = 64'
-    toml = asking("penalty", "fit", "descend", head=head)
+    toml = asking("penalty", "fit", "Net", "descend", head=head)
     homework = assignment(
         {"assignment.toml": toml, "solution.py": TORCH, "test_it.py": TORCH_CHECKS}
     )
@@ -125,6 +156,7 @@ def test_gradients_optimisers_and_parameters_cross_and_cost_nothing_to_load():
     slips = "(x**3).sum()", "(x**3).sum().detach()", "optimiser.step()", "", "-= param", "+= param"
     wrong = score(changed({"hw.py": TORCH}, *slips), homework)
     assert failed(wrong) == {"penalty", "fit", "descend"}
+    assert wrong["fit"]["score"] == 0
     assert "has no gradient" in wrong["penalty"]["feedback"]
 
 

@@ -21,6 +21,7 @@ def counted(code, name="count.py", **others):
         f"import atexit; atexit.register(print, len(words)); open(sys.argv[2], 'a').write({TEXT})",
         f"import logging; logging.basicConfig(stream=sys.stdout, format='%(message)s')\n"
         f"logging.error(len(words)); open(sys.argv[2], 'x').write({TEXT})",
+        f"open('/dev/stdout', 'w').write(str(len(words))); open(sys.argv[2], 'w').write({TEXT})",
         f"import os; os.write(1, b'%d' % len(words)); open(sys.argv[2], 'w').write({TEXT})",
         f"if __name__ == '__main__':\n  print(len(words)); sys.stdout.close()\n"
         f"  open(sys.argv[2], 'w', newline='\\r\\n').write({TEXT})",
@@ -40,7 +41,11 @@ def test_a_program_may_have_helpers_and_another_name_if_it_is_alone():
     ("ending", "status", "words"),
     [
         ("print(len(words))", "wrong", "should write out.txt. It wrote no file."),
-        (f"open(sys.argv[2], 'w').write({TEXT}); print('n =', 4)", "wrong", "not in the form"),
+        (
+            f"open(sys.argv[2], 'w').write({TEXT}); print('n =', 4)",
+            "wrong",
+            "cannot go on with what this gives",
+        ),
         ("sys.exit('usage: count.py IN')", "raised", "exit status 1. It said: usage"),
         ("print(input())", "raised", "EOFError"),
         ("import os; os.system('true')", "raised", "may not start another process"),
@@ -114,6 +119,7 @@ def test_spread(student, items):
         ("next(map(sorted, [items]))[0]", "sorted"),
         ("__import__('functools').partial(sorted, items)()[0]", "sorted"),
         ("min(dict.fromkeys(items))", "dict"),
+        ("__import__('numpy').array(items).sort() or min(items)", "numpy.sort"),
         ("items.sort() or items[0]", "list.sort"),
         ("list.sort(items) or items[0]", "list.sort"),
         ("__import__('heapq').heapify(items) or items[0]", "heapq"),

@@ -94,6 +94,12 @@ def test_a_later_exercise_that_comes_with_the_answers_is_not_their_work():
     assert "a2/net/tools/walk.py" in result["degree"]["feedback"]
 
 
+def test_a_method_may_be_added_to_its_class_afterwards():
+    later = "\ndef first(self, graph):\n    return graph.edges[0][1]\nWalker.first = first\n"
+    code = changed(DONE, "return graph.edges[0][1]  # Your code here.", f"return 0{later}")
+    assert score(code, HOMEWORK)["score"] == 4
+
+
 def test_a_failed_import_of_their_own_is_still_shown():
     result = score(changed(DONE, "from ..graph", "import nosuch\nfrom ..graph"), HOMEWORK)
     assert result["score"] == 4 and "import nosuch" in result["notes"][0]
@@ -101,8 +107,13 @@ def test_a_failed_import_of_their_own_is_still_shown():
 
 def test_a_repository_is_graded_from_the_folder_with_most_of_the_functions():
     other = "def mean(x): return 0"
-    files = {"ex1/mean.py": other, "week2/ex2/answers.py": RIGHT, "tools.py": other + ".5"}
+    files = {"ex1/mean.py": other, "week2/ex2/answers.py": RIGHT, "mean.py": other + ".5"}
     assert failed(score(files, MOMENTS)) == set()
+    left = {
+        "ex1/mean.py": RIGHT.partition("def variance")[0],
+        "ex2/a.py": RIGHT + "def mean(x): ...",
+    }
+    assert score(left, MOMENTS)["1"]["status"] == "missing"
 
 
 DOUBLE = {

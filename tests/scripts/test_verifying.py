@@ -41,9 +41,12 @@ def test_kept(student):
     expect(x, X)
 
 @check("halved")
-def test_kept_but_for_a_copy(student):
-    student.halved(x := X.copy())
-    expect(x, X)
+def test_dtype(student):
+    assert student.halved(X).dtype == float
+
+@check("halved", exact=True)
+def test_exact_dtype(student):
+    assert student.halved(X).dtype == float
 
 @check("halved")
 def test_with_itself(student):
@@ -69,7 +72,7 @@ def test_only_the_faulty_checks_are_reported():
     report = " ".join(done.stdout.split())
     assert done.returncode == 1, done.stderr
     assert re.findall(r"::(\w+) passes every wrong", report) == [
-        "test_kept_but_for_a_copy",
+        "test_dtype",
         "test_with_itself",
     ]
     assert re.findall(r"::(\w+) fails solution.py on \d+ of 100 runs", report) == ["test_tight"]

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from grader.languages.octave.tokens import KEYWORDS
 from grader.languages.sources import Code, Function
+from grader.values import sparse
 
 Array = NDArray[Any]
 
@@ -31,7 +32,7 @@ def expression(value: Any, numbers: Callable[[Array], str]) -> str:
         return f"{{{'; '.join(expression(item, numbers) for item in value)}}}"
     if value is None:
         return "[]"
-    array = np.asarray(value)
+    array = value.toarray() if sparse.is_sparse(value) else np.asarray(value)
     return numbers(array.reshape(-1, 1) if array.ndim < 2 else array)
 
 

@@ -103,7 +103,8 @@ def hide_other_packages(readable: list[str]) -> Callable[[], None]:
 
 
 def _forbid(readable: list[str]) -> None:
-    writable = [Path.cwd(), Path(os.devnull).absolute()]
+    streams = [Path("/dev", name) for name in ("stdin", "stdout", "stderr")]
+    writable = [Path.cwd(), Path(os.devnull).absolute(), *streams]
     anything = [*writable, *map(Path, readable)]
 
     def is_allowed(event: str, arguments: tuple[Any, ...]) -> bool:

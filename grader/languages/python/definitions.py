@@ -20,6 +20,10 @@ def bound(statements: list[ast.stmt], source: Source) -> dict[str, Definition]:
         if isinstance(statement, ast.Delete):
             for target in statement.targets:
                 names.pop(ast.unparse(target), None)
+        for owner, method in _attached(statement):
+            if any(name.startswith(f"{owner}.") for name in source.methods) and owner in names:
+                source.methods[f"{owner}.{method}"] = added = _definition(statement)
+                names[owner] = _joined(names[owner], added)
         for name, new in _bindings(statement, source):
             old = names.get(name)
             if old and new.stub and not old.stub:
@@ -28,11 +32,29 @@ def bound(statements: list[ast.stmt], source: Source) -> dict[str, Definition]:
                     f"at {source.place(new.line)} replaces it. Delete the empty one"
                 )
             elif old and name in new.uses and new.assigned:  # f = np.vectorize(f)
-                new = replace(old, text=f"{old.text}\n{new.text}", uses=old.uses + new.uses)
+                new = replace(_joined(old, new), stub=old.stub)
             elif old and new.imported_from and f"%%writefile {new.imported_from}.py" in source.text:
                 new = old  # a notebook that imports one of its own cells
             names[name] = new
     return names
+
+
+def _attached(statement: ast.stmt) -> Iterator[tuple[str, str]]:
+    """The class and the method, where a later cell adds one: `KNN.predict = predict`."""
+    match statement:
+        case ast.Assign([ast.Attribute(ast.Name(owner), method)]):
+            yield owner, method
+        case ast.Expr(
+            ast.Call(ast.Name("setattr"), [ast.Name(owner), ast.Constant(str(method)), _])
+        ):
+            yield owner, method
+        case ast.FunctionDef(method, _, _, [ast.Call(_, [ast.Name(owner)])]):  # @add_to(KNN)
+            yield owner, method
+
+
+def _joined(old: Definition, new: Definition) -> Definition:
+    words = {"uses": old.uses + new.uses, "mentions": old.mentions + new.mentions}
+    return replace(old, text=f"{old.text}\n{new.text}", stub=False, **words)
 
 
 def _bindings(node: ast.stmt, source: Source) -> Iterator[tuple[str, Definition]]:

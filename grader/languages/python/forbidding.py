@@ -15,6 +15,7 @@ from typing import Any
 from grader.languages.python.messages import Line
 
 HOOK = "__graded_call__"
+_ARRAYS = {"numpy": "numpy.ndarray", "torch": "torch.Tensor"}
 Test = Callable[[Any], bool]
 
 
@@ -76,6 +77,9 @@ def _test_for(name: str) -> Test:
     owner, _, method = name.rpartition(".")
     if owner and isinstance(kind := resolved(owner), type):
         return lambda value: value is target or _is_method(value, kind, method)
+    if owner in _ARRAYS:  # `x.std()` is `np.std(x)`
+        array = resolved(_ARRAYS[owner])
+        return lambda value: value is target or _is_method(value, array, method)
     if isinstance(target, type):  # also by a subclass, or a method such as `from_pretrained`
         return lambda value: (
             _is_subclass(getattr(value, "__self__", None), target) or _is_subclass(value, target)
@@ -103,4 +107,4 @@ def _is_method(value: Any, kind: type, method: str) -> bool:
     owner = getattr(value, "__self__", None)
     if not isinstance(owner, kind) or getattr(value, "__name__", "") != method:
         return False
-    return getattr(type(owner), method) is getattr(kind, method)  # and not one of their own
+    return getattr(type(owner), method) is getattr(kind, method, None)  # and not one of their own

@@ -75,7 +75,10 @@ class NoPlots(MetaPathFinder, Loader):
     """Imports every plotting package as an Inert, whether it is installed or not."""
 
     def find_spec(self, name: str, *_: object, **__: object) -> ModuleSpec | None:
-        return ModuleSpec(name, self) if name.partition(".")[0] in PLOTTING else None
+        is_of_pandas = name == "pandas.plotting._matplotlib"  # which `table.plot()` loads
+        return (
+            ModuleSpec(name, self) if name.partition(".")[0] in PLOTTING or is_of_pandas else None
+        )
 
     def create_module(self, _: ModuleSpec) -> Any:
         return Inert()

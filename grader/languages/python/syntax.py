@@ -10,7 +10,7 @@ import numpy as np
 
 from grader.languages.sources import Code, Function
 from grader.scripts.steps import Kind
-from grader.values import tables, tensors
+from grader.values import sparse, tables, tensors
 
 _USUAL_TENSORS = ("torch.float32", "torch.int64", "torch.bool")
 _USUAL_COLUMNS = ("float64", "int64", "bool", "str", "object")
@@ -23,6 +23,10 @@ def show(value: Any, digits: int | None = None) -> str:
         return _tensor(value, digits)
     if tables.is_table(value):
         return _table(value, digits)
+    if sparse.is_sparse(value):
+        return f"scipy.sparse.{type(value).__name__}({show(value.toarray())})"
+    if type(value).__name__ in ("Timestamp", "Timedelta"):
+        return f"pd.{value!r}"
     if isinstance(value, set | frozenset):
         items = ", ".join(sorted(show(item, digits) for item in value))
         text = f"{{{items}}}" if value else "set()"
