@@ -80,8 +80,8 @@ def _case_runner(item: pytest.Function) -> Callable[..., None]:
         if (case := recorder.record(check, question, wire.encode(values))) and ask:
             recorded = Recorded(recorder, case, lambda: private)
             sides = ask, recorded.reference, recorded.model_for
-            run = CaseRun(check.options, private.kind_of, *sides, case.seed)
-            run.play(recorder.bodies[check.id], case.values)
+            run = CaseRun(check.options, private.kind_of, *sides, case)
+            run.play(recorder.bodies[check.id])
 
     return run_case
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from grader.assignment.judging import Failure, Judged, Model
+from grader.assignment.suite import Case
 from grader.authoring import CheckOptions
 from grader.results import Status
 from grader.scripts.callbacks import Ungradable
@@ -22,13 +23,15 @@ from grader.values.wire import Raised
 
 Body = Callable[..., object]
 # What a check raises on a value in a form that it does not expect.
-_OF_FORM = LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RuntimeError
+_OF_FORM: tuple[type[Exception], ...] = LookupError, TypeError, ValueError, AttributeError
+_OF_FORM += ArithmeticError, RuntimeError, StopIteration
 
 
 class CaseRun:
     """`model_for` gives the reference's answers, whose form the student's must have.
 
-    The check draws its random numbers from `seed`. Each side has its own, which `salt` changes.
+    The check draws its random numbers from the case's seed. Each side has its own, which `salt`
+    changes.
     """
 
     def __init__(
@@ -38,28 +41,34 @@ class CaseRun:
         student: Ask,
         reference: Ask,
         model_for: Callable[[Call], Model | None] | None,
-        seed: bytes = b"",
+        case: Case,
         salt: bytes = b"",
     ) -> None:
-        theirs, ours = (
-            seed and hashlib.sha256(seed + s).digest() for s in (b"s" + salt, b"r" + salt)
-        )
-        self.student = Judged(options, student, kind_of, theirs, model_for)
-        self.reference = Script(reference, kind_of, ours, in_place=options.in_place)
-        self._options, self._seed = options, seed
+        def seed_of(side: bytes) -> bytes:
+            return hashlib.sha256(case.seed + side + salt).digest() if case.is_script else b""
 
-    def play(self, body: Body, values: bytes) -> None:
+        self.student = Judged(options, student, kind_of, seed_of(b"student"), model_for)
+        self.reference = Script(
+            reference, kind_of, seed_of(b"reference"), in_place=options.in_place
+        )
+        self.chance = Chance(case.seed) if case.seed else None
+        self._options, self._case = options, case
+        if case.student:  # `list()` of an endless generator would otherwise be the grader's failure
+            self.student.most_steps = 1000 + 20 * len(case.student)
+
+    def play(self, body: Body) -> None:
         """Raises what the check raises."""
         __tracebackhide__ = True
-        with Chance(self._seed) if self._seed else nullcontext():
-            body(student=Side(self.student), reference=Side(self.reference), **wire.decode(values))
+        values = wire.decode(self._case.values)
+        with self.chance or nullcontext():
+            body(student=Side(self.student), reference=Side(self.reference), **values)
         for refuse in self.student.unused * (not self._options.weight):  # a check of form
             refuse()
 
-    def run(self, body: Body, values: bytes) -> Failure | None:
+    def run(self, body: Body) -> Failure | None:
         """None if the case passes. An error of the check's own is raised."""
         try:
-            self.play(body, values)
+            self.play(body)
         except NeedsScript:
             if not self.student.failure:
                 raise Ungradable("it takes other steps than it did with the reference") from None
@@ -87,16 +96,17 @@ class CaseRun:
         if isinstance(error, _OF_FORM) and student.doubts:
             number, doubt = student.doubts.popitem()
             return student.failure_at(number, mismatch=doubt, returned=True)
-        if isinstance(error, _OF_FORM) and self._is_due_to_an_answer():
+        if isinstance(error, _OF_FORM) and self._is_due_to_an_answer(error):
             cause = shortened(f"{type(error).__name__}: {error}".partition("\n")[0], 200)
             return self._of_all(f"The check cannot go on with what this gives ({cause}).")
         return None
 
-    def _is_due_to_an_answer(self) -> bool:
-        """The check has passed on the reference's answers. Calls that stand alone are left out,
-        since another check of the same function usually settles whose fault it is."""
+    def _is_due_to_an_answer(self, error: BaseException) -> bool:
+        """The check has passed on the reference's answers. For calls that stand alone, only a
+        label that is out of range tells so much: their other checks settle the rest."""
         student, options = self.student, self._options
-        if options.ties or options.any_size or not (self._seed or options.exact):
+        is_telling = self._case.is_script or options.exact or isinstance(error, IndexError)
+        if options.ties or options.any_size or not is_telling:
             return False
         pairs = ((student.steps[number][1], model) for number, model in student.models.items())
         return options.exact or any(not same(reply.value, model.value) for reply, model in pairs)

@@ -17,6 +17,8 @@ from grader.values.forms import conform, differing_labels, differing_members, ma
 from grader.values.mismatch import Comparison, Mismatch, describe, instead, place
 from grader.values.wire import Link, Opaque, Raised
 
+_RECENT = 20  # steps, among which the one to blame is looked for
+
 
 class Model(NamedTuple):
     """The reference's answer to a step."""
@@ -113,6 +115,9 @@ class Judged(Script):
             self._take_changes(call, reply)
             value = self._formed(call, got, like, ())
         self.values[number] = value
+        self.values.pop(
+            number - _RECENT, None
+        )  # or no attribute that was read would ever be unused
         return value
 
     def _model(self, call: Call) -> Model | None:
@@ -160,14 +165,19 @@ class Judged(Script):
                 self.doubts[number] = _placed(differing_members(got, like, "key"), trail)
             parts = {key: formed(key, got[key]) for key in like if key in got}
             return type(like)(parts | {key: got[key] for key in got if key not in like})
-        is_sized_alike = (
-            isinstance(got, list | tuple) and isinstance(like, list) and len(got) == len(like)
-        )
-        if isinstance(like, tuple) or (
-            call.key and is_sized_alike and not all(map(_is_single, like))
-        ):
-            return type(like)([formed(key, part) for key, part in matched_parts(got, like)])
         is_free = options.random or not self.models[number].is_exact
+        if (
+            call.key
+            and isinstance(like, list)
+            and isinstance(got, list | tuple)
+            and not all(map(_is_single, like))
+        ):
+            if is_free or options.any_size:
+                like = [*like, *like[-1:] * len(got)][: len(got)]
+            if len(got) == len(like):
+                return [formed(key, part) for key, part in enumerate(got)]
+        if isinstance(like, tuple):
+            return type(like)([formed(key, part) for key, part in matched_parts(got, like)])
         value = conform(got, like, any_size=options.any_size or is_free)
         if not options.any_size and (doubt := _doubt(got, like, is_free)):
             self.doubts[number] = _placed(doubt, trail)

@@ -34,10 +34,7 @@ class LoadedAssignment:
         private = (lambda: self.answers) if self.has_reference else None
         recorded, kind_of = Recorded(self.suite, case, private), self.suite.kinds.get
         sides = ask, recorded.reference, recorded.model_for
-        run = CaseRun(check.options, kind_of, *sides, case.seed, salt)
-        if case.seed:  # `list()` of an endless generator would otherwise be the grader's failure
-            run.student.most_steps = 1000 + 20 * len(case.student)
-        return run.run(self.bodies[check.id], case.values)
+        return CaseRun(check.options, kind_of, *sides, case, salt).run(self.bodies[check.id])
 
 
 def load_assignment(folder: Path, cases: Path) -> LoadedAssignment:

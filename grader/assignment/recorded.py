@@ -1,6 +1,9 @@
 """The reference's part in one case: as it was recorded or, past that, live."""
 
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from typing import Protocol
 
 from grader.assignment.answers import Answers
@@ -39,9 +42,17 @@ class Recorded:
         if not call.key:
             return Model(wire.decode(answer_in(self.reference(call, None))))
         # Their script has left the frozen one, if only by a rounding, but each step has a form.
-        alike = [i for i in self._case.student if _is_like(calls[i], call)]
-        nearest = min(alike, key=lambda i: abs(calls[i].number - call.number), default=None)
+        alike = self._by_kind.get(_kind(call), [])
+        at = bisect_left(alike, call.number, key=lambda index: calls[index].number)
+        nearest = alike[min(at, len(alike) - 1)] if alike else None
         return None if nearest is None else Model(wire.decode(answers[nearest]), is_exact=False)
+
+    @cached_property
+    def _by_kind(self) -> dict[tuple[str, ...], list[int]]:
+        found = defaultdict(list)
+        for index in self._case.student:
+            found[_kind(self._recording.calls[index])].append(index)
+        return found
 
     def reference(self, call: Call, answer: Answer | None) -> Reply:
         index = self._recording.index.get(call)
@@ -65,11 +76,11 @@ class Recorded:
         wanted = Comparison(None, tuple(wire.decode(call.arguments)), rtol=1e-9, atol=1e-12)
         for index in self._case.reference + self._case.student * (not call.key):
             other = self._recording.calls[index]
-            is_in_place = _is_like(other, call) and other.number == call.number
+            is_in_place = _kind(other) == _kind(call) and other.number == call.number
             if is_in_place and accepts(wanted, wire.decode(other.arguments)):
                 return index
         raise GraderError(f"no answer of {call.function} was recorded for this input")
 
 
-def _is_like(one: Call, other: Call) -> bool:
-    return all(getattr(one, n) == getattr(other, n) for n in ("function", "operation", "attribute"))
+def _kind(call: Call) -> tuple[str, ...]:
+    return call.function, call.operation, call.attribute

@@ -22,7 +22,8 @@ class Case(Struct, array_like=True):
     values: bytes  # the check's arguments by name, in wire form
     student: list[int]  # the calls that the check makes of a right answer: indices of Suite.calls
     reference: list[int]
-    seed: bytes = b""  # of its script. With none, each of its calls stands alone
+    seed: bytes = b""  # of its random numbers, if it may draw any
+    is_script: bool = False  # or else each of its calls stands alone
 
 
 class Check(Struct, kw_only=True):
@@ -80,6 +81,11 @@ class Suite(Struct, kw_only=True, dict=True):
         """By function, the indices of the calls that the checks make of the student's."""
         asked = sorted({i for check in self.checks for case in check.cases for i in case.student})
         return {f: [i for i in asked if self.calls[i].is_of(f)] for f in self.functions}
+
+    @cached_property
+    def iterated(self) -> list[str]:
+        """The functions whose results a check steps through, as it does a generator's."""
+        return sorted({call.function for call in self.calls if call.operation in ("iter", "next")})
 
     @cached_property
     def fingerprint(self) -> str:

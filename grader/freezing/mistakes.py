@@ -46,13 +46,13 @@ def _variant(recorder: Recorder, function: str, wrong: AnyFunction) -> Variant:
             continue
         salt = b"mistake" * check.options.random  # no student draws just as this code does
         for number, case in enumerate(check.cases):
-            for index in [] if case.seed else case.student:  # a student is asked them all
+            for index in [] if case.is_script else case.student:  # a student is asked them all
                 alone(recorder.calls[index])
             recorded = Recorded(recorder, case, lambda: private)
             sides = ask, recorded.reference, recorded.model_for
             try:
-                run = CaseRun(check.options, private.kind_of, *sides, case.seed, salt)
-                failure = run.run(recorder.bodies[check.id], case.values)
+                run = CaseRun(check.options, private.kind_of, *sides, case, salt)
+                failure = run.run(recorder.bodies[check.id])
             except Exception:
                 failure = Failure(Status.WRONG)
             if failure:

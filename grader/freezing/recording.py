@@ -21,13 +21,16 @@ from grader.authoring import CheckOptions
 from grader.errors import InputError
 from grader.files import files_in
 from grader.freezing.blind_spots import require_no_look_back
+from grader.scripts.chance import Chance
 from grader.scripts.script import NeedsScript
 from grader.scripts.steps import Answer, Ask, Call, Kind, Reply, answer_in
 from grader.text import shortened
+from grader.values import wire
 from grader.values.compare import same
 from grader.values.wire import Opaque
 
 NOTE = "Note: "  # begins those that we add to an error, as Hypothesis adds its own
+_NO_ARGUMENTS = wire.encode([])
 Steps = list[tuple[Call, Reply]]
 
 
@@ -38,6 +41,7 @@ class _Played(NamedTuple):
     reference: Steps
     names: list[str]  # those that it took from `student`
     error: BaseException | None
+    chance: Chance | None
 
 
 class Recorder:
@@ -54,6 +58,7 @@ class Recorder:
         self.index: dict[Call, int] = {}
         self.helpers: dict[str, Kind] = {}  # the starter's names that checks take from `student`
         self.private, self._again, self._graded = private, again, graded
+        self._references_chance = Chance(b"reference")
         self._config, self._alone = private.config, dict[Call, Reply]()
 
     def add(self, module: str, test: Any, options: CheckOptions) -> Check:
@@ -68,11 +73,17 @@ class Recorder:
         return self.checks.setdefault(check.id, check)
 
     def record(self, check: Check, question: Question, values: bytes) -> Case | None:
-        played, seed = self._standing_alone(check, values), b""
-        if played is None:
-            whose = b"public" if self._graded else b"graded"
-            seed = hashlib.sha256(check.name.encode() + whose + values).digest()[:16]
-            played = self._as_script(check, values, seed)
+        whose = b"public" if self._graded else b"graded"
+        case = Case(
+            values, [], [], hashlib.sha256(check.name.encode() + whose + values).digest()[:16]
+        )
+        if (played := self._standing_alone(check, case)) is None:
+            case.is_script = True
+            played = self._as_script(check, case)
+        elif not (
+            played.chance and played.chance.was_used()
+        ):  # so it can be replayed with no generator seeded
+            case.seed = b""
         if not played.student or self._tells_an_answer(check, values, played):
             return None
         used = self._asked_in(played, question)
@@ -81,20 +92,31 @@ class Recorder:
         check.set_up = [
             name for name in dict.fromkeys([*check.set_up, *used]) if name not in question.names
         ]
-        check.cases.append(
-            Case(values, self._numbers(played.student), self._numbers(played.reference), seed)
+        case.student, case.reference = (
+            self._numbers(played.student),
+            self._numbers(played.reference),
         )
-        return check.cases[-1]
+        check.cases.append(case)
+        return case
 
     def _tells_an_answer(self, check: Check, values: bytes, played: _Played) -> bool:
         """Whether a public case is a graded one. The answers to a random check are no secret."""
-        if self._graded is None or check.options.random:
+        if self._graded is None:
             return False
         answered = [c for c, _ in played.reference + played.student * bool(check.options.weight)]
+        if any(self._is_one_value(call) for call in answered):
+            return True
+        if check.options.random:
+            return False
         if not played.student[0][0].key:
             return any(call in self._graded.index for call in answered)
         steps = tuple((call.function, call.arguments) for call, _ in played.student)
         return bool(answered) and (check.id, values, steps) in self._graded_scripts
+
+    def _is_one_value(self, call: Call) -> bool:
+        """As a variable is, whatever else the case holds."""
+        is_function = self.private.kind_of(call.function) is Kind.FUNCTION
+        return call.operation == "read" or (is_function and call.arguments == _NO_ARGUMENTS)
 
     @cached_property
     def _graded_scripts(self) -> set[tuple[object, ...]]:
@@ -108,28 +130,26 @@ class Recorder:
             )
             for check in self._graded.checks
             for case in check.cases
-            if case.seed
+            if case.is_script
         }
 
-    def _standing_alone(self, check: Check, values: bytes) -> _Played | None:
+    def _standing_alone(self, check: Check, case: Case) -> _Played | None:
         """None where its calls cannot be made one by one, in any order, and shared among cases."""
         if check.options.in_place or check.options.random:
             return None
         ask = partial(self._answer, check)
-        first = self._played(check, values, ask, ask)
+        first = self._played(check, case, ask, ask)
         if isinstance(first.error, NeedsScript):
             return None
         self._require_passed(check, first)
-        second = self._played(check, values, ask, ask)
+        second = self._played(check, case, ask, ask)
         return first if not second.error and _calls(first) == _calls(second) else None
 
-    def _as_script(self, check: Check, values: bytes, seed: bytes) -> _Played:
+    def _as_script(self, check: Check, case: Case) -> _Played:
         """It is played twice. Unless the check is random, the second time has other seeds."""
 
         def play(private: Answers, salt: bytes) -> _Played:
-            return self._played(
-                check, values, self._timed(private), self._timed(private), seed, salt
-            )
+            return self._played(check, case, self._timed(private), self._timed(private), salt)
 
         first, is_random = play(self.private, b""), check.options.random
         second = play(self.private, b"") if is_random else play(self._twin, b"again")
@@ -142,7 +162,7 @@ class Recorder:
             and not (is_random or first.error or second.error)
         ):
             check.options = structs.replace(check.options, random=True)
-            return self._as_script(check, values, seed)
+            return self._as_script(check, case)
         for (call, reply), (repeat, again) in (p for s in sides for p in zip(*s, strict=False)):
             if (call.function, call.arguments) != (repeat.function, repeat.arguments):
                 self._refuse(
@@ -156,13 +176,7 @@ class Recorder:
         return first
 
     def _played(
-        self,
-        check: Check,
-        values: bytes,
-        student: Ask,
-        reference: Ask,
-        seed: bytes = b"",
-        salt: bytes = b"",
+        self, check: Check, case: Case, student: Ask, reference: Ask, salt: bytes = b""
     ) -> _Played:
         names: list[str] = []
 
@@ -170,27 +184,30 @@ class Recorder:
             self._require_known(name)
             names.append(name)
 
-        run = CaseRun(check.options, self.private.kind_of, student, reference, None, seed, salt)
+        run = CaseRun(check.options, self.private.kind_of, student, reference, None, case, salt)
         run.student.tracks = run.reference.tracks = True
         run.student.on_name = note
         if not check.options.in_place:
             run.student.on_arguments = require_no_look_back
         error: BaseException | None = None
         try:
-            run.play(self.bodies[check.id], values)
+            run.play(self.bodies[check.id])
         except (Exception, NeedsScript, pytest.fail.Exception) as raised:
             error = raised
         error = run.student.given.refusal or run.reference.given.refusal or error
-        return _Played(run.student.steps, run.reference.steps, names, error)
+        return _Played(run.student.steps, run.reference.steps, names, error, run.chance)
 
     def _answer(self, check: Check, call: Call, _: Answer | None) -> Reply:
         """To a call that stands alone."""
         if call not in self._alone:
             ask = self._timed(self.private)
-            reply = ask(call, None)
-            if reply.value is None and not reply.failure:  # so it is called for what it does
+            with self._references_chance:  # so that the check draws the same when it is replayed
+                reply, again = ask(call, None), ask(call, None)
+            # With None, it is called for what it does, or has a cache that is theirs to fill.
+            parts = reply.value if isinstance(reply.value, tuple) else [reply.value]
+            if any(part is None for part in parts) and not reply.failure:
                 raise NeedsScript
-            if not _agree(reply, ask(call, None)):
+            if not _agree(reply, again):
                 self._refuse_chance(check, call)
             self._alone[call] = reply
         return self._alone[call]

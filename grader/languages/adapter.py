@@ -19,6 +19,7 @@ class Rules(Struct, frozen=True):
     packages: list[str]
     limits: Limits
     forbidden: list[str] = []  # by any question
+    iterated: list[str] = []  # the functions whose results checks step through
 
     def function(self, name: str) -> Function:
         """A check may also use what is not asked for, such as another method."""
@@ -52,9 +53,9 @@ class Runner(Protocol):
         their fault, as when the language is not installed.
         """
 
-    def request(self, calls: Sequence[Call], earlier: Sequence[Reply]) -> bytes:
-        """For many calls of one function that stand alone, or for one step of a script, with the
-        replies to the `earlier` ones."""
+    def request(self, calls: Sequence[Call], earlier: Sequence[tuple[Call, Reply]]) -> bytes:
+        """For many calls of one function that stand alone, or for one step of a script, after the
+        `earlier` ones."""
 
     def reply(self, call: Call, message: bytes) -> Reply | Call:
         """Each call ends with one Reply. Before that, the code may ask for steps of its own.

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from grader.assignment.judging import Failure
+from grader.assignment.suite import Check
 from grader.feedback import FeedbackPart as Part
 from grader.feedback import Role
 from grader.languages.adapter import Syntax
@@ -28,17 +29,17 @@ _FIRST_STEPS, _LAST_STEPS = 8, 4  # of a longer script
 
 
 def example(
-    failure: Failure, title: str, functions: Mapping[str, Function], syntax: Syntax
+    failure: Failure, check: Check, functions: Mapping[str, Function], syntax: Syntax
 ) -> list[Part]:
     steps = failure.calls[0 if failure.is_in_a_script else -_CALLS :]
     last, shown = steps[-1][1] if steps else Reply(), _Values(syntax, failure)
     if failure.status is Status.MISSING:
         return [Part(Role.VERBATIM if "\n" in last.message else Role.TEXT, last.message)]
-    transcript = Transcript(steps, failure.given, functions, syntax)
+    transcript = Transcript(steps, failure.given, functions, syntax, check.options.public)
     argument = transcript.name_of(failure.argument) if failure.argument else ""
     parts = [
         Part(Role.TEXT, _reason(failure, last, argument)),
-        Part(Role.HEADING, _heading(failure, title, transcript.is_whole)),
+        Part(Role.HEADING, _heading(failure, check.title, transcript.is_whole)),
         *_steps(failure, steps, transcript.lines, shown),
     ]
     if argument and (comparison := failure.comparison):

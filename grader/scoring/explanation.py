@@ -161,12 +161,12 @@ class Explainer:
         )
         check, case, cause = outcome.own.check, outcome.own.check.cases[number], ""
         shrinks = self._shrinks and failure.size in _WORTH_SHRINKING and not outcome.uses
-        if failure.status not in FATAL and not case.seed:
+        if failure.status not in FATAL and not case.is_script:
             with suppress(TooSlow), time_limit(self._assignment.check_seconds):
                 cause = self._unrepeatable(failure) or self._habits(name, check, case)
                 if shrinks and not cause:
                     failure = shrink(self._assignment, self._fresh, check, case, failure)
-        shown = examples.example(failure, check.title, self._suite.functions, syntax)
+        shown = examples.example(failure, check, self._suite.functions, syntax)
         return [Part(Role.TEXT, cause), *shown] if cause else shown
 
     def _unrepeatable(self, failure: Failure) -> str:
@@ -205,7 +205,10 @@ class Explainer:
         return ""
 
     def _habit(self, name: str) -> str:
-        made = [call for call in self._student.replies if call.function == name and not call.key]
+        checks = [check for check in self._suite.checks if not check.options.hidden]
+        cases = [case for check in checks if name in check.functions for case in check.cases]
+        calls = (self._suite.calls[index] for case in cases for index in case.student)
+        made = [call for call in dict.fromkeys(calls) if call.function == name and not call.key]
         watched = [structs.replace(call, operation="watch") for call in made]
         self._fresh.prefetch(watched)
         replies = list(map(self._fresh.ask, watched))

@@ -65,7 +65,11 @@ class Grader(AbstractContextManager["Grader"]):
         self.assignment, self.suite, self.sandbox = assignment, assignment.suite, sandbox
         config = self.suite.config
         self.rules = Rules(
-            self.suite.functions, config.packages, limits or config.limits, config.forbidden
+            self.suite.functions,
+            config.packages,
+            limits or config.limits,
+            config.forbidden,
+            self.suite.iterated,
         )
         self._deadline = deadline
 

@@ -55,7 +55,7 @@ def _matches(suite: Suite, variant: Variant, verdicts: list[Verdict]) -> bool:
             return False
         for number in sorted({*fails, *verdict.failures}):
             failed = True
-            if verdict.check.cases[number].seed and not (
+            if verdict.check.cases[number].is_script and not (
                 number in fails and number in verdict.failures
             ):
                 return False
@@ -70,7 +70,7 @@ def _matches(suite: Suite, variant: Variant, verdicts: list[Verdict]) -> bool:
                     return False
                 returned |= answer is not None
         # Raising on the same cases is evidence only where there are others on which it does not.
-        is_script = any(case.seed for case in verdict.check.cases)
+        is_script = any(case.is_script for case in verdict.check.cases)
         returned |= len(fails) < len(verdict.check.cases) and not is_script
     return failed and returned
 

@@ -41,7 +41,7 @@ def replay(assignment: LoadedAssignment, student: Student, checks: list[Check]) 
     calls, verdicts = assignment.suite.calls, []
     for hidden in (False, True):  # hidden ones last, so that nothing which is shown can quote them
         some = [check for check in checks if check.options.hidden == hidden]
-        alone = (case for check in some for case in check.cases if not case.seed)
+        alone = (case for check in some for case in check.cases if not case.is_script)
         student.prefetch(calls[index] for case in alone for index in case.student)
         verdicts += [_verdict(assignment, student, check) for check in some]
     # A function that ignores its arguments earns nothing, not even where it happens to fit.
@@ -96,7 +96,7 @@ def _run_cases(assignment: LoadedAssignment, student: Student, verdict: Verdict)
 def _as_frozen(suite: Suite, student: Student, case: Case) -> bool:
     """Whether every answer is the reference's, bit for bit. The check passed on just those when
     it was frozen, so running it again would tell nothing. (A check of form keeps no answers.)"""
-    if case.seed:  # a script is taken step by step, as the check runs
+    if case.is_script:  # a script is taken step by step, as the check runs
         return False
     for index in case.student:
         reply = student.replies.get(suite.calls[index])

@@ -35,7 +35,7 @@ def shrink(
         attempts += 1
         if attempts > _ATTEMPTS or student.fatal.keys() & check.functions:
             raise _Enough
-        found = assignment.run(check, Case(values, [], []), student.ask)
+        found = assignment.run(check, Case(values, [], [], case.seed), student.ask)
         if found and (found.status, found.returned) == (failure.status, failure.returned):
             best = min(found, best, key=lambda failure: failure.size)  # the later is the simpler
             raise AssertionError

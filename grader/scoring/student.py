@@ -67,7 +67,7 @@ class Student(AbstractContextManager["Student"]):
             if self._rules.function(name).top not in self._substitutes
         }
         self.used: set[str] = set()  # the substitutes that have answered
-        self._script: list[Reply] = []  # to the steps so far
+        self._script: list[tuple[Call, Reply]] = []  # its steps so far
         self._workers: dict[str, Worker] = {}  # by language, or by program
         self._served: set[str] = set()  # the functions that the workers have run
         self._sizes: Counter[str] = Counter()  # of the replies that are kept
@@ -90,8 +90,8 @@ class Student(AbstractContextManager["Student"]):
         if call.key:
             del self._script[call.number :]
             self._collect([call], answer)
-            self._script.append(self.fatal.get(call.function) or self.replies[call])
-            return self._script[-1]
+            self._script.append((call, self.fatal.get(call.function) or self.replies[call]))
+            return self._script[-1][1]
         if (reply := self.replies.get(call)) is None:
             self._collect([call], None)
             reply = self.replies.get(call) or self.fatal[call.function]
@@ -151,14 +151,16 @@ class Student(AbstractContextManager["Student"]):
         return None
 
     def _run(self, calls: list[Call], answer: Answer | None) -> Iterator[Reply]:
-        name = calls[0].function
+        name, earlier = calls[0].function, [step for step, _ in self._script] * bool(calls[0].key)
         for done, reply in enumerate(self._attempt(calls, answer)):
             # It may be paying for memory, threads or open files that another one left behind.
             is_short = reply.failure in (Status.OUT_OF_MEMORY, Status.CRASHED)
             is_short = is_short or "Too many open files" in reply.message
-            if is_short and self._served != {name} and not calls[0].key:
+            if is_short and self._served - {name, *(step.function for step in earlier)}:
                 self.close()
                 del self._sizes[name]
+                for step in earlier:
+                    list(self._attempt([step], answer))
                 yield from self._attempt(calls[done:], answer)
                 return
             yield reply

@@ -6,8 +6,10 @@ import linecache
 import math
 import re
 import shlex
+from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -52,10 +54,13 @@ class Transcript:
         given: list[Any],
         functions: Mapping[str, Function],
         syntax: Syntax,
+        is_public: bool = False,
     ) -> None:
+        self._is_public, self._replies = is_public, dict(steps)
         self._steps, self._given, self._functions, self._syntax = steps, given, functions, syntax
         self._names: dict[tuple[Any, ...], str] = {}  # by a link's kind and key, or by all of it
         self._taken = {name.partition(".")[0] for name in functions}
+        self._uses: Counter[str] = Counter()
         self._before: list[str] = []  # lines that the present step needs
         self.is_whole = True  # no value was too large to spell out
         links: list[Link] = []
@@ -157,7 +162,8 @@ class Transcript:
         return self._names[key]
 
     def _source_of(self, value: Any) -> str:
-        """A function of the check's, if it needs nothing but small data and libraries."""
+        """A function of the check's, where that gives nothing away: the check is handed out, or
+        it is a lambda that holds only numbers. Any other may hold labels, or be an answer."""
         if not (inspect.isfunction(value) and (node := _definition_of(value))):
             return ""
         closure = inspect.getclosurevars(value)
@@ -167,6 +173,9 @@ class Transcript:
             if not isinstance(v, ModuleType)
         }
         if value.__defaults__ or not all(is_small(v, ARGUMENT_ITEMS) for v in needed.values()):
+            return ""
+        holds_numbers = all(isinstance(v, int | float) for v in needed.values())
+        if not (self._is_public or (isinstance(node, ast.Lambda) and holds_numbers)):
             return ""
         self._before += [
             f"{name} = {self._text(wire.decode(wire.encode(v)))}" for name, v in needed.items()
@@ -178,8 +187,11 @@ class Transcript:
         return value.__name__
 
     def _new_name(self, wanted: str) -> str:
-        names = (wanted + str(number) * (number > 1) for number in range(1, len(self._taken) + 2))
-        self._taken.add(name := next(name for name in names if name not in self._taken))
+        while (
+            name := wanted + str(self._uses[wanted] + 1) * bool(self._uses[wanted])
+        ) in self._taken:
+            self._uses[wanted] += 1
+        self._taken.add(name)
         return name
 
     def _parameters(self, call: Call) -> list[str]:
@@ -188,7 +200,7 @@ class Transcript:
 
     def _outputs(self, call: Call) -> int:
         """One, where they have put all their outputs in a vector."""
-        reply = next(reply for made, reply in self._steps if made is call)
+        reply = self._replies[call]
         function, is_apart = self._functions.get(call.function), isinstance(reply.value, tuple)
         return (
             function.outputs if function and call.is_by_name and (is_apart or reply.failure) else 1
@@ -234,9 +246,8 @@ def _command(argv: list[str], files: dict[str, Any], stdin: str) -> str:
 
 def _definition_of(function: Callable[..., Any]) -> ast.Lambda | ast.FunctionDef | None:
     code = function.__code__
-    if classes.is_library(function.__module__) or not (
-        lines := linecache.getlines(code.co_filename)
-    ):
+    is_in_a_check = Path(code.co_filename).name.startswith("test_")
+    if not (lines := linecache.getlines(code.co_filename) if is_in_a_check else []):
         return None
     parameters = list(code.co_varnames[: code.co_argcount])
     found = [

@@ -17,14 +17,14 @@ class Chance:
     """
 
     def __init__(self, key: bytes) -> None:
-        self._seed = int.from_bytes(key[:4])
+        self._key, self._seed = key, int.from_bytes(key[:4])
         self._other: list[Any] = []  # the state that is not in use
 
     def __enter__(self) -> None:
         inside, self._other = self._other, _state()
         if inside:
             return _restore(inside)
-        source = random.Random(self._seed)
+        self._source = source = random.Random(self._seed)
 
         def seed(generator: random.Random, a: Any = None, version: int = 2) -> None:
             _SEED(generator, source.getrandbits(64) if a is None else a, version)
@@ -35,6 +35,22 @@ class Chance:
         for generator in _torch_generators():
             generator.manual_seed(self._seed)
         return None
+
+    def was_used(self) -> bool:
+        """Whether anything has been drawn inside. For asking from outside."""
+        with (fresh := Chance(self._key)):
+            pass
+        return self._position() != fresh._position()
+
+    def _position(self) -> object:
+        _, _, python, (_, words, *rest), others = self._other
+        return (
+            self._source.getstate(),
+            python,
+            words.tobytes(),
+            rest,
+            [o.numpy().tobytes() for o in others],
+        )
 
     def __exit__(self, *_: object) -> None:
         outside, self._other = self._other, _state()

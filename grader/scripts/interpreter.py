@@ -1,6 +1,6 @@
 """Carrying out steps, in the process that holds the code and its objects."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from functools import partial, reduce
 from operator import getitem
 from typing import Any, NamedTuple
@@ -31,12 +31,19 @@ class Done(NamedTuple):
 class Interpreter:
     """`find` gives what a name stands for, and for a program, a function that runs it.
 
-    A call that stands alone gives data wherever it can, so a `zip` will do for a list. The
-    reference's is `exact`, since its answer decides whether the case needs a script.
+    A `zip` or a generator will do for a list, unless it is of a function whose result the checks
+    step through: those are `iterated`. The reference's answer is `exact`, since it decides whether
+    the case needs a script.
     """
 
-    def __init__(self, find: Callable[[str], Any], *, exact: bool = False) -> None:
-        self._find, self._exact = find, exact
+    def __init__(
+        self,
+        find: Callable[[str], Any],
+        *,
+        exact: bool = False,
+        iterated: Container[str] | None = None,
+    ) -> None:
+        self._find, self._exact, self._iterated = find, exact, iterated
         self._script: _Objects | None = None
 
     def perform(self, call: Call, answer: Answer | None) -> Done:
@@ -48,11 +55,19 @@ class Interpreter:
                 kept = wire.opaque(value) if is_instance else value
                 return Done(arguments, value, _encoded(kept, {}))
             return Done(arguments, value, wire.encode(value, lossy=True))
-        if not (call.number and self._script):
-            self._script = _Objects(call.key, self._find)
+        # Its first steps may have been a program's, in another process.
+        if not (call.number and self._script and self._script.seed == call.seed):
+            self._script = _Objects(call.seed, self._find)
         with self._script.chance:
             arguments = self._script.arguments(call, answer)
             value, is_instance = self._value(call, arguments)
+            is_listed = self._iterated is not None and call.function not in self._iterated
+            if (
+                is_listed
+                and issubclass(type(value), Iterator)
+                and not (is_instance or issubclass(type(value), wire.Proxy))
+            ):
+                value = wire.listed(value)
             return Done(arguments, value, self._script.outcome(call, value, is_instance))
 
     def _value(self, call: Call, arguments: list[Any]) -> tuple[Any, bool]:
@@ -70,8 +85,8 @@ class Interpreter:
 class _Objects:
     """All that one script has made, or been given."""
 
-    def __init__(self, key: bytes, find: Callable[[str], Any]) -> None:
-        self.chance, self._find = Chance(key), find
+    def __init__(self, seed: bytes, find: Callable[[str], Any]) -> None:
+        self.seed, self.chance, self._find = seed, Chance(seed), find
         self._made: dict[tuple[str, int | str], Any] = {}  # by a link's kind and key
         self._exchange, self._shared = Exchange(is_the_check=False), Shared()
         self._links: dict[int, Link] = {}  # by id, of the results that are not data

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from grader.scripts.steps import BUILT_IN, COMPARISONS, SYMBOLS
+from grader.scripts.steps import BUILT_IN, OPERATORS, SYMBOLS
 from grader.values import classes, wire
 from grader.values.wire import Link, Opaque
 
@@ -84,7 +84,7 @@ def _add_operator(operation: str, attribute: str, order: int) -> None:
     setattr(Remote, attribute, method)
 
 
-for _name in [*SYMBOLS, *COMPARISONS, "neg", "contains", "getitem", "setitem", "delitem"]:
+for _name in OPERATORS:
     _add_operator(_name, f"__{_name}__", 1)
 for _name in SYMBOLS:
     _add_operator(_name, f"__r{_name}__", -1)

@@ -26,6 +26,10 @@ class NeedsScript(BaseException):
     """The case does what calls that stand alone cannot. No check may catch this."""
 
 
+class _Integer(int):
+    """Small integers are all one object, so this one could not be told from the others."""
+
+
 class Script:
     """The steps of one case, on one side. With no `seed`, each is a call that stands alone."""
 
@@ -40,7 +44,9 @@ class Script:
         self.on_name: Callable[[str], object] = id  # is told each name that is used
         self.on_arguments: Callable[[list[Any]], object] = id  # and those of each step
         self._ask, self._kind_of, self._key, self._in_place = ask, kind_of, seed, in_place
-        self._shared, self._is_waiting, self._is_look = Shared(), False, False
+        self._seed = seed
+        self._shared, self._is_waiting = Shared(), False
+        self._is_look = self._gave_outputs = False  # of the last step
         self._inputs: dict[Link, Any] = {}  # the tensors among the arguments that want a gradient
 
     def named(self, name: str) -> Any:
@@ -107,6 +113,7 @@ class Script:
         if reply.failure:
             self._failed(call, reply)
         self._is_look = self.tracks and call.is_look
+        self._gave_outputs = operation == "call" and type(result_of(call, reply.value)) is tuple
         return self._taken(call, reply)
 
     def _failed(self, call: Call, reply: Reply) -> NoReturn:
@@ -143,11 +150,18 @@ class Script:
         return remote
 
     def _kept(self, call: Call, value: Any, path: Path) -> Any:
-        """Numbers and strings go back by value, and all else as the very object that was made."""
+        """It may be passed back, and must then be the very object that the code made."""
         if not self.tracks:
             return value
+        is_output = len(path) == 1 and self._gave_outputs
+        if is_output and type(value) is int:  # one of several, so it may be a cache
+            value = _Integer(value)
         is_object = issubclass(type(value), wire.Proxy) or (isinstance(value, tuple) and value)
-        if not (is_object or sharing.is_mutable(value)):
+        if not (
+            is_object
+            or sharing.is_mutable(value)
+            or (is_output and type(value) in (_Integer, float))
+        ):
             return value
         link = Link("result", call.number if call.key else len(self.steps), path)
         is_computed = call.operation in _COMPUTING
@@ -164,7 +178,7 @@ class Script:
 
     def _link(self, value: Any) -> Link | None:
         """What goes over in place of a part of an argument, if anything does."""
-        if not self.tracks and type(value) in (np.ndarray, list):
+        if not self.tracks and type(value) in (np.ndarray, list, float):
             return None
         if type(value) is Remote:
             if not self._is_foreign(value):
@@ -187,7 +201,12 @@ class Script:
 
     def _placed(self, call: Call) -> Call:
         self._key = hashlib.blake2b(self._key + msgpack.encode(call), digest_size=16).digest()
-        place = {"key": self._key, "number": len(self.steps), "in_place": self._in_place}
+        place = {
+            "key": self._key,
+            "seed": self._seed,
+            "number": len(self.steps),
+            "in_place": self._in_place,
+        }
         handed = {"hands_over": bool(self.given.objects), "pickles": self.given.swap_pickles()}
         return structs.replace(call, **place, **handed)
 

@@ -37,6 +37,7 @@ class Call(Struct, frozen=True, array_like=True, omit_defaults=True, cache_hash=
     operation: str = "call"
     attribute: str = ""  # that is read or set, or is the method that is called
     key: bytes = b""  # a hash of its script, as far as this step
+    seed: bytes = b""  # of its script
     number: int = 0  # in its script
     in_place: bool = False  # the reply is the result, and the arguments that have changed
     hands_over: bool = False  # by now, the script has given the code something that is not data
@@ -113,13 +114,11 @@ SYMBOLS = {
     "xor": "^",
 }
 COMPARISONS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
+OPERATORS = [*SYMBOLS, *COMPARISONS, "neg", "contains", "getitem", "setitem", "delitem"]
 BUILT_IN = ["abs", "bool", "float", "int", "iter", "len", "next", "repr", "str"]
 OPERATIONS: dict[str, Callable[..., Any]] = {
     **{name: getattr(builtins, name) for name in [*BUILT_IN, "getattr", "setattr", "isinstance"]},
-    **{
-        name: getattr(operator, f"__{name}__")
-        for name in [*SYMBOLS, *COMPARISONS, "neg", "contains", "getitem", "setitem", "delitem"]
-    },
+    **{name: getattr(operator, f"__{name}__") for name in OPERATORS},
     "apply": operator.call,
     "array": np.asarray,
     "copy": copy.copy,

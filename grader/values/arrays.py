@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from grader.values import sparse, tables, tensors
+from grader.values import sparse, tables, tensors, wire
 
 Array = NDArray[Any]
 _DENSE_ENTRIES = 2**24
@@ -30,6 +30,8 @@ def as_numbers(value: Any) -> Array | None:
     elif not isinstance(value, np.ndarray | np.generic | float | int):
         return None
     array = np.asarray(value)
+    if array.dtype == object and all(type(item) in (float, int, bool) for item in array.flat):
+        array = np.reshape([wire.rounded(item) for item in array.flat], array.shape)
     return array if array.dtype.kind in "fiubc" else None
 
 

@@ -44,7 +44,7 @@ def exception(names: Sequence[str], message: str) -> Exception:
 def _exception_class(names: tuple[str, ...]) -> type[Exception]:
     own = dict.fromkeys(own_exception(name[1:]) for name in names if name.startswith("."))
     title = "".join(names[:1]).rpartition(".")[2][:60]
-    body = {"__init__": Exception.__init__, "__str__": Exception.__str__}
+    body = {"__module__": "builtins", "__init__": Exception.__init__, "__str__": Exception.__str__}
     for base in (kind for kind in known(names) if issubclass(kind, Exception)):
         with suppress(Exception):  # as for a group of exceptions, which needs its members
             kind: type[Exception] = type(title, (base, *own), body)

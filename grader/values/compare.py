@@ -79,6 +79,9 @@ def _compare(got: Any, expected: Any, rtol: float, atol: float, equal_nan: bool 
     if type(got) is float and isinstance(expected, float) and math.isfinite(expected):
         if not abs(got - expected) <= atol + rtol * abs(expected):
             raise Mismatch(_should_be(without_rounding(expected, atol), got))
+    elif type(got) is type(expected) is int:
+        if got != expected:
+            raise Mismatch(_should_be(expected, got))
     elif tables.is_table(got):
         _compare_tables(got, expected, rtol, atol)
     elif not isinstance(got, tuple) and (wanted := as_numbers(expected)) is not None:

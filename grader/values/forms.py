@@ -23,6 +23,8 @@ def conform(got: Any, like: Any, *, any_size: bool = False) -> Any:
         return got
     if type(like) is type(got) is np.ndarray and like.dtype in _USUAL and got.dtype in _USUAL:
         return _conform_numbers(got, like, any_size)
+    if type(like) is type(got) is int:
+        return got
     if isinstance(like, Link | Opaque):  # what it is shows only in use
         return like
     if sparse.is_sparse(like):

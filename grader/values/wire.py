@@ -4,7 +4,7 @@ import math
 import numbers
 import struct
 from collections import Counter
-from collections.abc import Callable, Iterator, KeysView, Mapping, Sequence, ValuesView
+from collections.abc import Callable, Iterable, Iterator, KeysView, Mapping, Sequence, ValuesView
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from functools import lru_cache
@@ -33,6 +33,7 @@ _PLAIN = (
     date,
 )
 _DEEPEST = 16
+_LARGEST_BITS = 10_000  # Python will not print much more
 _LONGEST = 100_000  # of an iterator, which may never end
 
 
@@ -73,13 +74,13 @@ Substitution = Callable[[Any], Link | Opaque | None]
 
 # MessagePack's codes for what it has no type of its own.
 _ARRAY, _TUPLE, _NAMED_TUPLE, _SET, _FROZEN_SET, _DICT, _COUNTER = range(1, 8)
-_STRINGS, _DATE, _TABLE, _TENSOR, _SPARSE, _OPAQUE, _RAISED, _LINK = range(8, 16)
+_STRINGS, _DATE, _TABLE, _TENSOR, _SPARSE, _LARGE, _OPAQUE, _RAISED, _LINK = range(8, 17)
 
 
 def encode(value: Any, *, lossy: bool = False, instead: Substitution | None = None) -> bytes:
     """What is not plain data raises TypeError or, if `lossy`, becomes an Opaque.
 
-    `instead` is asked first about every part but numbers and strings. It alone can make a Link.
+    `instead` is asked first about every part but integers and strings. It alone can make a Link.
     """
     return _encoder.encode(_Packer(lossy, instead).packed(value, _DEEPEST))
 
@@ -101,6 +102,12 @@ def opaque(value: Any) -> Opaque:
     return Opaque(type(value).__name__, classes.names_of(type(value)))
 
 
+def listed(items: Iterable[Any]) -> Iterable[Any]:
+    """As they are, if there seems to be no end to them."""
+    first = list(islice(items, _LONGEST + 1))
+    return first if len(first) <= _LONGEST else items
+
+
 def is_data(value: Any) -> bool:
     """Whether it crosses as what it is, provided that its parts do."""
     return (
@@ -117,10 +124,12 @@ class _Packer(Struct):
 
     def packed(self, value: Any, depth: int) -> Any:
         kind = type(value)
+        if kind is float and self.instead and (other := self.instead(value)):
+            return _tagged(other)
         if kind is float or kind is str or kind is bool or value is None:
             return value
         if kind is int:
-            return value if abs(value) < 2**63 else _rounded(value)
+            return value if abs(value) < 2**63 else _large(value)
         if self.instead and (other := self.instead(value)):
             return _tagged(other)
         if kind is np.ndarray and value.dtype.kind in _WIDEST:
@@ -170,8 +179,7 @@ class _Packer(Struct):
         if type(value) is np.ndarray and value.dtype.kind == "U":
             return _ext(_STRINGS, [value.shape, value.ravel().tolist()])
         if self.lossy and isinstance(value, Iterator | KeysView | ValuesView):  # as zip gives
-            items = list(islice(value, _LONGEST + 1))
-            return self.packed(items, depth + 1) if len(items) <= _LONGEST else None
+            return self.packed(items, depth + 1) if (items := listed(value)) is not value else None
         simpler = _simplified(value)
         return None if simpler is None else self.packed(simpler, depth)
 
@@ -204,10 +212,12 @@ def _simplified(value: Any) -> Any:
         return value.item()
     if isinstance(value, np.ndarray):
         return np.asarray(value) if value.dtype.kind in _WIDEST else value.tolist()
+    if isinstance(value, int):
+        return int(value)
     if isinstance(value, complex):
         return np.array(value)
     if isinstance(value, numbers.Number):
-        return _rounded(value)
+        return rounded(value)
     if isinstance(value, type):
         return None
     if hasattr(value, "toarray"):  # SciPy's sparse matrices
@@ -215,7 +225,11 @@ def _simplified(value: Any) -> Any:
     return np.asarray(value) if hasattr(value, "__array__") else None
 
 
-def _rounded(number: Any) -> float:
+def _large(number: int) -> Any:
+    return _ext(_LARGE, hex(number)) if number.bit_length() <= _LARGEST_BITS else rounded(number)
+
+
+def rounded(number: Any) -> float:
     try:
         return float(number)
     except OverflowError:
@@ -279,6 +293,7 @@ _MAKERS: dict[int, Callable[[Any], Any]] = {
     _COUNTER: lambda pairs: Counter(dict(pairs)),
     _STRINGS: _strings,
     _DATE: _date,
+    _LARGE: lambda digits: int(digits[: _LARGEST_BITS // 4 + 4], 16),
     _TABLE: tables.together,
     _TENSOR: tensors.together,
     _SPARSE: sparse.together,

@@ -74,9 +74,7 @@ def try_failing(grader: Grader, id: str) -> list[Finding]:
         private = assignment.answers
         sides = _spoilt(private.local().ask, slip), private.local().ask, None
         try:
-            if CaseRun(check.options, private.kind_of, *sides, case.seed).run(
-                assignment.bodies[id], case.values
-            ):
+            if CaseRun(check.options, private.kind_of, *sides, case).run(assignment.bodies[id]):
                 return [Finding(id, remark=remark)]
         except Exception:
             return [Finding(id, remark=remark)]
@@ -159,7 +157,7 @@ def try_chance(grader: Grader, trial: tuple[str, Path]) -> list[Finding]:
         Finding(
             subject,
             fault,
-            as_text(example(failures[0], check.title, grader.suite.functions, syntax)),
+            as_text(example(failures[0], check, grader.suite.functions, syntax)),
         )
     ]
 

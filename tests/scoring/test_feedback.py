@@ -9,6 +9,7 @@ from hypothesis.extra.numpy import array_shapes, arrays
 
 from grader.assignment.case_run import CaseRun
 from grader.assignment.judging import Model
+from grader.assignment.suite import Case, Check
 from grader.authoring import CheckOptions
 from grader.feedback import FeedbackPart, Role, as_text
 from grader.languages.known import LANGUAGES
@@ -68,10 +69,11 @@ def test_the_shown_call_pasted_gives_what_is_shown(x, body, wrap):
         return reply_from(wire.encode((1.0, 7.0)))
 
     options = CheckOptions("1", 1, False, False, False, False)
-    run = CaseRun(options, {}.get, ask, right, lambda call: Model(right(call).value))
-    failure = run.run(body, wire.encode({"x": x}))
+    case = Case(wire.encode({"x": x}), [], [])
+    failure = CaseRun(options, {}.get, ask, right, lambda c: Model(right(c).value), case).run(body)
+    check = Check(module="", name="", title="", options=options, functions=[], cases=[])
     functions = {"f": Function(name="f", parameters=["x"], outputs=2)}
-    shown = {p.role: p.text for p in example(failure, "", functions, LANGUAGES["python"].syntax)}
+    shown = {p.role: p.text for p in example(failure, check, functions, LANGUAGES["python"].syntax)}
     assert wire.encode(eval(shown["call"], {"np": np, "f": lambda v: v})) == wire.encode(x) or (
         "nan" in shown["call"]  # which has many encodings
     )

@@ -146,7 +146,7 @@ def test_an_object_of_the_check(student, goal):
     assert student.search(problem) == list(range(goal + 1))
     assert problem.asked == goal, "Expand each state once."
 
-@check("best")
+@check("best", public=True)
 @pytest.mark.parametrize("numbers", [[2, 1], [5, 7]])
 def test_a_callback_reads_their_objects(student, numbers):
     def judge(values):

@@ -67,7 +67,7 @@ class OctaveRunner:
         worker.close()
         raise GraderError(f"Octave did not start in the sandbox: it {why}")
 
-    def request(self, calls: Sequence[Call], earlier: Sequence[Reply]) -> bytes:
+    def request(self, calls: Sequence[Call], earlier: Sequence[tuple[Call, Reply]]) -> bytes:
         call = calls[0]
         function = self._rules.function(call.function)
         if call.operation == "apply":

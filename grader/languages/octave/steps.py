@@ -46,13 +46,13 @@ def in_order(call: Call, function: Function) -> bytes:
     return wire.encode(_by_position(call, function, wire.decode(call.arguments)))
 
 
-def arguments(call: Call, function: Function, earlier: Sequence[Reply]) -> list[Any]:
+def arguments(call: Call, function: Function, earlier: Sequence[tuple[Call, Reply]]) -> list[Any]:
     def follow(link: Link) -> Any:
         if link.kind == "name":
             return Code(f"mlgrader_handle('{link.key}')")
         if link.kind == "callback":
             return Code(f"@(varargin) mlgrader_callback({link.key}, varargin{{:}})")
-        value = earlier[int(link.key)].value
+        value = earlier[int(link.key)][1].value
         for key in link.path:
             value = value.ravel()[key] if isinstance(value, np.ndarray) else value[key]
         return _as_it_was(value)

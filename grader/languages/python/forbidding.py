@@ -8,7 +8,7 @@ import ast
 import builtins
 import pkgutil
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from types import ModuleType
 from typing import Any
 
@@ -23,6 +23,14 @@ def resolved(name: str) -> Any:
     """What an entry of `forbid` names. Raises ImportError, AttributeError or ValueError."""
     is_built_in = hasattr(builtins, name.partition(".")[0])
     return pkgutil.resolve_name(f"builtins:{name}" if is_built_in else name)
+
+
+@cache
+def spellings(name: str) -> set[str]:
+    """The words by which code can first get hold of it: `np.abs` is `np.absolute` too."""
+    owner, _, last = name.rpartition(".")
+    target, namespace = resolved(name), vars(resolved(owner)) if owner else {}
+    return {last, *(other for other, value in namespace.items() if value is target)}
 
 
 class Forbidding:

@@ -35,6 +35,7 @@ class Load(Struct):
     substituted: dict[str, Substituted]
     in_place: bool  # a substitute's changes to its arguments come back
     forbidden: list[str]
+    iterated: list[str]
     given: list[str]  # the files that are the course's, and not the student's own code
 
 

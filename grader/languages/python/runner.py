@@ -10,7 +10,7 @@ from msgspec import Struct, convert, msgpack, structs
 
 from grader.errors import GraderError
 from grader.languages.adapter import Rules, Serve
-from grader.languages.python import packages
+from grader.languages.python import forbidding, packages
 from grader.languages.python.loading import FATAL_STATEMENTS
 from grader.languages.python.messages import (
     Answered,
@@ -114,7 +114,7 @@ class PythonRunner:
                 raise Stopped(cause, f"{why} while its file was being loaded")
             self._skipped[reached.line] = why
 
-    def request(self, calls: Sequence[Call], earlier: Sequence[Reply]) -> bytes:
+    def request(self, calls: Sequence[Call], earlier: Sequence[tuple[Call, Reply]]) -> bytes:
         return msgpack.encode(Calls(list(calls)))
 
     def response(self, reply: Reply | None) -> bytes:
@@ -176,7 +176,10 @@ class PythonRunner:
                 for f in replaced
             },
             in_place=any(function.in_place for function in replaced),
-            forbidden=rules.forbidden,
+            forbidden=[
+                name for name in rules.forbidden if forbidding.spellings(name) & self._words
+            ],
+            iterated=rules.iterated,
             given=list(filter(self._program.is_given, self._sources)),
         )
 
@@ -197,6 +200,11 @@ class PythonRunner:
     def _is_theirs(self, trouble: Trouble) -> bool:
         """Whether it passed through any line that the course did not hand out."""
         return not (trouble.trace and self._given_lines.issuperset(map(self._code, trouble.trace)))
+
+    @cached_property
+    def _words(self) -> set[str]:
+        """Watching for a forbidden call slows code down, so it is done only where one is named."""
+        return {word for s in self._sources.values() for word in re.findall(r"\w+", s.runnable)}
 
     @cached_property
     def _given_lines(self) -> set[str]:

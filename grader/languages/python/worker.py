@@ -83,7 +83,7 @@ def main() -> None:
     grader.send(Loaded(modules.troubles))
     printed.take()
     forbidding.take()
-    substitutes.active, interpreter = True, Interpreter(modules.find)
+    substitutes.active, interpreter = True, Interpreter(modules.find, iterated=load.iterated)
     while True:
         for call in grader.receive().calls:
             if load.substituted and not call.number:

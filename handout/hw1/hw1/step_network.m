@@ -1,4 +1,4 @@
-function [result1, result2] = step_network(breaks, levels)
+function [W1, result2] = step_network(breaks, levels)
   % The weights of a network that computes a step function of one input, as W1, w2.
   %
   % breaks is strictly ascending and not empty, and levels has one entry more. The function has
