@@ -115,9 +115,8 @@ class Judged(Script):
             self._take_changes(call, reply)
             value = self._formed(call, got, like, ())
         self.values[number] = value
-        self.values.pop(
-            number - _RECENT, None
-        )  # or no attribute that was read would ever be unused
+        # Held for good, every attribute that was read would be watched for good.
+        self.values.pop(number - _RECENT, None)
         return value
 
     def _model(self, call: Call) -> Model | None:

@@ -67,7 +67,7 @@ def freeze(folder: Path, data: Path | None, seed: str, graded: Suite | None) -> 
             n: declared(private.reference, settings, n, private.kinds[n]) for n in settings.names
         },
         kinds=private.kinds,
-        course=Course([*LANGUAGES], _starter(folder, beside), recorder.helpers, beside),
+        course=Course([*LANGUAGES], _starter(folder, beside), sorted(recorder.helpers), beside),
         python_only="",
         calls=recorder.calls,
         answers=recorder.answers,

@@ -3,7 +3,7 @@
 import hashlib
 import inspect
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import redirect_stdout
 from functools import cached_property, partial
 from typing import Any, NamedTuple, NoReturn
@@ -21,16 +21,16 @@ from grader.authoring import CheckOptions
 from grader.errors import InputError
 from grader.files import files_in
 from grader.freezing.blind_spots import require_no_look_back
+from grader.freezing.graded_cases import GradedCases
 from grader.scripts.chance import Chance
 from grader.scripts.script import NeedsScript
 from grader.scripts.steps import Answer, Ask, Call, Kind, Reply, answer_in
 from grader.text import shortened
-from grader.values import wire
+from grader.values import sharing
 from grader.values.compare import same
 from grader.values.wire import Opaque
 
 NOTE = "Note: "  # begins those that we add to an error, as Hypothesis adds its own
-_NO_ARGUMENTS = wire.encode([])
 Steps = list[tuple[Call, Reply]]
 
 
@@ -45,7 +45,7 @@ class _Played(NamedTuple):
 
 
 class Recorder:
-    """With a `graded` suite, it leaves out every case that shares a call with that one."""
+    """With a `graded` suite, it leaves out every case that would tell one of its answers."""
 
     def __init__(
         self, private: Answers, again: Callable[[], Answers], graded: Suite | None
@@ -56,8 +56,9 @@ class Recorder:
         self.calls: list[Call] = []  # those of the cases that are kept
         self.answers: list[bytes] = []
         self.index: dict[Call, int] = {}
-        self.helpers: dict[str, Kind] = {}  # the starter's names that checks take from `student`
-        self.private, self._again, self._graded = private, again, graded
+        self.helpers: set[str] = set()  # the starter's names that checks take from `student`
+        self.private, self._again = private, again
+        self._graded = GradedCases(graded) if graded else None
         self._references_chance = Chance(b"reference")
         self._config, self._alone = private.config, dict[Call, Reply]()
 
@@ -84,7 +85,8 @@ class Recorder:
             played.chance and played.chance.was_used()
         ):  # so it can be replayed with no generator seeded
             case.seed = b""
-        if not played.student or self._tells_an_answer(check, values, played):
+        student, reference = ([call for call, _ in steps] for steps in played[:2])
+        if not student or (self._graded and self._graded.tells(check, case, student, reference)):
             return None
         used = self._asked_in(played, question)
         own = [name for name in used if name in question.names]
@@ -98,40 +100,6 @@ class Recorder:
         )
         check.cases.append(case)
         return case
-
-    def _tells_an_answer(self, check: Check, values: bytes, played: _Played) -> bool:
-        """Whether a public case is a graded one. The answers to a random check are no secret."""
-        if self._graded is None:
-            return False
-        answered = [c for c, _ in played.reference + played.student * bool(check.options.weight)]
-        if any(self._is_one_value(call) for call in answered):
-            return True
-        if check.options.random:
-            return False
-        if not played.student[0][0].key:
-            return any(call in self._graded.index for call in answered)
-        steps = tuple((call.function, call.arguments) for call, _ in played.student)
-        return bool(answered) and (check.id, values, steps) in self._graded_scripts
-
-    def _is_one_value(self, call: Call) -> bool:
-        """As a variable is, whatever else the case holds."""
-        is_function = self.private.kind_of(call.function) is Kind.FUNCTION
-        return call.operation == "read" or (is_function and call.arguments == _NO_ARGUMENTS)
-
-    @cached_property
-    def _graded_scripts(self) -> set[tuple[object, ...]]:
-        assert self._graded
-        calls = self._graded.calls
-        return {
-            (
-                check.id,
-                case.values,
-                tuple((calls[i].function, calls[i].arguments) for i in case.student),
-            )
-            for check in self._graded.checks
-            for case in check.cases
-            if case.is_script
-        }
 
     def _standing_alone(self, check: Check, case: Case) -> _Played | None:
         """None where its calls cannot be made one by one, in any order, and shared among cases."""
@@ -236,28 +204,22 @@ class Recorder:
         )
 
     def _require_passed(self, check: Check, played: _Played) -> None:
-        if (error := played.error) is None:
-            return
-        if isinstance(error, AssertionError) and played.student:
-            (call, reply), replies = played.student[-1], [reply for _, reply in played.student]
-            if not str(error):
-                last = shortened(" ".join(repr(reply.value).split()), 300)
-                error.add_note(f"{NOTE}its last answer, of {call.function}, was {last}")
-            if not check.options.in_place and (call.key or any(r.changed for r in replies)):
-                error.add_note(
-                    f"{NOTE}changes to arguments and attributes come back only with in_place=True."
-                )
-            if any(isinstance(reply.value, Opaque) for reply in replies):
-                error.add_note(f"{NOTE}`type` and `hash` of an object see only its handle.")
-        raise error
+        if isinstance(played.error, AssertionError) and played.student:
+            for note in _likely_causes(played.error, played.student, check.options):
+                played.error.add_note(NOTE + note)
+        if played.error:
+            raise played.error
 
     def _require_known(self, name: str) -> None:
         """Students can be counted on for what is asked of them, and for what they were given."""
         tops = {self._top(asked) for asked in self._config.names}
         if name in tops or (kind := self.private.kind_of(name)) is Kind.EXCEPTION:
             return
-        if kind and self.private.reference.home(name) in self._starter:
-            self.helpers[name] = kind
+        if (
+            kind in (Kind.FUNCTION, Kind.CLASS)
+            and self.private.reference.home(name) in self._starter
+        ):
+            self.helpers.add(name)
             return
         advice = " Take it from `reference`." * bool(kind)
         raise AttributeError(
@@ -289,6 +251,25 @@ class Recorder:
 
     def _refuse(self, check: Check, why: str) -> NoReturn:
         raise InputError(f"{self.private.folder / check.module}.py: {check.name} {why}.")
+
+
+def _likely_causes(error: AssertionError, steps: Steps, options: CheckOptions) -> Iterator[str]:
+    """Of a check that fails on the reference, though it may well pass in one process."""
+    call, reply = steps[-1]
+    if not str(error):
+        last = shortened(" ".join(repr(reply.value).split()), 300)
+        yield f"its last answer, of {call.function}, was {last}"
+    may_change = (
+        reply.changed
+        or call.pickles
+        or (call.key and sharing.paths_in(call.arguments))
+        or call.is_look
+        for call, reply in steps
+    )
+    if not options.in_place and any(may_change):
+        yield "changes to arguments and attributes come back only with in_place=True."
+    if any(isinstance(reply.value, Opaque) for _, reply in steps):
+        yield "`type` and `hash` of an object see only its handle."
 
 
 def _first_to_vary(steps: Steps, repeated: Steps) -> list[Call]:

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from typing import NamedTuple
 from grader.errors import InputError
 from grader.languages.absence import misnamed_files, not_attempted, some, why_absent
 from grader.languages.contents import Contents
+from grader.languages.folders import Folders
 from grader.languages.known import LANGUAGES
 from grader.languages.sources import Course, Function, Program, Source
 from grader.scripts.steps import Kind
@@ -81,13 +82,13 @@ def _chosen(
     claims: dict[str, dict[str, Source]], assignment: str, sources: dict[str, Source]
 ) -> tuple[dict[str, str], list[str]]:
     """The file for each name, and a note on each file that is passed over."""
-    depths, folders = _depths(sources), _fullest_folders(claims, assignment, sources)
+    folders = Folders(claims, sources, assignment)
     defined_in: dict[str, str] = {}
     passed_over: dict[tuple[str, str], list[str]] = defaultdict(list)
     for name in claims:
-        if not (rivals := _not_borrowed(name, claims, folders, sources)):
+        if not (rivals := folders.without_borrowed(name, claims[name])):
             continue
-        defined_in[name] = chosen = _best(name, assignment, rivals, depths, folders)
+        defined_in[name] = chosen = _best(name, assignment, rivals, folders)
         for rival in rivals.values():
             own = not any(s.definitions[name].is_indirect for s in (rival, rivals[chosen]))
             if own and _meaning(name, rival) != _meaning(name, rivals[chosen]):
@@ -114,81 +115,10 @@ def _why_missing(
     if not defined_in and contents.refused:
         raise InputError(contents.refused)
     if not contents.has_code and not misnamed:
-        kinds = ", ".join(
-            suffix for name in contents.languages for suffix in LANGUAGES[name].suffixes
-        )
+        kinds = ", ".join(s for name in contents.languages for s in LANGUAGES[name].suffixes)
         raise InputError(f"The hand-in has no code ({kinds}). It holds {some(contents.handed_in)}.")
     nowhere = " ".join([f"It was looked for in {some(sources or files)}.", *unreadable[:3]])
     return {name: why or f"{name} is not defined. {nowhere}" for name, why in missing.items()}
-
-
-def _fullest_folders(
-    claims: dict[str, dict[str, Source]], assignment: str, sources: dict[str, Source]
-) -> set[str]:
-    """Those that hold most of what is asked for, as one exercise of a whole repository does.
-
-    A folder above one counts too if it holds half as much, or a file named for the assignment,
-    since what lies below it is then a helper or an old copy.
-    """
-    counts = Counter(
-        folder
-        for name in claims
-        for folder in {posixpath.dirname(p) for p, s in sources.items() if name in s.definitions}
-    )
-    fullest = {folder for folder in counts if counts[folder] == max(counts.values())}
-    above = {str(parent) for folder in fullest for parent in PurePosixPath(folder).parents}
-    named = {
-        posixpath.dirname(p) for c in claims.values() for p in c if _is_asked_for(p, "", assignment)
-    }
-    large = {folder for folder in counts if 2 * counts[folder] >= max(counts.values())}
-    return fullest | {folder for folder in named | large if (folder or ".") in above}
-
-
-def _not_borrowed(
-    name: str, claims: dict[str, dict[str, Source]], folders: set[str], sources: dict[str, Source]
-) -> dict[str, Source]:
-    """A stub among their work is not attempted, whatever the exercise beside it has."""
-    worked = {(posixpath.dirname(p), s.language) for c in claims.values() for p, s in c.items()}
-    homes = {
-        (posixpath.dirname(p), s.language) for p, s in sources.items() if name in s.definitions
-    }
-    own = {home for home in homes & worked if home[0] in folders}
-
-    def is_beside(path: str, folder: str) -> bool:
-        here, there = PurePosixPath(path).parent, PurePosixPath(folder)
-        return not (here.is_relative_to(there) or there.is_relative_to(here))
-
-    return {
-        path: source
-        for path, source in claims[name].items()
-        if posixpath.dirname(path) in folders
-        or not any(
-            language == source.language
-            and is_beside(path, folder)
-            and not _is_claimed(claims[name], folder)
-            for folder, language in own
-        )
-    }
-
-
-def _is_claimed(claims: Collection[str], folder: str) -> bool:
-    return any(posixpath.dirname(path) == folder for path in claims)
-
-
-def _is_asked_for(path: str, name: str, assignment: str) -> bool:
-    return _stem(path).lower() in (_stem(name).lower(), assignment.lower())
-
-
-def _depths(paths: Collection[str]) -> dict[str, int]:
-    """How deep each file lies. A folder that only wraps one other folder does not count."""
-    children = defaultdict(set)
-    for path in map(PurePosixPath, paths):
-        for child in (path, *path.parents[:-1]):
-            children[child.parent].add(child)
-    return {
-        path: sum(len(children[folder]) > 1 for folder in PurePosixPath(path).parents[1:])
-        for path in paths
-    }
 
 
 def _claims(function: Function, assignment: str, sources: dict[str, Source]) -> dict[str, Source]:
@@ -225,14 +155,9 @@ def _imported_file(name: str, source: Source, sources: Mapping[str, Source]) -> 
     return sources.get(posixpath.normpath(module) + PurePosixPath(source.path).suffix)
 
 
-def _best(
-    name: str,
-    assignment: str,
-    claims: dict[str, Source],
-    depths: dict[str, int],
-    folders: set[str],
-) -> str:
-    asked_for = {path for path in claims if _is_asked_for(path, name, assignment)}
+def _best(name: str, assignment: str, claims: dict[str, Source], folders: Folders) -> str:
+    names, depths = (_stem(name).lower(), assignment.lower()), folders.depths
+    asked_for = {path for path in claims if _stem(path).lower() in names}
     imported = {
         origin.path for p in asked_for if (origin := _imported_file(name, claims[p], claims))
     }
@@ -244,7 +169,7 @@ def _best(
         fronts = path in asked_for and origin and depths[origin.path] > depths[path]
         return _Rank(
             incidental=definition.is_indirect and path not in asked_for and not origin,
-            elsewhere=posixpath.dirname(path) not in folders,
+            elsewhere=folders.is_elsewhere(path),
             depth=depths[path],
             borrowed=definition.borrowed and not fronts,
             other_name=path not in asked_for,

@@ -45,7 +45,7 @@ class Course(Struct, frozen=True):
 
     languages: list[str] = []  # none means all
     starter: dict[str, bytes] = {}  # by path
-    helpers: dict[str, Kind] = {}  # what checks use of the student's, beside what is asked for
+    helpers: list[str] = []  # what checks use of the student's, beside what is asked for
     data: dict[str, bytes] = {}  # put beside the code, whatever the hand-in has by that name
 
 

@@ -13,13 +13,14 @@ from grader.feedback import Role
 from grader.languages.adapter import Syntax
 from grader.languages.sources import Code, Function
 from grader.results import Status
-from grader.scoring.transcript import Transcript, is_small
+from grader.scoring.transcript import Transcript
 from grader.scripts.script import result_of
 from grader.scripts.steps import Call, Reply
 from grader.text import counted, shortened
 from grader.values import tensors, wire
 from grader.values.compare import without_rounding
 from grader.values.mismatch import Comparison, describe, place
+from grader.values.size import is_small
 from grader.values.wire import Link, Opaque
 
 _RESULT_ITEMS = 40

@@ -61,7 +61,7 @@ def test_roomy(student):
     expect(student.coin(2000).mean(), 0.5, atol=0.1)
 
 @check("coin", random=True)
-def test_tight(student):
+def test_narrow(student):
     expect(student.coin(2000).mean(), 0.5, atol=0.018)
 """
 
@@ -75,5 +75,5 @@ def test_only_the_faulty_checks_are_reported():
         "test_dtype",
         "test_with_itself",
     ]
-    assert re.findall(r"::(\w+) fails solution.py on \d+ of 100 runs", report) == ["test_tight"]
+    assert re.findall(r"::(\w+) fails solution.py on \d+ of 100 runs", report) == ["test_narrow"]
     assert "answer, if it always" not in report

@@ -170,7 +170,7 @@ def test_mutants_do_not_count_as_caught_where_the_reference_fails_too(tmp_path):
     done = grader("verify", folder, "--jobs", 1, *TRUST)
     assert done.returncode == 1
     assert "solution.py fails question 5" in done.stdout
-    assert "The mutants are not tried until solution.py passes" in done.stdout
+    assert "The mutants are not tried until the solution passes" in done.stdout
 
 
 @pytest.mark.slow

@@ -1,0 +1,42 @@
+"""Keeping the graded answers out of the cases that are handed out."""
+
+from collections.abc import Iterable
+
+from grader.assignment.suite import Case, Check, Suite
+from grader.scripts.steps import Call, Kind
+from grader.values import wire
+
+_NO_ARGUMENTS = wire.encode([])
+
+
+class GradedCases:
+    def __init__(self, suite: Suite) -> None:
+        self._suite = suite
+        self._scripts = {
+            _script(check, case, (suite.calls[index] for index in case.student))
+            for check in suite.checks
+            for case in check.cases
+            if case.is_script
+        }
+
+    def tells(self, check: Check, case: Case, student: list[Call], reference: list[Call]) -> bool:
+        """Whether recording a public case, with these steps, would give a graded answer away."""
+        answered = reference + student * bool(check.options.weight)  # a check of form keeps none
+        if any(map(self._has_one_value, answered)):
+            return True
+        if check.options.random:  # whose answers are no secret
+            return False
+        if case.is_script:
+            return bool(answered) and _script(check, case, student) in self._scripts
+        return any(call in self._suite.index for call in answered)
+
+    def _has_one_value(self, call: Call) -> bool:
+        """As a variable has, whatever else the case holds."""
+        is_function = self._suite.kinds.get(call.function) is Kind.FUNCTION
+        is_bare = call.operation == "call" and call.arguments == _NO_ARGUMENTS
+        return call.operation == "read" or (is_function and is_bare)
+
+
+def _script(check: Check, case: Case, steps: Iterable[Call]) -> tuple[object, ...]:
+    """What is left of it without its seed."""
+    return check.id, case.values, *((call.function, call.arguments) for call in steps)
