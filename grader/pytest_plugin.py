@@ -126,9 +126,13 @@ def _data_file(folder: Path, run: pytest.Config) -> Path:
 @pytest.fixture(scope="module")
 def grader_answers(request: pytest.FixtureRequest) -> Answers:
     with _exiting_on_error():
-        folder, settings = request.path.parent, config.read(request.path.parent)
-        given = request.config.option.grader_data
-        return Answers(folder, settings, data.beside_the_code(folder, settings, given))
+        return _answers(request.path.parent, request.config)
+
+
+@cache
+def _answers(folder: Path, run: pytest.Config) -> Answers:
+    settings = config.read(folder)
+    return Answers(folder, settings, data.beside_the_code(folder, settings, run.option.grader_data))
 
 
 @pytest.fixture(scope="module")

@@ -1,8 +1,9 @@
 """What is asked for, as the reference declares it: parameters, docstrings and outputs."""
 
 import ast
-import copy
 import inspect
+from functools import cache
+from pathlib import Path
 
 from grader.assignment import excerpts
 from grader.assignment.config import Config
@@ -23,9 +24,7 @@ def declared(reference: Reference, config: Config, name: str, kind: Kind) -> Fun
         return Function(name=name, parameters=[], kind=kind, stub=f"{name} = ...")
     top, _, method = name.partition(".")
     value = getattr(reference.find(top), method) if method else reference.find(top)
-    body = excerpts.without_annotations(
-        copy.deepcopy(reference.trees[reference.home(top) or ""].body)
-    )
+    body = _statements(reference.files[reference.home(top) or ""])
     parameters = inspect.signature(value).parameters if kind is Kind.FUNCTION else {}
     return Function(
         name=name,
@@ -37,6 +36,11 @@ def declared(reference: Reference, config: Config, name: str, kind: Kind) -> Fun
         provided=_provided(reference, body, top) if config.question_of(name).provided else {},
         by_script=any(p.kind is p.KEYWORD_ONLY for p in parameters.values()),
     )
+
+
+@cache
+def _statements(path: Path) -> list[ast.stmt]:
+    return excerpts.without_annotations(ast.parse(path.read_bytes()).body)
 
 
 def _provided(reference: Reference, body: list[ast.stmt], name: str) -> dict[str, str]:

@@ -34,7 +34,8 @@ class Local:
         except Exception as error:
             message = f"{type(error).__name__}: {error}"
             return Reply(None, Status.RAISED, message, raised=raised(error), cause=error)
-        return Reply(wire.decode(done.encoded), encoded=done.encoded, changed=done.changed(call))
+        changed = [] if self._wrong else done.changed(call)
+        return Reply(wire.decode(done.encoded), encoded=done.encoded, changed=changed)
 
     def _find(self, name: str) -> Any:
         if name not in self._wrong:

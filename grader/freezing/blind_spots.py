@@ -37,7 +37,9 @@ def require_no_look_back(arguments: list[Any]) -> None:
     copied = {id(part) for _, part in sharing.parts(tuple(arguments))}
     copied |= {id(value) for value in arguments if _is_library_object(value)}
     passed = frozenset(name for name, value in frame.f_locals.items() if id(value) in copied)
-    if found := _looked_back_at(frame.f_code, frame.f_lineno, passed, _sides_in(frame)):
+    if passed and (
+        found := _looked_back_at(frame.f_code, frame.f_lineno, passed, _sides_in(frame))
+    ):
         raise Ungradable(
             f"the call gets a copy of {found}, so the later assertion about {found} can never "
             "fail. Give the check in_place=True, or put that assertion before the call"

@@ -75,16 +75,12 @@ class Recorder:
 
     def record(self, check: Check, question: Question, values: bytes) -> Case | None:
         whose = b"public" if self._graded else b"graded"
-        case = Case(
-            values, [], [], hashlib.sha256(check.name.encode() + whose + values).digest()[:16]
-        )
-        if (played := self._standing_alone(check, case)) is None:
-            case.is_script = True
+        seed = hashlib.sha256(check.name.encode() + whose + values).digest()[:16]
+        case = Case(values, [], [], seed)
+        played = self._standing_alone(check, case)
+        if played is None:
+            case = Case(values, [], [], seed, is_script=True)
             played = self._as_script(check, case)
-        elif not (
-            played.chance and played.chance.was_used()
-        ):  # so it can be replayed with no generator seeded
-            case.seed = b""
         student, reference = ([call for call, _ in steps] for steps in played[:2])
         if not student or (self._graded and self._graded.tells(check, case, student, reference)):
             return None
@@ -110,6 +106,8 @@ class Recorder:
         if isinstance(first.error, NeedsScript):
             return None
         self._require_passed(check, first)
+        if not (first.chance and first.chance.was_used()):  # seeding would only cost time
+            case.seed = b""
         second = self._played(check, case, ask, ask)
         return first if not second.error and _calls(first) == _calls(second) else None
 

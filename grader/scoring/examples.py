@@ -2,6 +2,7 @@
 wrong."""
 
 from collections.abc import Iterator, Mapping
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -58,7 +59,15 @@ def example(
         parts += [Part(Role.HEADING, "It printed:"), Part(Role.PRINTED, "\n".join(printed))]
     # Where two large values begin alike, the reason has said all that there is to say.
     got = [part.text for part in parts if part.role is Role.GOT]
-    return [p for p in parts if p.text and not (p.role is Role.EXPECTED and p.text in got)]
+    parts = [p for p in parts if p.text and not (p.role is Role.EXPECTED and p.text in got)]
+    return list(_in_blocks(parts))
+
+
+def _in_blocks(parts: list[Part]) -> Iterator[Part]:
+    """Lines that follow one another are pasted as one."""
+    for role, group in groupby(parts, key=lambda part: part.role):
+        run = list(group)
+        yield from [Part(role, "\n".join(p.text for p in run))] if role is Role.CALL else run
 
 
 def _steps(

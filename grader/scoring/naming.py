@@ -55,14 +55,15 @@ def _matches(suite: Suite, variant: Variant, verdicts: list[Verdict]) -> bool:
             return False
         for number in sorted({*fails, *verdict.failures}):
             failed = True
-            if verdict.check.cases[number].is_script and not (
-                number in fails and number in verdict.failures
+            case = verdict.check.cases[number]
+            # The other steps of a script only lead up to the mistake, and may be theirs to lay out.
+            telling = [i for i in case.student if i in variant.answers or not case.is_script]
+            if not telling or (
+                case.is_script and (number in fails) != (number in verdict.failures)
             ):
                 return False
-            for index in verdict.check.cases[number].student:
+            for index in telling:
                 call, answer = suite.calls[index], variant.answers.get(index, suite.answers[index])
-                if call.key and index not in variant.answers:
-                    continue  # it only leads up to the mistake, and may be theirs to lay out
                 reply = verdict.replies.get(call)
                 if reply is None or (answer is None) != bool(reply.failure):
                     return False
@@ -70,8 +71,7 @@ def _matches(suite: Suite, variant: Variant, verdicts: list[Verdict]) -> bool:
                     return False
                 returned |= answer is not None
         # Raising on the same cases is evidence only where there are others on which it does not.
-        is_script = any(case.is_script for case in verdict.check.cases)
-        returned |= len(fails) < len(verdict.check.cases) and not is_script
+        returned |= len(fails) < len(verdict.check.cases)
     return failed and returned
 
 

@@ -102,7 +102,8 @@ class Transcript:
             values = [self._named(call, position, value) for position, value in enumerate(values)]
         texts = [self._text(value) for value in values]
         if call.operation == "assign" and tensors.is_tensor(values[1]):
-            gradient = f"; {texts[0]}.grad = {self._text(values[1].grad)}"
+            grad = values[1].grad
+            gradient = "" if grad is None else f"\n{texts[0]}.grad = {self._text(grad)}"
             return f"{texts[0]}.data = {self._text(values[1].detach())}{gradient}"
         if call.operation in _FORMS:
             return _FORMS[call.operation].format(*texts, attribute=call.attribute)

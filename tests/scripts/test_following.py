@@ -217,6 +217,11 @@ def test_a_random_mistake_is_named_however_the_student_draws():
 @check("flips", random=True)
 def test_share(student):
     expect(np.mean(student.flips(0.2)), 0.2, atol=0.05)
+
+@check("flips")
+def test_error(student):
+    with pytest.raises(TypeError):
+        student.flips("a")
 """
     mistakes = """
 import solution

@@ -271,7 +271,7 @@ def test_a_wrong_class_is_named():
 )
 def test_the_lines_shown_give_what_is_shown_when_pasted(question, changes):
     result, namespace = scored(*changes)[question], {}
-    *lines, last = parts(result, "call")
+    *lines, last = parts(result, "call")[0].split("\n")
     exec("\n".join([changed({"": SOLUTION}, *changes)[""], *lines]), namespace)
     assert np.allclose(eval(last, namespace), eval(parts(result, "got")[-1]))
 
