@@ -143,7 +143,7 @@ class Student(AbstractContextManager["Student"]):
             return None
         for call, reply in zip(calls, self._run(calls, answer), strict=False):
             self.replies[call] = reply
-            if reply.failure in FATAL:
+            if reply.failure and reply.failure in FATAL:
                 self.fatal[name] = reply
                 return self.close()
         if calls[0].operation == "run" and name in self._workers:  # each run gets a new process
@@ -154,9 +154,11 @@ class Student(AbstractContextManager["Student"]):
         name, earlier = calls[0].function, [step for step, _ in self._script] * bool(calls[0].key)
         for done, reply in enumerate(self._attempt(calls, answer)):
             # It may be paying for memory, threads or open files that another one left behind.
-            is_short = reply.failure in (Status.OUT_OF_MEMORY, Status.CRASHED)
-            is_short = is_short or "Too many open files" in reply.message
-            if is_short and self._served - {name, *(step.function for step in earlier)}:
+            if (
+                reply.failure
+                and _is_short(reply)
+                and self._served - {name, *(step.function for step in earlier)}
+            ):
                 self.close()
                 del self._sizes[name]
                 for step in earlier:
@@ -247,3 +249,11 @@ class Student(AbstractContextManager["Student"]):
                 self._unloadable[key] = stopped
                 raise
         return _Running(runner, self._workers[key])
+
+
+def _is_short(reply: Reply) -> bool:
+    """Of memory, threads or open files."""
+    return (
+        reply.failure in (Status.OUT_OF_MEMORY, Status.CRASHED)
+        or "Too many open files" in reply.message
+    )

@@ -218,7 +218,9 @@ def interned(value: Any, depth: int = 4) -> Any:
     if type(value) is str:
         return sys.intern(value)
     if type(value) is list and depth and len(value) <= _INTERNED_ITEMS:
-        value[:] = [interned(item, depth - 1) for item in value]
+        for at, item in enumerate(value):
+            if type(item) in (str, list, dict):
+                value[at] = interned(item, depth - 1)
     elif type(value) is dict and depth and len(value) <= _INTERNED_ITEMS:
         value.update({key: interned(item, depth - 1) for key, item in value.items()})
     return value

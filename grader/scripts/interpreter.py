@@ -3,7 +3,10 @@
 from collections.abc import Callable, Container, Iterator
 from functools import partial, reduce
 from operator import getitem
-from typing import Any, NamedTuple
+from types import FunctionType
+from typing import Any
+
+from msgspec import Struct
 
 from grader.scripts import programs
 from grader.scripts.callbacks import Exchange, interned
@@ -14,7 +17,7 @@ from grader.values.sharing import Shared
 from grader.values.wire import Link, Opaque
 
 
-class Done(NamedTuple):
+class Done(Struct):
     arguments: list[Any]
     value: Any
     encoded: bytes  # what goes back
@@ -72,12 +75,15 @@ class Interpreter:
 
     def _value(self, call: Call, arguments: list[Any]) -> tuple[Any, bool]:
         """With whether a class was called, which makes an object even if it is a kind of dict."""
+        if call.operation == "call" and not call.keywords:  # the commonest, so it comes first
+            target = self._find(call.function)
+            return target(*arguments), type(target) is not FunctionType and _makes_objects(target)
         target = self._find(call.function) if call.is_by_name else OPERATIONS[call.operation]
         if call.operation == "read":
             return target, False
         if call.operation == "run":
             return programs.run(target, *arguments), False
-        by_position, by_name = call.split(arguments) if call.keywords else (arguments, {})
+        by_position, by_name = call.split(arguments)
         is_class = call.is_by_name and _makes_objects(target)
         return target(*by_position, **by_name), is_class
 

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from copy import deepcopy
-from functools import partial, reduce
+from functools import cached_property, partial, reduce
 from operator import getitem
 from typing import Any, NoReturn
 
@@ -38,16 +38,24 @@ class Script:
 
     def __init__(self, ask: Ask, kind_of: KindOf, seed: bytes, *, in_place: bool = False) -> None:
         self.steps: list[tuple[Call, Reply]] = []
-        self.given = Exchange(is_the_check=self.is_a_check)
         self.tracks = bool(seed)  # where each part of a result came from, in case it goes back
         self.looked_at = ""  # the file of a program's that was last read, if not what it printed
         self.on_name: Callable[[str], object] = id  # is told each name that is used
         self.on_arguments: Callable[[list[Any]], object] = id  # and those of each step
         self._ask, self._kind_of, self._key, self._in_place = ask, kind_of, seed, in_place
         self._seed = seed
-        self._shared, self._is_waiting = Shared(), False
+        self._is_waiting = False
         self._is_look = self._gave_outputs = False  # of the last step
         self._inputs: dict[Link, Any] = {}  # the tensors among the arguments that want a gradient
+
+    # These two are made when they are needed, which is seldom for calls that stand alone.
+    @cached_property
+    def given(self) -> Exchange:
+        return Exchange(is_the_check=self.is_a_check)
+
+    @cached_property
+    def _shared(self) -> Shared:
+        return Shared()
 
     def named(self, name: str) -> Any:
         """What `student.name` is."""
@@ -106,14 +114,15 @@ class Script:
             self._share_arguments(call, values)
         self._is_waiting = True
         try:
-            reply = self._ask(call, self.given.answer)
+            reply = self._ask(call, self.given.answer if call.key else None)
         finally:
             self._is_waiting = False
         self.steps.append((call, reply))
         if reply.failure:
             self._failed(call, reply)
-        self._is_look = self.tracks and call.is_look
-        self._gave_outputs = operation == "call" and type(result_of(call, reply.value)) is tuple
+        if self.tracks:
+            self._is_look = call.is_look
+            self._gave_outputs = operation == "call" and type(result_of(call, reply.value)) is tuple
         return self._taken(call, reply)
 
     def _failed(self, call: Call, reply: Reply) -> NoReturn:

@@ -124,18 +124,23 @@ class _Packer(Struct):
 
     def packed(self, value: Any, depth: int) -> Any:
         kind = type(value)
-        if kind is float and self.instead and (other := self.instead(value)):
-            return _tagged(other)
-        if kind is float or kind is str or kind is bool or value is None:
+        if (
+            kind is np.ndarray
+            and not self.instead
+            and (code := _CODES.get(value.dtype)) is not None
+        ):
+            return _array(value, code)  # the commonest, so it comes first
+        if kind is str or kind is bool or value is None or (kind is float and not self.instead):
             return value
         if kind is int:
             return value if abs(value) < 2**63 else _large(value)
         if self.instead and (other := self.instead(value)):
             return _tagged(other)
+        if kind is float:
+            return value
         if kind is np.ndarray and value.dtype.kind in _WIDEST:
             code = _CODES.get(value.dtype, _WIDEST[value.dtype.kind])
-            header = struct.pack(f"<BB{value.ndim}I", code, value.ndim, *value.shape)
-            return msgpack.Ext(_ARRAY, header + value.astype(_DTYPES[code], copy=False).tobytes())
+            return _array(value.astype(_DTYPES[code], copy=False), code)
         is_open = depth and not issubclass(kind, Proxy)
         if is_open and (packed := self._compound(value, depth - 1)) is not None:
             return packed
@@ -150,6 +155,8 @@ class _Packer(Struct):
 
     def _compound(self, value: Any, depth: int) -> Any:
         """None for what is not plain data."""
+        if type(value) is np.float64:
+            return float(value)
         if type(value) is list:
             return [v if type(v) is str else self.packed(v, depth) for v in value]
         if isinstance(value, str):
@@ -191,6 +198,11 @@ class _Packer(Struct):
 
     def _apart(self, parts: Any) -> Any:
         return _Packer(self.lossy, None).packed(parts, _DEEPEST)
+
+
+def _array(value: Any, code: int) -> msgpack.Ext:
+    header = struct.pack(f"<BB{value.ndim}I", code, value.ndim, *value.shape)
+    return msgpack.Ext(_ARRAY, header + value.tobytes())
 
 
 def _ext(tag: int, content: Any) -> msgpack.Ext:

@@ -69,7 +69,7 @@ class Asks(Struct, array_like=True, tag=4):
     call: Call
 
 
-class Called(Struct, array_like=True, tag=5):
+class Called(Struct, array_like=True, omit_defaults=True, gc=False, tag=5):
     outcome: Literal["returned", "raised", "missing", "memory", "arguments", "unreadable"]
     value: bytes = b""
     printed: str = ""

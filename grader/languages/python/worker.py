@@ -89,7 +89,9 @@ def main() -> None:
             if load.substituted and not call.number:
                 substitutes.begin()
             called = _step(interpreter, call, grader.call_back, modules)
-            called.printed, called.forbidden = printed.take(), forbidding.take()
+            called.printed = printed.take()
+            if load.forbidden:
+                called.forbidden = forbidding.take()
             grader.send(called)
 
 
