@@ -95,4 +95,6 @@ def _rounded(value: Any) -> list[str]:
         value = value.ravel()[:20].tolist()
     if isinstance(value, list | tuple):
         return [text for item in value[:20] for text in _rounded(item)]
-    return [f"{value + 0.0:.5g}" if isinstance(value, int | float) else str(value)[:500]]
+    return [
+        f"{wire.rounded(value) + 0.0:.5g}" if isinstance(value, int | float) else str(value)[:500]
+    ]

@@ -27,7 +27,7 @@ def as_numbers(value: Any) -> Array | None:
         value = value.toarray()
     elif tables.is_table(value):
         value = value.to_numpy()
-    elif not isinstance(value, np.ndarray | np.generic | float | int):
+    elif not isinstance(value, np.ndarray | np.generic | float | int | complex):
         return None
     array = np.asarray(value)
     if array.dtype == object and all(type(item) in (float, int, bool) for item in array.flat):
