@@ -59,24 +59,29 @@ def freeze(folder: Path, data: Path | None, seed: str, graded: Suite | None) -> 
     checks = [check for check in recorder.checks.values() if check.cases]
     for check in checks:
         check.cases.sort(key=lambda case: len(case.values))
+    if graded:  # which has seen every check
+        functions, course = graded.functions, graded.course
+    else:
+        functions = {
+            name: declared(private.reference, settings, name, private.kinds[name])
+            for name in settings.names
+        }
+        course = Course([*LANGUAGES], _starter(folder, beside), sorted(recorder.helpers), beside)
     frozen = Suite(
         name=folder.name,
         config=settings,
         data=data.name if data else "synthetic data" * bool(settings.data),
-        functions={
-            n: declared(private.reference, settings, n, private.kinds[n]) for n in settings.names
-        },
+        functions=functions,
         kinds=private.kinds,
-        course=Course([*LANGUAGES], _starter(folder, beside), sorted(recorder.helpers), beside),
-        python_only="",
+        course=course,
+        python_only=graded.python_only if graded else "",
         calls=recorder.calls,
         answers=recorder.answers,
         checks=checks,
         mistakes=[observe(recorder, mistake) for mistake in private.mistakes],
     )
-    if graded:  # which has seen every check
-        whole = {name: getattr(graded, name) for name in ("functions", "course", "python_only")}
-        return structs.replace(frozen, **whole, answers=_without_secrets(frozen.answers, checks))
+    if graded:
+        return structs.replace(frozen, answers=_without_secrets(frozen.answers, checks))
     frozen.functions = {name: _as_used(frozen, f) for name, f in frozen.functions.items()}
     frozen.python_only = soundness.python_only(frozen)
     languages = settings.languages or (["python"] if frozen.python_only else [*LANGUAGES])

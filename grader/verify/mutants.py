@@ -46,12 +46,12 @@ def of(folder: Path, suite: Suite) -> list[Mutant]:
     # Any statement may count for a variable or a program, or for a function in another file.
     whole = len(files) > 1 or any(q.variables or q.programs for q in suite.config.questions)
     given = {line for source in suite.course.starter.values() for line in _lines(source)}
+    lines = {path: _lines(source) for path, source in files.items() if path.endswith(".py")}
     return [
         replace(mutant, path=path)
-        for path, source in files.items()
-        if path.endswith(".py")
-        for mutant in mutator.mutants(source, suite.functions, whole=whole)
-        if _lines(source)[mutant.line_number - 1] not in given
+        for path in lines
+        for mutant in mutator.mutants(files[path], suite.functions, whole=whole)
+        if lines[path][mutant.line_number - 1] not in given
     ]
 
 
