@@ -16,7 +16,6 @@ import pytest
 from grader.assignment import config, data
 from grader.assignment.answers import Answers
 from grader.assignment.authors_code import importing_from
-from grader.assignment.case_run import CaseRun
 from grader.assignment.recorded import Recorded
 from grader.assignment.reference import STARTER
 from grader.errors import GraderError, InputError
@@ -79,9 +78,7 @@ def _case_runner(item: pytest.Function) -> Callable[..., None]:
         __tracebackhide__ = True
         if (case := recorder.record(check, question, wire.encode(values))) and ask:
             recorded = Recorded(recorder, case, lambda: private)
-            sides = ask, recorded.reference, recorded.model_for
-            run = CaseRun(check.options, private.kind_of, *sides, case)
-            run.play(recorder.bodies[check.id])
+            recorded.against(ask, check.options, private.kind_of).play(recorder.bodies[check.id])
 
     return run_case
 

@@ -13,7 +13,13 @@ from grader.scripts.remote import Remote
 from grader.scripts.script import KindOf, Script, error_of, result_of
 from grader.scripts.steps import Ask, Call, Reply
 from grader.values import tables, tensors, wire
-from grader.values.forms import conform, differing_labels, differing_members, matched_parts
+from grader.values.forms import (
+    conform,
+    differing_labels,
+    differing_members,
+    matched_parts,
+    stretched,
+)
 from grader.values.mismatch import Comparison, Mismatch, describe, instead, place
 from grader.values.wire import Link, Opaque, Raised
 
@@ -172,7 +178,7 @@ class Judged(Script):
             and not all(map(_is_single, like))
         ):
             if is_free or options.any_size:
-                like = [*like, *like[-1:] * len(got)][: len(got)]
+                like = stretched(like, len(got))
             if len(got) == len(like):
                 return [formed(key, part) for key, part in enumerate(got)]
         if isinstance(like, tuple):

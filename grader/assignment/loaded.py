@@ -9,7 +9,7 @@ from typing import Any
 from grader.assignment import reference, suite
 from grader.assignment.answers import Answers
 from grader.assignment.authors_code import import_file, importing_from
-from grader.assignment.case_run import Body, CaseRun, body_of
+from grader.assignment.case_run import Body, body_of
 from grader.assignment.judging import Failure
 from grader.assignment.recorded import Recorded
 from grader.assignment.suite import Case, Check, Suite
@@ -32,9 +32,9 @@ class LoadedAssignment:
     def run(self, check: Check, case: Case, ask: Ask, salt: bytes = b"") -> Failure | None:
         """`salt` gives both sides other random numbers than those that they are graded with."""
         private = (lambda: self.answers) if self.has_reference else None
-        recorded, kind_of = Recorded(self.suite, case, private), self.suite.kinds.get
-        sides = ask, recorded.reference, recorded.model_for
-        return CaseRun(check.options, kind_of, *sides, case, salt).run(self.bodies[check.id])
+        recorded = Recorded(self.suite, case, private)
+        run = recorded.against(ask, check.options, self.suite.kinds.get, salt)
+        return run.run(self.bodies[check.id])
 
 
 def load_assignment(folder: Path, cases: Path) -> LoadedAssignment:

@@ -7,11 +7,14 @@ from functools import cached_property
 from typing import Protocol
 
 from grader.assignment.answers import Answers
+from grader.assignment.case_run import CaseRun
 from grader.assignment.judging import Model
 from grader.assignment.local import Local
 from grader.assignment.suite import Case
+from grader.authoring import CheckOptions
 from grader.errors import GraderError
-from grader.scripts.steps import Answer, Call, Reply, answer_in, reply_from
+from grader.scripts.script import KindOf
+from grader.scripts.steps import Answer, Ask, Call, Reply, answer_in, reply_from
 from grader.values import wire
 from grader.values.compare import accepts
 from grader.values.mismatch import Comparison
@@ -33,6 +36,11 @@ class Recorded:
         self._recording, self._case, self._private = recording, case, private
         self._earlier: list[Call] = []
         self._live: Local | None = None
+
+    def against(
+        self, student: Ask, options: CheckOptions, kind_of: KindOf, salt: bytes = b""
+    ) -> CaseRun:
+        return CaseRun(options, kind_of, student, self.reference, self.model_for, self._case, salt)
 
     def model_for(self, call: Call) -> Model | None:
         """For a step of the student's."""

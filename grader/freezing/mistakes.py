@@ -1,7 +1,6 @@
 """Running each known mistake once, so that naming it later needs none of its source."""
 
 from grader.assignment.authors_code import TooSlow, blame, time_limit
-from grader.assignment.case_run import CaseRun
 from grader.assignment.judging import Failure
 from grader.assignment.recorded import Recorded
 from grader.assignment.suite import Case, Check, KnownMistake, Variant
@@ -50,10 +49,8 @@ def _variant(recorder: Recorder, function: str, wrong: AnyFunction) -> Variant:
 def _failure(recorder: Recorder, check: Check, case: Case, ask: Ask) -> Failure | None:
     private, salt = recorder.private, b"mistake" * check.options.random  # as no student draws
     recorded = Recorded(recorder, case, lambda: private)
-    sides = ask, recorded.reference, recorded.model_for
     try:
-        return CaseRun(check.options, private.kind_of, *sides, case, salt).run(
-            recorder.bodies[check.id]
-        )
+        run = recorded.against(ask, check.options, private.kind_of, salt)
+        return run.run(recorder.bodies[check.id])
     except Exception:
         return Failure(Status.WRONG)

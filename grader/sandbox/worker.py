@@ -15,6 +15,7 @@ from grader.sandbox.launch import MB, Limits
 from grader.sandbox.watchdog import Stopped, Watchdog
 
 ANSWERS_MB = 64
+GARBLED = "wrote over its connection to the grader"
 _FROM_OUTSIDE = (1, 2, 9, 15)  # SIGHUP, SIGINT, SIGKILL, SIGTERM: confined code cannot send them
 
 
@@ -51,9 +52,7 @@ class Worker:
     def respond(self, response: bytes) -> bytes:
         """Answer something that the process has asked. Gives the next message of the same call."""
         if self._closed:  # in a callback, while this response was being worked out
-            raise self._stopped or Stopped(
-                Status.CRASHED, "wrote over its connection to the grader"
-            )
+            raise self._stopped or Stopped(Status.CRASHED, GARBLED)
         self._write(response)
         return self._read()
 

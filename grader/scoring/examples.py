@@ -73,8 +73,7 @@ def _in_blocks(parts: list[Part]) -> Iterator[Part]:
 def _steps(
     failure: Failure, steps: list[tuple[Call, Reply]], lines: list[str], shown: "_Values"
 ) -> Iterator[Part]:
-    # Where one step is to blame, what the others gave is beside the point.
-    is_of_all = failure.status is Status.WRONG and not (failure.returned or failure.argument)
+    is_of_all = not _is_of_one_step(failure)  # or what the others gave is beside the point
     needed = _needed(steps, _CALLS if is_of_all else 1)
     numbers = [number for number, line in enumerate(lines) if line and number in needed]
     if (left_out := len(numbers) - _FIRST_STEPS - _LAST_STEPS) > 1:
@@ -158,9 +157,12 @@ def _reason(failure: Failure, last: Reply, argument: str) -> str:
     return shortened(" ".join(sentences).strip(), 2000)
 
 
+def _is_of_one_step(failure: Failure) -> bool:
+    return bool(failure.returned or failure.argument) or failure.status is not Status.WRONG
+
+
 def _heading(failure: Failure, title: str, is_whole: bool) -> str:
-    is_of_one = failure.returned or failure.argument or failure.status is not Status.WRONG
-    if not (is_of_one and (failure.is_in_a_script or len(failure.calls) == 1)):
+    if not (_is_of_one_step(failure) and (failure.is_in_a_script or len(failure.calls) == 1)):
         return f"This should hold: {title}."
     if failure.calls[-1][0].operation == "read":
         return "Once your code has run:"

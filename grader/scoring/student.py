@@ -18,7 +18,7 @@ from grader.results import Status
 from grader.sandbox.launch import MB
 from grader.sandbox.sandboxes import Sandbox
 from grader.sandbox.watchdog import Stopped, out_of_time
-from grader.sandbox.worker import ANSWERS_MB, Worker
+from grader.sandbox.worker import ANSWERS_MB, GARBLED, Worker
 from grader.scripts.steps import Answer, Call, Reply, answer_in, reply_from
 
 # Answers a step that the student's code asks for, with a way to call back into that code. It gives
@@ -34,7 +34,6 @@ FATAL = {
 }
 _TOO_LATE = Reply(None, Status.NOT_GRADED, "No time was left.")
 _SUBSTITUTED_TIME = 3  # times the limit, since a substitute's every call crosses a pipe
-_GARBLED = "wrote over its connection to the grader"
 
 
 class _Running(NamedTuple):
@@ -143,7 +142,7 @@ class Student(AbstractContextManager["Student"]):
             return None
         for call, reply in zip(calls, self._run(calls, answer), strict=False):
             self.replies[call] = reply
-            if reply.failure and reply.failure in FATAL:
+            if reply.failure in FATAL:
                 self.fatal[name] = reply
                 return self.close()
         if calls[0].operation == "run" and name in self._workers:  # each run gets a new process
@@ -151,20 +150,18 @@ class Student(AbstractContextManager["Student"]):
         return None
 
     def _run(self, calls: list[Call], answer: Answer | None) -> Iterator[Reply]:
-        name, earlier = calls[0].function, [step for step, _ in self._script] * bool(calls[0].key)
+        name, count = calls[0].function, len(self._script) if calls[0].key else 0
         for done, reply in enumerate(self._attempt(calls, answer)):
-            # It may be paying for memory, threads or open files that another one left behind.
-            if (
-                reply.failure
-                and _is_short(reply)
-                and self._served - {name, *(step.function for step in earlier)}
-            ):
-                self.close()
-                del self._sizes[name]
-                for step in earlier:
-                    list(self._attempt([step], answer))
-                yield from self._attempt(calls[done:], answer)
-                return
+            if reply.failure and _is_short(reply):
+                earlier = [step for step, _ in self._script[:count]]
+                # It may be paying for memory, threads or open files that another one left behind.
+                if self._served - {name, *(step.function for step in earlier)}:
+                    self.close()
+                    del self._sizes[name]
+                    for step in earlier:
+                        list(self._attempt([step], answer))
+                    yield from self._attempt(calls[done:], answer)
+                    return
             yield reply
 
     def _attempt(self, calls: list[Call], answer: Answer | None) -> Iterator[Reply]:
@@ -208,15 +205,15 @@ class Student(AbstractContextManager["Student"]):
         try:
             return runner.reply(call, message)
         except ValueError:
-            raise Stopped(Status.CRASHED, _GARBLED) from None
+            raise Stopped(Status.CRASHED, GARBLED) from None
 
     def _serve(self, step: Call, call_back: Answer | None = None) -> Reply | None:
         if (name := step.function.partition(".")[0]) not in self._substitutes:
-            raise Stopped(Status.CRASHED, _GARBLED)
+            raise Stopped(Status.CRASHED, GARBLED)
         try:
             reply = self._substitutes[name](step, call_back)
         except ValueError:
-            raise Stopped(Status.CRASHED, _GARBLED) from None
+            raise Stopped(Status.CRASHED, GARBLED) from None
         if reply is not None:
             self.used.add(name)
         return reply
@@ -224,7 +221,7 @@ class Student(AbstractContextManager["Student"]):
     def _answer(self, step: Call, answer: Answer | None, back: Answer) -> Reply:
         """The time of a callback is theirs too, or a loop round one would be the grader's fault."""
         if answer is None:
-            raise Stopped(Status.CRASHED, _GARBLED)
+            raise Stopped(Status.CRASHED, GARBLED)
         started = time.thread_time()
         reply = reply_from(answer(step, back))
         self._called_back += time.thread_time() - started

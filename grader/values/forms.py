@@ -54,7 +54,7 @@ def conform(got: Any, like: Any, *, any_size: bool = False) -> Any:
             raise instead(got, describe(like))
         return got
     if any_size and isinstance(like, list) and isinstance(got, list | tuple):
-        like = [*like, *like[-1:] * len(got)][: len(got)]
+        like = stretched(like, len(got))
     parts = []
     for key, part in matched_parts(got, like):
         with inside(like, key):
@@ -116,13 +116,18 @@ def _as_empty(got: Any, any_size: bool) -> list[Any]:
     raise instead(got, "an empty list")
 
 
+def stretched(like: list[Any] | tuple[Any, ...], length: int) -> list[Any]:
+    """Cut to that length, or filled up with its last item. An empty one stays empty."""
+    return [*like, *like[-1:] * length][:length]
+
+
 def _nested(numbers: Any, like: Any) -> Any:
     """Nested lists of numbers, with a tuple, an array or an int wherever `like` has one."""
     if not isinstance(numbers, list):
         return int(numbers) if type(like) is int and numbers % 1 == 0 else numbers
     if not isinstance(like, list | tuple):
         return conform(numbers, like, any_size=True)
-    models = [*like, *like[-1:] * (len(numbers) - len(like))] or numbers
+    models = stretched(like, len(numbers)) or numbers
     return type(like)(list(map(_nested, numbers, models)))
 
 

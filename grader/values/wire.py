@@ -58,7 +58,9 @@ class Raised:
 class Link:
     """Stands for an object that the other side already has, or can ask for."""
 
-    kind: str  # "result" or "argument" of a step, a "name" in the code, a "callback", an "object"
+    # The "result" or an "argument" of a step, a "name" in the code, or what was handed over: a
+    # "callback", an "object", data "inside" such an object, or one "returned" to its owner.
+    kind: str
     key: int | str
     path: tuple[Any, ...] = ()  # the keys and positions that lead to a part of it
 

@@ -29,14 +29,13 @@ from grader.results import Status
 from grader.sandbox.launch import Launch, Limits
 from grader.sandbox.sandboxes import Sandbox
 from grader.sandbox.watchdog import Stopped
-from grader.sandbox.worker import Worker
+from grader.sandbox.worker import GARBLED, Worker
 from grader.scripts.steps import Call, Kind, Reply, answer_in
 from grader.text import shortened
 from grader.values import wire
 
 _PROVIDED = "_provided"
 _NOTES = 3
-_NONE: dict[str, str] = {}
 _TROUBLES = 20
 _called: msgpack.Decoder[Called | Asks] = msgpack.Decoder(Called | Asks)
 _progress: msgpack.Decoder[Reached | Loaded | Asks] = msgpack.Decoder(Reached | Loaded | Asks)
@@ -99,7 +98,7 @@ class PythonRunner:
             except Stopped as stopped:
                 cause, why = stopped.cause, str(stopped)
             except ValueError:
-                cause, why = Status.CRASHED, "wrote over its connection to the grader"
+                cause, why = Status.CRASHED, GARBLED
             else:
                 if reached:
                     if self._troubles is None and not program:
@@ -126,7 +125,7 @@ class PythonRunner:
         if isinstance(called := _called.decode(message), Asks):
             return called.call
         lines = called.forbidden
-        forbidden = {name: self._place(line) for name, line in lines.items()} if lines else _NONE
+        forbidden = {name: self._place(line) for name, line in lines.items()} if lines else {}
         if called.outcome == "returned":
             value, facts = wire.decode(called.value), (called.changed, called.from_numpy)
             if call.key:
