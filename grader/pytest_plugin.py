@@ -3,13 +3,12 @@
 It is loaded into every pytest run, so what is slow to import waits until it is needed.
 """
 
-import inspect
 import tempfile
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Generator, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any, NoReturn, cast
+from typing import Any, cast
 
 import pytest
 
@@ -19,9 +18,9 @@ from grader.assignment.authors_code import importing_from
 from grader.assignment.recorded import Recorded
 from grader.assignment.reference import STARTER
 from grader.errors import GraderError, InputError
+from grader.freezing.fixtures import Deferred, arguments_of
 from grader.scripts.script import Script, Side
 from grader.scripts.steps import Ask
-from grader.values import wire
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -48,63 +47,54 @@ def pytest_make_collect_report(collector: pytest.Collector) -> Generator[None, A
         return (yield)
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_fixture_setup(
+    fixturedef: pytest.FixtureDef[Any], request: pytest.FixtureRequest
+) -> Generator[None, Any, Any]:
+    """A fixture that needs `student` is not run yet, or it would freeze the reference's answers."""
+    needs = fixturedef.argnames if "grader_answers" in request.fixturenames else ()
+    if not any(type(request.getfixturevalue(name)) is Deferred for name in needs):
+        return (yield)
+    from grader.assignment.drawing import replacing
+
+    with replacing(fixturedef, "func", lambda **_: Deferred()):
+        return (yield)
+
+
 def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> bool | None:
     """Each case gets a `student` and a `reference` of its own, as it does in grading."""
     __tracebackhide__ = True
-    item, test = pyfuncitem, pyfuncitem.obj
-    if not isinstance(item.funcargs.get("student"), _Unready):
+    item = pyfuncitem
+    if type(item.funcargs.get("student")) is not Deferred:
         return None
-    from grader.assignment.drawing import replacing
-
-    fixed = {name: item.funcargs[name] for name in inspect.signature(test).parameters}
-    run_case = _case_runner(item)
-    if not hasattr(test, "hypothesis"):
-        run_case(**fixed)
-        return True
-    with replacing(test.hypothesis, "inner_test", run_case):
-        test(**fixed)
-    return True
-
-
-def _case_runner(item: pytest.Function) -> Callable[..., None]:
+    from grader.assignment.drawing import each_case
     from grader.freezing.recording import Recorder
 
-    private, ask = cast(_Unready, item.funcargs["student"]).parts
+    private = cast(Answers, item.funcargs["grader_answers"])
+    ask = cast(Ask | None, item.funcargs["grader_ask"])
     options, question = private.config.place_of(item.function, item.path)
     recorder = Recorder(private, lambda: private, None)
     check = recorder.add(item.path.stem, item.function, options)
 
-    def run_case(student: object = None, reference: object = None, **values: Any) -> None:
+    def run_case(values: bytes) -> None:
         __tracebackhide__ = True
-        if (case := recorder.record(check, question, wire.encode(values))) and ask:
+        if (case := recorder.record(check, question, values)) and ask:
             recorded = Recorded(recorder, case, lambda: private)
             recorded.against(ask, check.options, private.kind_of).play(recorder.bodies[check.id])
 
-    return run_case
+    each_case(item.function, arguments_of(item), run_case)
+    return True
 
 
-class _Unready:
-    """What a fixture gets for `student`. It would be frozen with the reference's answers."""
-
-    def __init__(self, private: Answers, ask: Ask | None) -> None:
-        self.parts = private, ask
-
-    def __getattr__(self, name: str) -> NoReturn:
-        raise AttributeError(
-            f"a fixture cannot use student.{name}, since it runs once for the whole class. Make it "
-            "a plain function, and call that in the check"
-        )
-
-
-@pytest.fixture
+@pytest.fixture(scope="module")
 def student(grader_answers: Answers, grader_ask: Ask | None) -> Any:
     """The code under test."""
-    return _Unready(grader_answers, grader_ask)
+    return Deferred()
 
 
 @pytest.fixture
 def reference(grader_answers: Answers) -> Any:
-    """The solution. In a fixture, it takes and gives only plain data."""
+    """The solution."""
     return Side(Script(grader_answers.local().ask, grader_answers.kind_of, b"fixture"))
 
 

@@ -1,12 +1,12 @@
 """Running one check on one case, and finding which step is to blame where it fails."""
 
 import hashlib
-import inspect
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
+from grader.assignment.arguments import Body
 from grader.assignment.judging import Failure, Judged, Model
 from grader.assignment.suite import Case
 from grader.authoring import CheckOptions
@@ -21,7 +21,6 @@ from grader.values.compare import SAME, accepts, difference, same
 from grader.values.mismatch import Comparison, Mismatch
 from grader.values.wire import Raised
 
-Body = Callable[..., object]
 # What a check raises on a value in a form that it does not expect.
 _OF_FORM: tuple[type[Exception], ...] = LookupError, TypeError, ValueError, AttributeError
 _OF_FORM += ArithmeticError, RuntimeError, StopIteration
@@ -161,11 +160,3 @@ def _outputs(value: Any, right: Any) -> Iterator[tuple[int | None, Any, Any]]:
     yield None, value, right
     if issubclass(type(value), tuple) and isinstance(right, tuple):
         yield from zip(range(len(value)), value, right, strict=False)
-
-
-def body_of(test: Any) -> Body:
-    """A check without its Hypothesis wrapper, taking `student`, `reference` and a case."""
-    inner: Body = test.hypothesis.inner_test if hasattr(test, "hypothesis") else test
-    if "reference" in inspect.signature(inner).parameters:
-        return inner
-    return lambda reference, **rest: inner(**rest)

@@ -36,26 +36,36 @@ def our_settings() -> Iterator[None]:
 
 
 def draw(test: Any, seed: str, fixed: dict[str, Any], take: Callable[[bytes], None]) -> None:
-    """Give `take` each case of a check, in wire form. If it raises, Hypothesis shrinks."""
-
-    def inner(student: None = None, reference: None = None, **values: Any) -> None:
-        take(wire.encode(values))
-
+    """`each_case`, with nothing but the seed to decide them."""
     if not hasattr(test, "hypothesis"):
-        return inner(**fixed)
-    proxies = dict.fromkeys({"student", "reference"} & inspect.signature(test).parameters.keys())
+        return each_case(test, fixed, take)
     # Hypothesis would mix in literals from whichever of the user's modules happen to be imported.
     # That function is private, so pyproject.toml bounds the version.
     with (
         tempfile.TemporaryDirectory() as home,
         replacing(providers, "_get_local_constants", Constants),
-        replacing(test.hypothesis, "inner_test", inner),
     ):
         set_hypothesis_home_dir(home)
         try:
-            hypothesis.seed(f"{seed} {test.__name__}")(test)(**proxies, **fixed)
+            return each_case(hypothesis.seed(f"{seed} {test.__name__}")(test), fixed, take)
         finally:
             set_hypothesis_home_dir(None)
+
+
+def each_case(test: Any, fixed: dict[str, Any], take: Callable[[bytes], None]) -> None:
+    """Give `take` each case of a check, in wire form. If it raises, Hypothesis shrinks."""
+    __tracebackhide__ = True
+    if not hasattr(test, "hypothesis"):
+        return take(wire.encode(fixed, instead=wire.links))
+    undrawn = dict.fromkeys(inspect.signature(test).parameters)
+
+    def inner(**given: Any) -> None:
+        __tracebackhide__ = True
+        drawn = {name: value for name, value in given.items() if name not in undrawn}
+        take(wire.encode(fixed | drawn, instead=wire.links))
+
+    with replacing(test.hypothesis, "inner_test", inner):
+        test(**undrawn)
     return None
 
 

@@ -8,11 +8,12 @@ from typing import Any
 
 from grader.assignment import reference, suite
 from grader.assignment.answers import Answers
+from grader.assignment.arguments import Body, body_of
 from grader.assignment.authors_code import import_file, importing_from
-from grader.assignment.case_run import Body, body_of
 from grader.assignment.judging import Failure
 from grader.assignment.recorded import Recorded
 from grader.assignment.suite import Case, Check, Suite
+from grader.scripts.chance import Chance
 from grader.scripts.steps import Ask
 
 
@@ -46,10 +47,11 @@ def load_assignment(folder: Path, cases: Path) -> LoadedAssignment:
 
             stack.enter_context(our_settings())
         stack.enter_context(importing_from(folder))
-        tests = {
-            check.id: getattr(import_file(folder, folder / f"{check.module}.py"), check.name)
-            for check in frozen.checks
-        }
+        modules = {}
+        for name in dict.fromkeys(check.module for check in frozen.checks):
+            with Chance(suite.IMPORT_SEED):
+                modules[name] = import_file(folder, folder / f"{name}.py")
+    tests = {check.id: getattr(modules[check.module], check.name) for check in frozen.checks}
     bodies = {id: body_of(test) for id, test in tests.items()}
     check_seconds = max(60, 4 * frozen.config.limits.function_seconds)
     return LoadedAssignment(folder, frozen, tests, bodies, has_reference, check_seconds)

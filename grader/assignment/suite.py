@@ -16,6 +16,7 @@ from grader.scripts.steps import Call, Kind
 # A folder that holds this file (a handout, a platform's bundle) is graded by it as it stands.
 FILE = "cases.frozen"
 GRADED_SEED = "graded"
+IMPORT_SEED = b"import"  # for what a file of checks draws outside its functions
 
 
 class Case(Struct, array_like=True):

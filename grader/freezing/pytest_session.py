@@ -15,12 +15,16 @@ from grader.assignment.authors_code import TooSlow, blame, require_distinct_name
 from grader.assignment.config import FILE, Config
 from grader.assignment.drawing import draw
 from grader.assignment.reference import STARTER
+from grader.assignment.suite import IMPORT_SEED
 from grader.authoring import CheckOptions, options_of
 from grader.errors import InputError
 from grader.freezing.blind_spots import unseen_by
+from grader.freezing.fixtures import arguments_of
 from grader.freezing.recording import NOTE, Recorder
+from grader.scripts.chance import Chance
 from grader.text import shortened
 from grader.values import wire
+from grader.values.wire import Link
 
 CHECK_SECONDS = 120  # to draw one check's cases, unless it has a @pytest.mark.timeout
 
@@ -56,7 +60,7 @@ class Collector:
 
     @pytest.hookimpl(wrapper=True)
     def pytest_make_collect_report(self) -> Generator[None, Any, Any]:
-        with time_limit(CHECK_SECONDS):
+        with time_limit(CHECK_SECONDS), Chance(IMPORT_SEED):
             return (yield)
 
     @pytest.hookimpl(tryfirst=True)
@@ -116,8 +120,12 @@ class Collector:
                 raise
             seen.add(values)
 
-        names = inspect.signature(test).parameters.keys() - {"student", "reference"}
-        draw(test, self._seed, {name: item.funcargs[name] for name in sorted(names)}, take)
+        fixed = arguments_of(item)
+        if options.public and any(
+            type(v) is Link and v.kind == "parameter" for v in fixed.values()
+        ):
+            _refuse(item, "is public, so `parametrize` may give it only plain data")
+        draw(test, self._seed, fixed, take)
         if not (check.functions or self._public):
             advice = " Take those of other questions from `reference`" * bool(check.set_up)
             _refuse(item, f"calls none of question {question.id}'s functions.{advice}".rstrip("."))
@@ -127,7 +135,8 @@ class Collector:
         assert call.excinfo
         error, values = self._failure or (call.excinfo.value, b"")
         lines = [self._explained(error, node)]
-        if values and not isinstance(error, InputError) and (case := wire.decode(values)):
+        held = wire.decode(values) if values and not isinstance(error, InputError) else {}
+        if case := {name: value for name, value in held.items() if type(value) is not Link}:
             shown = ", ".join(f"{name}={value!r}" for name, value in case.items())
             lines.append(f"The case: {shortened(' '.join(shown.split()), 300)}")
         if self._data and "data_file" in getattr(node, "fixturenames", ()):

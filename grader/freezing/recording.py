@@ -12,8 +12,9 @@ import pytest
 from msgspec import structs
 
 from grader.assignment.answers import Answers
+from grader.assignment.arguments import Body, body_of
 from grader.assignment.authors_code import time_limit
-from grader.assignment.case_run import Body, CaseRun, body_of
+from grader.assignment.case_run import CaseRun
 from grader.assignment.config import FILE, Question
 from grader.assignment.reference import STARTER
 from grader.assignment.suite import Case, Check, Suite

@@ -9,6 +9,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from grader.languages.python import syntax as python
 from grader.text import shortened
 from grader.values import classes, wire
 from grader.values.size import is_small
@@ -51,6 +54,16 @@ def _definition_of(function: Callable[..., Any]) -> ast.Lambda | ast.FunctionDef
         and [argument.arg for argument in node.args.args] == parameters
     ]
     return found[0] if len(found) == 1 else None
+
+
+def generator(name: str, rng: np.random.Generator) -> list[str]:
+    """Lines that make one which draws the same numbers. Its seed alone may do."""
+    bits = rng.bit_generator
+    seed = getattr(bits.seed_seq, "entropy", None)
+    if isinstance(seed, int) and np.random.PCG64(seed).state == bits.state:
+        return [f"{name} = np.random.default_rng({seed})"]
+    made = f"{name} = np.random.default_rng(np.random.{type(bits).__name__}())"
+    return [made, f"{name}.bit_generator.state = {python.show(bits.state)}"]
 
 
 def described(value: Any) -> str:

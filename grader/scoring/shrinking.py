@@ -1,7 +1,6 @@
 """Finding a smaller input on which a check fails in the same way."""
 
 import contextlib
-import inspect
 
 from grader.assignment.judging import Failure
 from grader.assignment.loaded import LoadedAssignment
@@ -40,7 +39,6 @@ def shrink(
             best = min(found, best, key=lambda failure: failure.size)  # the later is the simpler
             raise AssertionError
 
-    fixed = inspect.signature(test).parameters
     with contextlib.suppress(_Enough, Exception):
-        draw(test, GRADED_SEED, {k: v for k, v in wire.decode(target).items() if k in fixed}, take)
+        draw(test, GRADED_SEED, wire.decode(target), take)  # what is drawn replaces its own
     return best

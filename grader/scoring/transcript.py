@@ -8,6 +8,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
+import numpy as np
+
 from grader.languages.adapter import Syntax
 from grader.languages.python import syntax as python
 from grader.languages.sources import Code, Function
@@ -150,6 +152,9 @@ class Transcript:
         return Code(self._syntax.show_part(self._names["result", link.key], link.path, outputs))
 
     def _handed_over(self, value: Any) -> str:
+        if type(value) is np.random.Generator:
+            self._before += handed_over.generator(name := self._new_name("rng"), value)
+            return name
         found = handed_over.written(value, is_public=self._is_public)
         if not (found and self._syntax is python):
             return handed_over.described(value)

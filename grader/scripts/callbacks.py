@@ -8,6 +8,7 @@ import inspect
 import io
 import pickle
 import sys
+from copy import deepcopy
 from functools import cached_property
 from typing import Any
 
@@ -58,7 +59,9 @@ class Exchange:
         if id(value) not in self._links:
             kind = "object" if self._is_the_check and self._pickled(value) else "callback"
             self._links[id(value)] = Link(kind, len(self.objects))
-            self.objects.append(value)
+            # Feedback shows a generator as it is now, and the check may go on drawing from it.
+            is_generator = kind == "object" and type(value) is np.random.Generator
+            self.objects.append(deepcopy(value) if is_generator else value)
         return self._links[id(value)]
 
     def follow(self, link: Link) -> Any:

@@ -158,13 +158,18 @@ ERRORS = {
         {"mistakes.py": wrong("return 0")["mistakes.py"] * 2},
         *("mistakes.py, line 8", "already defined"),
     ),
-    "fixture of the student's": (
+    "fixture elsewhere": (
+        extra("student.double(y)", "student, y")
+        | {"conftest.py": "import pytest\n@pytest.fixture\ndef y(student): return student.half(1)"},
+        *("test_it.py", "`y`, which needs `student`", "in the same file"),
+    ),
+    "public parameter": (
         added(
             "test_it.py",
-            "@pytest.fixture\ndef y(student): return student.double(1)\n"
-            '@check("1")\ndef test_extra(student, y): student.double(y)',
+            '@check("1", public=True)\n@pytest.mark.parametrize("f", [abs])\n'
+            "def test_extra(student, f): student.double(f(1))",
         ),
-        *("test_it.py, line 16", "a fixture cannot use student.double"),
+        *("test_it.py", "is public, so `parametrize` may give it only plain data"),
     ),
     "capsys": (extra("student.double(1)", "student, capsys"), "test_it.py", "ask for a program"),
     "warnings": (
