@@ -19,7 +19,7 @@ from grader.values.wire import Link, Opaque
 
 KindOf = Callable[[str], Kind | None]
 Path = tuple[Any, ...]
-_COMPUTING = ("call", "apply")
+_COMPUTING = ("call", "apply", "with_weights")
 
 
 class NeedsScript(BaseException):
@@ -220,6 +220,8 @@ class Script:
         return structs.replace(call, **place, **handed)
 
     def _share_arguments(self, call: Call, values: list[Any]) -> None:
+        if call.operation == "with_weights":  # which brings all that its result depends on
+            self._inputs = {}
         for path in sharing.paths_in(call.arguments):
             link = Link("argument", call.number, path)
             part: Any = reduce(getitem, path, values)

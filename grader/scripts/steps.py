@@ -11,7 +11,7 @@ import numpy as np
 from msgspec import Struct
 
 from grader.results import Status
-from grader.values import gradients, sharing, wire
+from grader.values import gradients, sharing, tensors, wire
 from grader.values.wire import Raised
 
 
@@ -125,4 +125,5 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "deepcopy": copy.deepcopy,
     "assign": sharing.assign,
     "backward": gradients.backward,
+    "with_weights": tensors.with_weights,
 }

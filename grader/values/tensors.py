@@ -56,6 +56,19 @@ def assign(target: Any, value: Any) -> None:
         target.requires_grad_(value.requires_grad).grad = value.grad
 
 
+def with_weights(
+    module: Any, method: Any, weights: Any, training: Any, arguments: Any, by_name: Any
+) -> tuple[Any, dict[str, Any]]:
+    """Call a method of an `nn.Module` on others' weights. Its buffers come back as it left them."""
+    for name, part in module.named_modules():
+        part.training = name in training
+    holder = torch().nn.ModuleDict({"held": module})  # since only `forward` can be so called
+    holder.forward = lambda: (method(*arguments, **by_name), dict(module.named_buffers()))
+    held = {f"held.{name}": weight for name, weight in weights.items()}
+    result, buffers = torch().func.functional_call(holder, held, (), tie_weights=False)
+    return result, buffers
+
+
 def _gradient(tensor: Any) -> Any:
     return tensor.grad.detach() if tensor.is_leaf and tensor.grad is not None else None
 

@@ -7,8 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from grader.languages.python import torch_modules
 from grader.languages.python.messages import Answered, Load
 from grader.scripts.callbacks import with_numpy_numbers
+from grader.scripts.remote import Remote
 from grader.scripts.script import Script
 from grader.scripts.steps import Answer, Call, Kind, reply_from
 from grader.values import wire
@@ -77,12 +79,15 @@ class _Class:
         return self._substitutes.script.named(self._name) if self._substitutes.active else self._own
 
     def __call__(self, /, *arguments: Any, **by_name: Any) -> Any:
-        return self._real()(*arguments, **by_name)
+        made = self._real()(*arguments, **by_name)
+        is_module = type(made) is Remote and torch_modules.is_module(made)
+        return torch_modules.local(made) if is_module else made
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._real(), name)
 
     def __instancecheck__(self, value: Any) -> bool:
+        value = getattr(value, "_remote", value) if torch_modules.is_module(value) else value
         return isinstance(
             value, self._real() if issubclass(type(value), wire.Proxy) else self._own or ()
         )
