@@ -77,7 +77,7 @@ class FollowThrough:
             return
         wrong = self._wrong_under(own, callers)
         while True:
-            isolated, uses, mixed = self._rerun(own, wrong)
+            isolated, uses, mixed = self._put_right(own, wrong)
             for name in filter(uses.__contains__, self._suite.functions):
                 self._settle(name, callers)
             # Only a function that is wrong in the end may be substituted.
@@ -87,7 +87,7 @@ class FollowThrough:
 
         counted, given = isolated, uses
         if free := {name for name in uses if not self._costs_points(name, group[0])}:
-            counted, given, _ = self._rerun(own, wrong - free)
+            counted, given, _ = self._put_right(own, wrong - free)
             if self._worth(counted)[0] < self._worth(isolated)[0]:
                 self.charged_in |= dict.fromkeys(free, own[0].check.options.question)
         finished = not any(verdict.unfinished for verdict in counted + isolated)
@@ -115,6 +115,26 @@ class FollowThrough:
             o for f in used if f in program.defined_in for o in program.may_call(f, wrong.values())
         }
         return {name for name, top in wrong.items() if top in reached}
+
+    def _put_right(self, own: list[Verdict], wrong: set[str]) -> Rerun:
+        """A right function that makes up for a wrong one would be spoilt by the substitute, and
+        would spoil its callers. So it is replaced too."""
+        verdicts, uses, _ = run = self._rerun(own, wrong)
+        if not uses or all(verdict.passed for verdict in verdicts):
+            return run
+        functions, program = self._suite.functions, self.student.program
+        called = {o for name in own[0].check.functions for o in program.may_call(name, functions)}
+        if not (spoilt := {name for name in called if self._makes_up_for(name, uses)}):
+            return run
+        verdicts, more, mixed = self._rerun(own, wrong | spoilt)
+        return max(run, (verdicts, uses | more - spoilt, mixed), key=lambda r: self._worth(r[0]))
+
+    def _makes_up_for(self, name: str, wrong: set[str]) -> bool:
+        own = [outcome.own for outcome in self.outcomes if name in outcome.own.check.functions]
+        is_right = bool(own) and all(verdict.passed for verdict in own)
+        if not (is_right and self.student.program.may_call(name, wrong)):
+            return False
+        return not all(verdict.passed for verdict in self._rerun(own, wrong)[0])
 
     def _rerun(self, own: list[Verdict], names: Collection[str], guess: Any = None) -> Rerun:
         if not (names and self._reference):

@@ -109,7 +109,10 @@ def test_a_second_mistake_is_charged_and_named_on_top_of_the_first():
 
 def test_a_function_that_makes_up_for_the_wrong_one_keeps_its_points():
     code = "def mean(x): return sum(x)\ndef variance(x): return np.var(x) + mean(x) - sum(x)"
-    assert failed(score(code, only=["1", "2"])) == {"1"}
+    result = score(code)  # summary calls both
+    assert failed(result) == {"1"}
+    assert result["3"]["feedback"] == "Right, once mean is. Its mistake counts in 1 only."
+    assert failed(score(code + "\ndef summary(x): return mean(x), 2 * variance(x)")) == {"1", "3"}
 
 
 @pytest.mark.parametrize(
