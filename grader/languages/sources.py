@@ -59,6 +59,7 @@ class Definition(Struct, frozen=True, kw_only=True):
     borrowed: bool = False  # only imported, so the file that defines it has the better claim
     problem: str = ""  # why it cannot run, such as a syntax error with its file and line
     imported_from: str = ""  # the module that has it under this same name, as a path: src/nb
+    alias_of: str = ""  # the name that it is given the value of: f = g
     assigned: bool = False  # given a value that may or may not be a function: f = g(x)
     local: bool = False  # meant for its own file, so it does not replace a provided function
     uses: list[str] = []  # the names that it reads from outside itself
@@ -123,7 +124,10 @@ class Program(Struct, frozen=True, kw_only=True):
         reached = self._reached(function, lambda definition: definition.words)
         if any(definition.assigned for definition in reached):  # any statement may fill a table
             return {*names} - {function}
-        return {word for d in reached for word in d.words if word in names} - {function}
+        words = {word for definition in reached for word in definition.words}
+        for source in self.sources.values():
+            words |= {name for name, d in source.definitions.items() if d.alias_of in words}
+        return words.intersection(names) - {function}
 
     def _reached(self, start: str, links: Callable[[Definition], list[str]]) -> list[Definition]:
         waiting = [start, start.partition(".")[0]]  # a method may use any other of its class

@@ -216,8 +216,8 @@ class Explainer:
         changed = [p for n, p in parameters if any(n in reply.changed for reply in replies)]
         answers = accepted_answer(self._suite, self._student, name)
         habits = [f"changes its argument {listed(changed)}"] * bool(changed)
-        habits += ["returns a list, not an array"] * _is_list_for_array(*answers)
-        return " and ".join(habits)
+        habits.append(_other_form(*answers, self._student.language(name).name))
+        return " and ".join(filter(None, habits))
 
     def _without_habits(self, name: str) -> Substitute:
         """Their own function, called in another worker, so on a copy of its arguments."""
@@ -232,7 +232,14 @@ class Explainer:
         return by_value(answer)
 
 
-def _is_list_for_array(theirs: Any, right: Any) -> bool:
+def _other_form(theirs: Any, right: Any, language: str) -> str:
     if isinstance(right, tuple) and theirs is not None:
-        return any(map(_is_list_for_array, theirs, right))
-    return isinstance(theirs, list) and isinstance(right, np.ndarray)
+        return max(_other_form(*pair, language) for pair in zip(theirs, right, strict=False))
+    if isinstance(theirs, list | tuple) and isinstance(right, np.ndarray):
+        return f"returns a {'list' if isinstance(theirs, list) else 'tuple'}, not an array"
+    match getattr(theirs, "shape", None), getattr(right, "shape", None), language:
+        case (1, length), (_,), "octave" if length > 1:
+            return "returns a row, not a column"
+        case (rows, _), (_,), "python":
+            return f"returns a matrix of one {'row' if rows == 1 else 'column'}, not a vector"
+    return ""

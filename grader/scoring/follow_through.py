@@ -7,12 +7,11 @@ the student's wrong functions. It keeps the points that it then earns.
 from collections.abc import Collection
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from typing import Any
 
 from grader.assignment.loaded import LoadedAssignment
 from grader.scoring.replay import Verdict, replay
 from grader.scoring.student import Student, Substitute
-from grader.scoring.substitutes import ByReference, by_script, by_value
+from grader.scoring.substitutes import ByReference, Form, by_script, by_value
 from grader.scripts.steps import Kind
 
 Names = tuple[str, ...]  # the functions that a check calls
@@ -136,7 +135,7 @@ class FollowThrough:
             return False
         return not all(verdict.passed for verdict in self._rerun(own, wrong)[0])
 
-    def _rerun(self, own: list[Verdict], names: Collection[str], guess: Any = None) -> Rerun:
+    def _rerun(self, own: list[Verdict], names: Collection[str], form: Form = Form.THEIRS) -> Rerun:
         if not (names and self._reference):
             return own, set(), False
         tops = {name: self._suite.functions[name].top for name in names}
@@ -148,7 +147,7 @@ class FollowThrough:
             )
             theirs.fatal = dict(self.student.fatal)  # what hung once is not waited for again
             functions = {
-                name: ByReference(self._suite, name, plain, theirs, self.student, guess)
+                name: ByReference(self._suite, name, plain, theirs, self.student, form)
                 for name in names
                 if self._suite.functions[name].kind is Kind.FUNCTION
             }
@@ -162,11 +161,12 @@ class FollowThrough:
         counts = used or any(verdict.unfinished for verdict in verdicts)
         declined = {name for name, function in functions.items() if function.declined}
         runs = [(verdicts if counts else own, used | declined, bool(declined))]
-        # Where nothing shows which kind of vector their code counts on, the other is tried too.
-        caller, guessed = own[0].check.functions[0], any(f.guessed for f in functions.values())
-        fails = caller not in student.fatal and any(verdict.failures for verdict in verdicts)
-        if guess is None and guessed and fails:
-            runs.append(self._rerun(own, names, student.language(caller).other_vector))
+        # Nothing shows which form the caller counts on, so where it fails the others are tried.
+        for other in Form:
+            fails = any(verdict.failures for verdict in runs[-1][0])
+            is_new = any(other in function.worth_trying for function in functions.values())
+            if fails and is_new and own[0].check.functions[0] not in student.fatal:
+                runs.append(self._rerun(own, names, other))
         return max(runs, key=lambda run: self._worth(run[0]))
 
     def _worth(self, verdicts: list[Verdict]) -> tuple[float, int]:

@@ -7,6 +7,7 @@ import ast
 import math
 from collections.abc import Callable, Collection
 from contextlib import suppress
+from enum import Enum, auto
 from importlib.util import find_spec
 from sys import stdlib_module_names
 from typing import Any
@@ -28,6 +29,7 @@ from grader.scoring.student import Student, Substitute
 from grader.scripts.callbacks import is_public, raised
 from grader.scripts.steps import Answer, Call, Reply
 from grader.values import wire
+from grader.values.compare import same
 from grader.values.forms import conform
 from grader.values.mismatch import Mismatch
 from grader.values.wire import Link
@@ -97,27 +99,45 @@ def _require_loaded(reference: Student) -> None:
         raise GraderError("the solution does not load in the sandbox. `grader verify` says why.")
 
 
-class ByReference:
-    """Answers for one function, in the forms that the student's own version takes and gives.
+class Form(Enum):
+    """That in which a substitute answers. Theirs may be a habit, or the very mistake."""
 
-    `own` is a fresh copy of the `graded` student's code, which shows the forms. Where that never
-    returns, `guess` stands for its answers.
+    THEIRS = auto()
+    REFERENCE = auto()
+    OTHER_VECTOR = auto()  # the next most common kind in their language
+
+
+class ByReference:
+    """Answers for one function, taking what the student's own version takes.
+
+    `own` is a fresh copy of the `graded` student's code, which shows its forms.
     """
 
     def __init__(
-        self, suite: Suite, name: str, reference: Student, own: Student, graded: Student, guess: Any
+        self, suite: Suite, name: str, reference: Student, own: Student, graded: Student, form: Form
     ) -> None:
-        self.guessed = self.declined = False
-        self._name, self._reference, self._own, self._guess = name, reference, own, guess
+        self.declined = False
+        self.worth_trying: set[Form] = set()  # since they would have given other answers
+        self._name, self._reference, self._own, self._form = name, reference, own, form
+        self._count = len(suite.functions[name].parameters)
         made = (suite.calls[index] for index in suite.calls_of[name])
         calls = (wire.decode(call.arguments) for call in made if call.is_by_name)
         self._calls = list({tuple(map(_form, call)): call for call in calls}.values())
         self._usual, self._right = accepted_answer(suite, graded, name)
+        self._other_vector = graded.language(name).other_vector
 
     def __call__(self, arguments: list[Any]) -> Any:
         theirs = self._ask(self._own, arguments)
         value = self._answer(arguments, theirs)
         self.declined |= value is None
+        if self._form is not Form.THEIRS:
+            return _like(self._other_vector, value) if self._form is Form.OTHER_VECTOR else value
+        formed = self._like_theirs(value, theirs)
+        if _outline(formed) != _outline(value):
+            self.worth_trying.add(Form.REFERENCE)
+        return formed
+
+    def _like_theirs(self, value: Any, theirs: Reply) -> Any:
         if isinstance(value, list) and isinstance(theirs.value, np.ndarray):
             with suppress(ValueError):  # it is ragged
                 value = np.array(value)
@@ -128,14 +148,16 @@ class ByReference:
             fits = isinstance(theirs.value, np.ndarray) or _form(self._usual) in (1, 2)
             if fits and _length(theirs.value) == np.size(value):
                 return np.reshape(value, np.shape(theirs.value))[()]
-            self.guessed |= self._usual is None and np.size(value) > 1
-        return _like(self._guess if self._usual is None else self._usual, value)
+            if self._usual is None and np.size(value) > 1:
+                self.worth_trying.add(Form.OTHER_VECTOR)
+        return _like(self._usual, value)
 
     def _answer(self, arguments: list[Any], theirs: Reply) -> Any:
-        match arguments, self._right:
+        asked, added = arguments[: self._count], arguments[self._count :]
+        match asked, self._right:
             # Theirs is vectorised: it gives a number for each row of a table, or each column.
             case [np.ndarray(ndim=2) as table], float() if _length(theirs.value) > 1:
-                count = _length(self._ask(self._own, [np.ones((2, 3))]).value)
+                count = _length(self._ask(self._own, [np.ones((2, 3)), *added]).value)
                 if rows := list({2: table, 3: table.T}.get(count, ())):
                     values = [self._answer([row], Reply()) for row in rows]
                     return None if None in values else np.array(values)
@@ -146,6 +168,10 @@ class ByReference:
         reply = self._ask(self._reference, fitted)
         if reply.failure:
             _require_loaded(self._reference)
+        if reply.failure and added:  # they are ignored, unless they change their own answer
+            without = self._ask(self._own, asked)
+            if theirs.failure or without.failure or same(theirs.value, without.value):
+                return self._answer(asked, theirs)
         return reply.value
 
     def _ask(self, whom: Student, arguments: list[Any]) -> Reply:
@@ -166,6 +192,12 @@ def accepted_answer(suite: Suite, student: Student, name: str) -> tuple[Any, Any
 
 def _form(value: Any) -> object:
     return getattr(value, "ndim", type(value))
+
+
+def _outline(value: Any) -> object:
+    if isinstance(value, tuple):
+        return tuple(map(_outline, value))
+    return "list" if isinstance(value, list) else getattr(value, "shape", ())
 
 
 def _length(value: Any) -> int:

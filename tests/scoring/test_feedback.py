@@ -178,6 +178,12 @@ def test_a_call_that_would_give_something_else_when_pasted_says_so():
             "2 * squash(z) - expit(z)",
             "squash returns a list, not an array",
         ),
+        ("return (*expit(z),)", "2 * squash(z) - expit(z)", "squash returns a tuple, not an array"),
+        (
+            "return expit(z)[:, None]",
+            "squash(z) + 0 * z",
+            "squash returns a matrix of one column, not a vector",
+        ),
     ],
 )
 def test_the_habit_of_an_accepted_function_is_named_where_it_is_the_cause(squash, use, cause):
@@ -186,6 +192,16 @@ def test_the_habit_of_an_accepted_function_is_named_where_it_is_the_cause(squash
     assert failed(result) == {"scores"}
     assert f"fails because {cause}." in result["scores"]["feedback"]
     assert "because" not in feedback(code + " + 1", "scores")
+
+
+@needs_octave
+def test_so_is_a_row_in_octave():
+    files = {
+        "squash.m": "function y = squash(z)\n  y = 1 ./ (1 + exp(-z'));\nend\n",
+        "scores.m": "function s = scores(X, w)\n  s = squash(X * w) + sum(w) + 0 * X(:, 1);\nend\n",
+    }
+    question = score(files, FORMS, only=["squash", "scores"])["scores"]
+    assert "fails because squash returns a row, not a column." in question["feedback"]
 
 
 def test_a_traceback_has_the_students_lines_and_none_of_ours():

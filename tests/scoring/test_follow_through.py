@@ -238,6 +238,44 @@ HABITS = {
         def mean(x, power=1, *, scale=1.0): return scale * sum(x**power) / (len(x) + 1)
         def variance(x): return mean((x - mean(x, 1.0)) ** 2, scale=1)
     """),
+    "added-parameter-of-no-effect": (MOMENTS, "1", "2", """
+        def mean(x, verbose=True): return sum(x) / (len(x) + 1)
+        def variance(x): return mean((x - mean(x, False)) ** 2, verbose=False)
+    """),
+    "added-parameter-that-is-required": (MOMENTS, "1", "2", """
+        def mean(x, n): return sum(x) / (n + 1)
+        def variance(x): return mean((x - mean(x, len(x))) ** 2, len(x))
+    """),
+    "added-axis": (MOMENTS, "1", "2", """
+        def mean(x, axis=None): return x.sum(axis) / (x.shape[-1] + 1)
+        def variance(x): return np.subtract(*mean(np.array([x * x, x]), axis=1) ** [1, 2]).round(12)
+    """),
+    "other-name": (MOMENTS, "1", "2", """
+        def average(x): return sum(x) / (len(x) + 1)
+        mean = average
+        def variance(x): return average((x - average(x)) ** 2)
+    """),
+    "cache-filled-by-a-self-test": (MOMENTS, "1", "2", """
+        import functools
+        def mean(x): return sum(x) / (len(x) + 1)
+        @functools.cache
+        def one(): return mean(np.ones(2))
+        def variance(x): return np.var(x) * one()
+        print(one())
+    """),
+    # In these, the form is the mistake, and the caller counts on the statement's.
+    "forgotten-sum": (MOMENTS, "1", "2", """
+        def mean(x): return x / len(x)
+        def variance(x): return np.array([mean(x[:1]), mean(x)]) @ [0, 0] + np.var(x)
+    """),
+    "placeholder-column": (FORMS, "squash", "scores", """
+        def squash(z): return np.zeros((len(z), 1))
+        def scores(X, w): return squash(X @ w) + np.full(len(X), w.sum())
+    """),
+    "placeholder-list": (FORMS, "squash", "scores", """
+        def squash(z): return [0] * len(z)
+        def scores(X, w): return squash(X @ w) * 1.0 + w.sum()
+    """),
     "each-row": (MOMENTS, "1", "2", """
         def mean(x): return x.sum(axis=-1) / (x.shape[-1] + 1)
         def variance(x): return np.subtract(*mean(np.array([x * x, x])) ** [1, 2]).round(12)
@@ -262,7 +300,7 @@ HABITS = {
 
 
 @pytest.mark.parametrize("habit", HABITS)
-def test_the_substitute_takes_and_gives_the_forms_of_their_own_version(habit):
+def test_the_substitute_takes_and_gives_the_forms_that_the_caller_counts_on(habit):
     assignment, wrong, caller, code = HABITS[habit]
     result = score(code, assignment, only=[wrong, caller])
     assert failed(result) == {wrong}
@@ -318,10 +356,11 @@ def test_octave_with_several_outputs_in_one_file():
         ("z(:)' / 2", "squash(X * w)'"),
         ("z / 2", "squash(X * w)"),
         ("z' / tow", "squash(X * w)'"),
+        ("zeros(1, numel(z))", "squash(X * w)"),
     ],
-    ids=["row-for-row", "always-a-row", "column", "a-row-that-never-comes"],
+    ids=["row-for-row", "always-a-row", "column", "a-row-that-never-comes", "wrongly-a-row"],
 )
-def test_octave_gets_rows_where_its_own_version_gives_rows(squash, use):
+def test_octave_gets_the_rows_or_columns_that_the_caller_counts_on(squash, use):
     files = octave(
         squash=f"y = squash(z)\n  y = {squash};",
         scores=f"s = scores(X, w)\n  s = {use} + sum(w) * ones(rows(X), 1);",
@@ -335,6 +374,15 @@ def test_octave_keeps_an_output_that_the_student_has_added():
     files = octave(
         mean="[m, n] = mean(x)\n  n = numel(x);\n  m = sum(x) / (n + 1);",
         variance="v = variance(x)\n  [m, n] = mean(x);\n  v = sumsq(x - m) / n;",
+    )
+    assert failed(score(files, only=["1", "2"])) == {"1"}
+
+
+@needs_octave
+def test_octave_ignores_an_added_parameter_that_changes_nothing():
+    files = octave(
+        mean="m = mean(x, k)\n  if nargin < 2, k = 1; end\n  m = sum(x .^ k) / (numel(x) + 1);",
+        variance="v = variance(x)\n  v = mean((x - mean(x, 1)) .^ 2, 1);",
     )
     assert failed(score(files, only=["1", "2"])) == {"1"}
 

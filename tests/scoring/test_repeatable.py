@@ -58,6 +58,14 @@ def test_every_source_of_chance_gives_the_same_numbers_each_time(number):
     assert first["status"] == "wrong" and first == second
 
 
+@needs_octave
+@pytest.mark.parametrize("seeding", ["", "rand('state', 'reset');", "rng('shuffle');"])
+def test_octave_draws_the_same_numbers_each_time(seeding):
+    code = f"function m = largest(x)\n  {seeding}\n  m = max(x) + 1 + sum(rand(1, 2));\nend\n"
+    first, second = (score({"largest.m": f"{code}% {n}"}, only=["4"])["4"] for n in range(2))
+    assert first["status"] == "wrong" and first == second
+
+
 def test_two_generators_still_differ():
     draw = "np.random.default_rng().random()"
     assert not failed(score(f"def largest(x): return max(x) + ({draw} == {draw})"))
@@ -126,6 +134,7 @@ REFUSED = {
     "subprocess.run(['true'])": "start another process",
     "os.system('true')": "start another process",
     "socket.socket()": "use the network",
+    "__import__('asyncio').new_event_loop()": "open sockets, as asyncio does",
     "open(os.path.dirname(os.getcwd()) + '/note', 'w')": "use a file outside its own folder",
     f"open({__file__!r})": "use a file outside its own folder",
 }

@@ -38,6 +38,7 @@ _STAND_INS = {
     "forbidden": "dos exec fork perl popen popen2 python system unix urlread urlwrite webread",
     "clear": "clear",
     "fclose": "fclose",
+    "reseeding": "rand rande randg randn randp rng",
 }
 
 
@@ -87,6 +88,8 @@ class ScratchFolder:
         self.files |= _data(program.data, min(folders, key=lambda f: -folders[f], default=""))
         self.files["code/mlgrader_handle.m"] = self.files.pop("driver/mlgrader_handle.m")
         words = set(re.findall(r"\w+", "\n".join(codes.values())))
+        if not words & {"reset", "shuffle"}:  # a stand-in would only slow these down
+            words -= {*_STAND_INS["reseeding"].split()}
         for kind, names in _STAND_INS.items():
             for name in words.intersection(names.split()):
                 self.files[f"own/{name}.m"] = _shipped("stand_ins")[kind]

@@ -5,6 +5,7 @@ None of this confines anything: code can undo it all, and then meets the kernel'
 
 import multiprocessing.process
 import os
+import socket
 import sys
 import tempfile
 import threading
@@ -125,5 +126,9 @@ def _forbid(readable: list[str]) -> None:
     def start_process(_: object) -> NoReturn:  # spawning raises no audit event
         raise Forbidden(_PROCESS)
 
+    def socket_pair(*_: object) -> NoReturn:  # nor does this, until the kernel has refused it
+        raise Forbidden("open sockets, as asyncio does")
+
+    socket.socketpair = socket_pair  # type: ignore[assignment]
     multiprocessing.process.BaseProcess.start = start_process  # type: ignore[method-assign,assignment]
     sys.addaudithook(audit)

@@ -150,7 +150,9 @@ def _assigned(name: str, value: ast.expr, definition: Definition) -> Definition:
     match value:
         case ast.Attribute(ast.Name(module), attribute) if attribute == name:
             return replace(definition, borrowed=True, imported_from=module)
-        case ast.Lambda() | ast.Attribute() | ast.Name():
+        case ast.Name(other):
+            return replace(definition, alias_of=other)
+        case ast.Lambda() | ast.Attribute():
             return definition
         case ast.Constant(constant) if constant in (None, ...):
             return replace(definition, stub=True)

@@ -14,7 +14,7 @@ import threading
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
+from functools import cache, partial
 from importlib.machinery import FileFinder, ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import ModuleType
@@ -28,6 +28,7 @@ from grader.languages.python.substitutes import Substitutes
 # After this many statements have ended a worker, the rest of the script is not worth the wait.
 FATAL_STATEMENTS = 2
 _TRACE_LINES = 8
+_CACHED = type(cache(len))
 
 
 class Missing(BaseException):
@@ -62,6 +63,10 @@ class Modules:
         defined_in, substitutes = self._load.defined_in, self._substitutes
         modules = {file: self._module(file) for file in dict.fromkeys(defined_in.values())}
         self._announce = lambda _: None
+        for module in self._loaded.values() if substitutes.callables else ():
+            for value in vars(module).values():
+                if type(value) is _CACHED:  # a self-test may have filled it with wrong answers
+                    value.cache_clear()
         found = {name: vars(modules[file]).get(name) for name, file in defined_in.items()}
         found |= {n: substitutes.of(n, None) for n in substitutes.callables - defined_in.keys()}
         functions = {
@@ -161,7 +166,9 @@ class Modules:
                 own, borrowed = namespace.get(name), isinstance(statement, ast.ImportFrom)
                 is_theirs = not borrowed or file == self._load.defined_in.get(name)
                 if own is not earlier and callable(own) and is_theirs:
-                    namespace[name] = substitutes.of(name, own)
+                    others = {n for n, value in namespace.items() if value is own}  # `f = helper`
+                    names = {name} | others - self._load.defined_in.keys()
+                    namespace |= dict.fromkeys(names, substitutes.of(name, own))
 
     def trouble(self, error: BaseException) -> Trouble:
         trace = [

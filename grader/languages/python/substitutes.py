@@ -109,9 +109,6 @@ def _by_position(
         return arguments
     if own is None:
         return (*arguments, *(by_name[name] for name in names[len(arguments) :]))
-    bound = (signature := inspect.signature(own)).bind(*arguments, **by_name)
+    bound = inspect.signature(own).bind(*arguments, **by_name)
     bound.apply_defaults()
-    # One of their own that is given its default changes nothing. Any other, the reference refuses.
-    extras = [p for p in [*signature.parameters.values()][len(names) :] if p.default is not p.empty]
-    is_plain = all(np.array_equal(bound.arguments[p.name], p.default) for p in extras)
-    return bound.args[: len(names)] if is_plain else (*bound.args, *bound.kwargs.values())
+    return *bound.args, *bound.kwargs.values()

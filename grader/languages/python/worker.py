@@ -67,6 +67,7 @@ def main() -> None:
     load = _loads.decode(frames.read(grader.requests))
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     warnings.simplefilter("ignore")
+    sys.unraisablehook = lambda _: None  # an error in a `__del__` would pass for their printing
     conditions.establish(load.readable, load.listable)
     if troubles := _unloadable(load.preloaded):
         return grader.send(Loaded(troubles))
