@@ -83,7 +83,7 @@ def ascents(rng, iterations, large=False, thin=False):
 
 @seeded
 def edge_ascents(rng):
-    """(X, y, step, iterations) with no update, with one label only, or with a gradient of zero."""
+    """(X, y, step, iterations) with no update, one label only, or a gradient that is or nears 0."""
     if (case := ascents.__wrapped__(rng, iterations=[2, 3])) is None:
         return None
     X, y, step, iterations = case
@@ -91,6 +91,12 @@ def edge_ascents(rng):
         "no update": (X, y, step, 0),
         "one label": (X, np.full(len(y), y[0]), step, iterations),
         "no gradient": (X[[0, 0]], np.array([0.0, 1.0]), step, iterations),
+        "converging": (
+            X[[0, 0, 0]],
+            np.array([0.0, 1.0, 1.0]),
+            round(0.5 / (1 + X[0] @ X[0]), 3),
+            60,
+        ),
     }
 
 

@@ -118,6 +118,7 @@ def edge_ridges(rng):
         "empty column": (zero, y, lam),
         "proportional": (twice, y, lam),
         "small": (X / SMALL, y / SMALL, lam / SMALL**2),
+        "small and unpenalised": (X / SMALL, y / SMALL, 0.0),
     }
 
 
@@ -147,6 +148,7 @@ def edge_lassos(rng):
         "unpenalised": (X, y, 0.0),
         "zero": (X, np.zeros(4), lam),
         "small": (X, y / SMALL, lam / SMALL),
+        "just past the threshold": (X, y / SMALL, 2 * (abs(y @ X).max() - 0.005) / SMALL),
     }
 
 

@@ -20,6 +20,7 @@ from tree_strategies import (
     close_calls,
     deep_trees,
     edge_trees,
+    near_ties,
     padded_trees,
     parities,
     small_trees,
@@ -267,8 +268,8 @@ def test_deep_trees(student, reference, data):
 
 
 @check("1.2.4", public=True)
-@settings(max_examples=12)
-@given(data=close_calls())
+@settings(max_examples=24)
+@given(data=close_calls() | near_ties())
 def test_close_calls(student, reference, data):
     """Attributes whose gains are close"""
     expect(student.tree_classify(*data), reference.tree_classify(*data))

@@ -198,7 +198,9 @@ def test_ridge_on_thin_data(student, reference, problem):
 
 
 @check("2.2a", public=True)
-@pytest.mark.parametrize("kind", ["zero", "empty column", "proportional", "small"])
+@pytest.mark.parametrize(
+    "kind", ["zero", "empty column", "proportional", "small", "small and unpenalised"]
+)
 @settings(max_examples=3)
 @given(cases=edge_ridges())
 def test_ridge_at_the_edges(student, reference, cases, kind):
@@ -245,7 +247,9 @@ def test_lasso_on_one_column(student, reference, data, lam):
 
 
 @check("2.2b", public=True)
-@pytest.mark.parametrize("kind", ["penalised", "unpenalised", "zero", "small"])
+@pytest.mark.parametrize(
+    "kind", ["penalised", "unpenalised", "zero", "small", "just past the threshold"]
+)
 @settings(max_examples=3)
 @given(cases=edge_lassos())
 def test_lasso_at_the_edges(student, reference, cases, kind):

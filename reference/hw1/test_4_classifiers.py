@@ -105,11 +105,11 @@ def test_updates_on_one_feature(student, reference, run):
 
 
 @check("4.1b", public=True)
-@pytest.mark.parametrize("kind", ["no update", "one label", "no gradient"])
+@pytest.mark.parametrize("kind", ["no update", "one label", "no gradient", "converging"])
 @settings(max_examples=4)
 @given(cases=edge_ascents())
 def test_updates_at_the_edges(student, reference, cases, kind):
-    """No update at all, labels that are all the same, and a gradient of zero"""
+    """No update at all, labels that are all the same, and a gradient of zero or close to it"""
     run = cases[kind]
     expected = reference.logistic_gradient_ascent(*run)
     expect(student.logistic_gradient_ascent(*run), expected, atol=1e-9)

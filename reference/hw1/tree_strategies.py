@@ -111,6 +111,16 @@ def close_calls(rng):
     return judged(rng, X, y, every_row(X), most=12)
 
 
+@seeded
+def near_ties(rng):
+    """Two attributes whose gains agree to two decimals, though they are not tied."""
+    X, y = sample(rng, rng.integers(9, 14), [2, 2])
+    first, second = (solution.information_gain(solution.count_table(x, y)) for x in X.T)
+    if abs(first - second) < 0.001 or round(first, 2) != round(second, 2):
+        return None
+    return judged(rng, X, y, every_row(X), most=9)
+
+
 def staircase(rng, depth=12):
     """Each split settles just one row, so that every right tree is as deep as X is wide."""
     X = rng.permutation(np.eye(depth + 3, depth))

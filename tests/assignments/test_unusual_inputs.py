@@ -93,6 +93,47 @@ def logistic_gradient_ascent(X, y, step, iterations):
     return w
 """,
     ),
+    "stops-when-the-gradient-is-small": (
+        "4.1b",
+        """
+def logistic_gradient_ascent(X, y, step, iterations):
+    A, w = with_bias(X), np.zeros(X.shape[1] + 1)
+    for _ in range(iterations):
+        if np.linalg.norm(g := (y - expit(A @ w)) @ A) < 1e-3:
+            break
+        w += step * g
+    return w
+""",
+    ),
+    "penalty-has-a-floor": (
+        "2.2a",
+        """
+right = ridge
+def ridge(X, y, lam):
+    return right(X, y, max(lam, 1e-10))
+""",
+    ),
+    "small-weights-dropped": (
+        "2.2b",
+        """
+right = lasso_orthonormal
+def lasso_orthonormal(X, y, lam):
+    return right(X, y, lam) * (abs(right(X, y, lam)) > 1e-5)
+""",
+    ),
+    "gains-rounded": (
+        "1.2.4",
+        """
+def tree_classify(X, y, XTest):
+    labels, varying = np.full(len(XTest), round(y.mean())), np.flatnonzero(np.ptp(X, axis=0))
+    if np.ptp(y) and len(varying):
+        j = max(varying, key=lambda j: round(information_gain(count_table(X[:, j], y)), 2))
+        for value in np.intersect1d(X[:, j], XTest[:, j]):
+            train, test = X[:, j] == value, XTest[:, j] == value
+            labels[test] = tree_classify(X[train], y[train], XTest[test])
+    return labels
+""",
+    ),
     "test-rows-squeezed": (
         "4.3",
         """
