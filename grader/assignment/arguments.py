@@ -11,6 +11,7 @@ from copy import deepcopy
 from types import SimpleNamespace
 from typing import Any
 
+from grader.scripts.paths import tmp_path
 from grader.values.wire import Link
 
 Body = Callable[..., None]
@@ -56,7 +57,8 @@ def body_of(test: Any) -> Body:
 
 def fixture_in_file(test: Any, name: str) -> Callable[..., Any] | None:
     """The function itself, since a handout has no decorators."""
-    found = inspect.unwrap(inspect.unwrap(_inner(test)).__globals__.get(name))
+    defined = {"tmp_path": tmp_path} | inspect.unwrap(_inner(test)).__globals__
+    found = inspect.unwrap(defined.get(name))
     return found if inspect.isfunction(found) else None
 
 

@@ -23,7 +23,7 @@ from grader.values.wire import Raised
 
 # What a check raises on a value in a form that it does not expect.
 _OF_FORM: tuple[type[Exception], ...] = LookupError, TypeError, ValueError, AttributeError
-_OF_FORM += ArithmeticError, RuntimeError, StopIteration
+_OF_FORM += ArithmeticError, RuntimeError, StopIteration, FileNotFoundError
 
 
 class CaseRun:
@@ -92,6 +92,10 @@ class CaseRun:
         if isinstance(error, AssertionError) or type(error).__name__ == "Failed":  # pytest.fail
             message = str(error).strip()
             return (not message and self._unlike_the_reference()) or self._of_all(message)
+        # A library may have caught theirs, and raised one of its own, as `cross_val_score` does.
+        for number in reversed(student.errors) if isinstance(error, _OF_FORM) else ():
+            if number in student.models and not self._should_raise(number):
+                return student.failure_at(number, Status.RAISED)
         if isinstance(error, _OF_FORM) and student.doubts:
             number, doubt = student.doubts.popitem()
             return student.failure_at(number, mismatch=doubt, returned=True)

@@ -17,6 +17,7 @@ from grader.values.forms import (
     conform,
     differing_labels,
     differing_members,
+    has_fields_of,
     matched_parts,
     stretched,
 )
@@ -181,6 +182,8 @@ class Judged(Script):
                 like = stretched(like, len(got))
             if len(got) == len(like):
                 return [formed(key, part) for key, part in enumerate(got)]
+        if has_fields_of(got, like):  # in their own order, since a link to a part holds its place
+            like = type(got)([like[like._fields.index(name)] for name in got._fields])
         if isinstance(like, tuple):
             return type(like)([formed(key, part) for key, part in matched_parts(got, like)])
         value = conform(got, like, any_size=options.any_size or is_free)
@@ -204,7 +207,8 @@ class Judged(Script):
         if options.weight and model.is_exact and not (options.any_size or options.random):
             got, like = result_of(call, reply.value), result_of(call, model.value)
             if output is not None:
-                got, like = dict(matched_parts(got, like))[output], like[output]
+                order = got if has_fields_of(got, like) else like
+                got, like = (dict(matched_parts(value, order))[output] for value in (got, like))
             mismatch.comparison = Comparison(got, like, 0, 0)
         failure = self.failure_at(number, mismatch=mismatch, returned=True, output=output)
         self._fail(failure, str(mismatch))

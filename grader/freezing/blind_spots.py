@@ -5,11 +5,15 @@ import inspect
 import re
 import textwrap
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
 
+from grader.scripts import paths
 from grader.scripts.callbacks import Ungradable
+from grader.scripts.copies import extends_a_library
 from grader.scripts.remote import Remote
 from grader.scripts.script import Side
 from grader.values import classes, sharing
@@ -27,6 +31,31 @@ def unseen_by(test: Any) -> str:
     return next((what for pattern, what in _WATCHES.items() if re.search(pattern, source)), "")
 
 
+def seeds_in_vain(test: Any) -> str:
+    """Advice, if the check sets a seed."""
+    advice = (
+        "A seed that a check sets does not reach the code, since right answers may draw in any "
+        "order. Pass in what is random, or give both sides the same weights."
+    )
+    return advice * bool(re.search(r"seed\(", inspect.getsource(test)))
+
+
+def require_no_type_test(test: Any) -> None:
+    """Of a check that holds objects of the code's."""
+    if re.search(r"\btype\(.*\)(\.__name__|\s+(is|==|!=|in|not in)\s)", inspect.getsource(test)):
+        raise Ungradable("`type` of an object sees only its handle. Use `isinstance`")
+
+
+def require_reachable(arguments: list[Any]) -> None:
+    """The reference could open this path, in the author's process, and no student could."""
+    for text in (value for value in arguments if type(value) is str and not paths.given(value)):
+        with suppress(OSError, ValueError):  # it is too long for a path
+            if Path(text).is_absolute() and Path(text).is_file():
+                raise Ungradable(
+                    f"the code cannot open {text}. Pass a Path, or copy it to tmp_path"
+                )
+
+
 def require_no_look_back(arguments: list[Any]) -> None:
     """During a call that gets copies: no later assertion may be about these arguments alone."""
     frame = inspect.currentframe()
@@ -34,7 +63,10 @@ def require_no_look_back(arguments: list[Any]) -> None:
         frame = frame.f_back
     if frame is None or classes.is_library(frame.f_globals["__name__"]):
         return
-    copied = {id(part) for _, part in sharing.parts(tuple(arguments))}
+    parts = (part for _, part in sharing.parts(tuple(arguments)))
+    copied = {
+        id(part) for part in parts if not getattr(part, "requires_grad", False)
+    }  # gets a grad
     copied |= {id(value) for value in arguments if _is_library_object(value)}
     passed = frozenset(name for name, value in frame.f_locals.items() if id(value) in copied)
     if passed and (
@@ -50,7 +82,7 @@ def _is_library_object(value: Any) -> bool:
     """Such as a model, whose weights the code may change."""
     kind = type(value)
     is_model = hasattr(kind, "fit") or hasattr(kind, "state_dict")
-    return is_model and classes.is_library(kind.__module__)
+    return is_model and (classes.is_library(kind.__module__) or extends_a_library(value))
 
 
 def _sides_in(frame: FrameType) -> frozenset[str]:

@@ -117,6 +117,14 @@ def _as_used(frozen: Suite, function: Function) -> Function:
         output_names=function.output_names * (len(function.output_names) == outputs),
         by_script=function.by_script or in_place or all(call.key for call, _ in own),
         in_place=in_place,
+        word_lists=sorted(
+            {
+                position
+                for call, _ in own
+                for position, value in enumerate(wire.decode(call.arguments))
+                if type(value) is list and any(type(item) is str for item in value)
+            }
+        ),
     )
 
 

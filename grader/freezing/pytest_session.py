@@ -148,6 +148,7 @@ class Collector:
             error = error.__cause__ or error
         name = getattr(node, "originalname", "")
         where, place = f"{node.path}: {name}", blame(error, self._folder, node.path)
+        notes = [note for note in getattr(error, "__notes__", []) if note.startswith(NOTE)]
         match error:
             case InputError():
                 return str(error)
@@ -156,8 +157,9 @@ class Collector:
             case pytest.FixtureLookupError():
                 return f"{where} takes `{error.argname}`, which no strategy or fixture gives."
             case AssertionError() | pytest.fail.Exception() if self._failure:
-                notes = [note for note in getattr(error, "__notes__", []) if note.startswith(NOTE)]
                 return "\n".join([f"{where} fails on the reference itself.", place, *notes])
+            case FileNotFoundError():
+                return "\n".join([place, *notes])
             case ModuleNotFoundError() if any((self._folder / STARTER).glob(f"{error.name}*")):
                 return f"{place}\nTake what the starter defines from `student` or `reference`."
             case TooSlow() if name:

@@ -21,10 +21,11 @@ from grader.assignment.suite import Case, Check, Suite
 from grader.authoring import CheckOptions
 from grader.errors import InputError
 from grader.files import files_in
-from grader.freezing.blind_spots import require_no_look_back
+from grader.freezing import blind_spots
 from grader.freezing.graded_cases import GradedCases
+from grader.scripts.callbacks import Ungradable
 from grader.scripts.chance import Chance
-from grader.scripts.script import NeedsScript
+from grader.scripts.script import NeedsScript, result_of
 from grader.scripts.steps import Answer, Ask, Call, Kind, Reply, answer_in
 from grader.text import shortened
 from grader.values import sharing
@@ -53,6 +54,7 @@ class Recorder:
     ) -> None:
         """`again` loads the reference a second time, with other random numbers."""
         self.checks: dict[str, Check] = {}
+        self.tests: dict[str, Any] = {}
         self.bodies: dict[str, Body] = {}
         self.calls: list[Call] = []  # those of the cases that are kept
         self.answers: list[bytes] = []
@@ -71,7 +73,7 @@ class Recorder:
         check = Check(
             module=module, name=test.__name__, title=title, options=options, functions=[], cases=[]
         )
-        self.bodies.setdefault(check.id, body_of(test))
+        self.tests[check.id], self.bodies[check.id] = test, body_of(test)
         return self.checks.setdefault(check.id, check)
 
     def record(self, check: Check, question: Question, values: bytes) -> Case | None:
@@ -119,6 +121,8 @@ class Recorder:
             return self._played(check, case, self._timed(private), self._timed(private), salt)
 
         first, is_random = play(self.private, b""), check.options.random
+        if isinstance(first.error, Ungradable):
+            raise first.error
         second = play(self.private, b"") if is_random else play(self._twin, b"again")
         # Reading a model's random first weights, to set them or to see their shapes, is harmless.
         sides = [(first.student, second.student), (first.reference, second.reference)]
@@ -130,6 +134,11 @@ class Recorder:
         ):
             check.options = structs.replace(check.options, random=True)
             return self._as_script(check, case)
+        if _trains(first.student) and not check.options.in_place:
+            check.options = structs.replace(check.options, in_place=True)
+            return self._as_script(check, case)
+        if any(isinstance(reply.value, Opaque) for _, reply in first.student):
+            blind_spots.require_no_type_test(self.tests[check.id])
         for (call, reply), (repeat, again) in (p for s in sides for p in zip(*s, strict=False)):
             if (call.function, call.arguments) != (repeat.function, repeat.arguments):
                 self._refuse(
@@ -151,11 +160,15 @@ class Recorder:
             self._require_known(name)
             names.append(name)
 
+        def vet(arguments: list[Any]) -> None:
+            blind_spots.require_reachable(arguments)
+            if not check.options.in_place:
+                blind_spots.require_no_look_back(arguments)
+
         run = CaseRun(check.options, self.private.kind_of, student, reference, None, case, salt)
         run.student.tracks = run.reference.tracks = True
         run.student.on_name = note
-        if not check.options.in_place:
-            run.student.on_arguments = require_no_look_back
+        run.student.on_arguments = vet
         error: BaseException | None = None
         try:
             run.play(self.bodies[check.id])
@@ -195,6 +208,7 @@ class Recorder:
 
     def _refuse_chance(self, check: Check, call: Call) -> NoReturn:
         advice = "Pass what is random in as an argument, or give the check random=True."
+        advice = blind_spots.seeds_in_vain(self.tests[check.id]) or advice
         if check.options.random:
             advice = "No seed decides it. Does it read the clock, or keep something between cases?"
         raise InputError(
@@ -203,8 +217,12 @@ class Recorder:
         )
 
     def _require_passed(self, check: Check, played: _Played) -> None:
-        if isinstance(played.error, AssertionError) and played.student:
-            for note in _likely_causes(played.error, played.student, check.options):
+        if isinstance(played.error, AssertionError | FileNotFoundError) and played.student:
+            causes = _likely_causes(played.error, played.student, check.options)
+            is_random = check.options.random
+            for note in filter(
+                None, [*causes, blind_spots.seeds_in_vain(self.tests[check.id]) * is_random]
+            ):
                 played.error.add_note(NOTE + note)
         if played.error:
             raise played.error
@@ -252,12 +270,15 @@ class Recorder:
         raise InputError(f"{self.private.folder / check.module}.py: {check.name} {why}.")
 
 
-def _likely_causes(error: AssertionError, steps: Steps, options: CheckOptions) -> Iterator[str]:
+def _likely_causes(error: Exception, steps: Steps, options: CheckOptions) -> Iterator[str]:
     """Of a check that fails on the reference, though it may well pass in one process."""
     call, reply = steps[-1]
     if not str(error):
-        last = shortened(" ".join(repr(reply.value).split()), 300)
+        last = shortened(" ".join(repr(result_of(call, reply.value)).split()), 300)
         yield f"its last answer, of {call.function}, was {last}"
+    if isinstance(error, FileNotFoundError):
+        yield "the code finds a file only by a Path, and what it writes needs in_place=True."
+        return
     may_change = (
         reply.changed
         or call.pickles
@@ -268,7 +289,14 @@ def _likely_causes(error: AssertionError, steps: Steps, options: CheckOptions) -
     if not options.in_place and any(may_change):
         yield "changes to arguments and attributes come back only with in_place=True."
     if any(isinstance(reply.value, Opaque) for _, reply in steps):
-        yield "`type` and `hash` of an object see only its handle."
+        yield "`type`, `vars` and `hash` of an object see only its handle."
+
+
+def _trains(steps: Steps) -> bool:
+    """Whether the check holds a model's parameters at `backward()`, which must then fill in their
+    gradients. Else an optimiser of the check's would do nothing, on either side."""
+    last = max((n for n, (call, _) in enumerate(steps) if call.operation == "backward"), default=0)
+    return any(type(reply.value).__name__ == "Parameter" for _, reply in steps[:last])
 
 
 def _first_to_vary(steps: Steps, repeated: Steps) -> list[Call]:

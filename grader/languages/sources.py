@@ -1,6 +1,7 @@
 """What a hand-in's files hold, and which of them are graded."""
 
 from collections.abc import Callable, Collection
+from typing import Any
 
 from msgspec import Struct
 
@@ -25,12 +26,24 @@ class Function(Struct, frozen=True, kw_only=True):
     stub: str = ""  # in Python, with the imports that it needs
     provided: dict[str, str] = {}  # by language: a whole file that defines it, given to students
     by_script: bool = False  # more than plain data goes in and out, so a substitute needs a script
+    word_lists: list[int] = []  # the positions of the arguments that are lists of strings
     in_place: bool = False  # a check looks at what it does to its arguments
 
     @property
     def top(self) -> str:
         """The name that a file defines: for a method, its class."""
         return self.name.partition(".")[0] if self.kind is Kind.METHOD else self.name
+
+    @property
+    def is_plain(self) -> bool:
+        return self.kind is Kind.FUNCTION and not self.by_script
+
+    def with_cells(self, arguments: list[Any]) -> list[Any]:
+        """For Octave, where an empty list of strings is a cell, as a tuple always is."""
+        is_empty = [
+            n in self.word_lists and type(v) is list and not v for n, v in enumerate(arguments)
+        ]
+        return [() if empty else value for value, empty in zip(arguments, is_empty, strict=True)]
 
     def wrong_parameters(self, theirs: str, call: Call) -> str:
         count = len(wire.decode(call.arguments)) - len(call.keywords)

@@ -27,6 +27,7 @@ from grader.values.wire import Link, Opaque
 _RESULT_ITEMS = 40
 _AROUND = 2  # entries on each side of the first wrong one, in a result that is larger
 _CALLS = 3  # that stand alone
+_WHOLE_STEPS = 30
 _FIRST_STEPS, _LAST_STEPS = 8, 4  # of a longer script
 
 
@@ -76,7 +77,8 @@ def _steps(
     is_of_all = not _is_of_one_step(failure)  # or what the others gave is beside the point
     needed = _needed(steps, _CALLS if is_of_all else 1)
     numbers = [number for number, line in enumerate(lines) if line and number in needed]
-    if (left_out := len(numbers) - _FIRST_STEPS - _LAST_STEPS) > 1:
+    if len(numbers) > _WHOLE_STEPS:
+        left_out = len(numbers) - _FIRST_STEPS - _LAST_STEPS
         lines[numbers[_FIRST_STEPS]] = f"# ... and {counted(left_out, 'more step')}"
         del numbers[_FIRST_STEPS + 1 : -_LAST_STEPS]
     for number in numbers:
@@ -88,6 +90,9 @@ def _steps(
         is_shown = is_to_blame or not call.key or (is_of_all and number in numbers[-_CALLS:])
         if is_shown and not reply.failure:
             yield from _got(call, reply, shown, failure.file, is_needed=is_to_blame)
+        elif is_shown and reply.raised and failure.status is Status.WRONG:  # the check caught it
+            name = "".join(reply.raised.classes[:1]).rpartition(".")[2][:60]
+            yield Part(Role.GOT, f"<raises {name or 'an error'}>")
 
 
 def _needed(steps: list[tuple[Call, Reply]], count: int) -> set[int]:
@@ -211,7 +216,7 @@ class _Values:
         )
         start = max(0, min(self._index, len(items)) - _AROUND)
         texts = [
-            self._syntax.show(item, self._digits) if is_small(item, 8) else "..."
+            self._syntax.show(item, self._digits) if is_small(item, 8) else f"<{describe(item)}>"
             for item in _plain(list(items[start : start + 2 * _AROUND + 1]))
         ]
         texts = ["..."] * (start > 0) + texts + ["..."] * (start + len(texts) < len(items))

@@ -19,7 +19,7 @@ from grader.scoring.follow_through import FollowThrough, Outcome
 from grader.scoring.shrinking import shrink
 from grader.scoring.student import FATAL, Student, Substitute
 from grader.scoring.substitutes import accepted_answer, by_value
-from grader.scripts.steps import Call, Kind
+from grader.scripts.steps import Call
 from grader.text import listed
 from grader.values import wire
 from grader.values.compare import same
@@ -83,6 +83,8 @@ class Explainer:
             self._locate(result, name)
 
         statuses = {f.status for outcome in visible for f in outcome.counted.failures.values()}
+        if not any(f.status is Status.MISSING for o in visible for f in o.own.failures.values()):
+            statuses.discard(Status.MISSING)  # only the second run left it without a value
         result.status = min(statuses or {Status.WRONG}, key=_GRAVITY.index)
         if statuses == {Status.MISSING}:
             return
@@ -126,12 +128,16 @@ class Explainer:
                 f"No required points are given for {listed(free)}, so that counts here."
             )
         elif any(outcome.mixed for outcome in outcomes):
-            sentences.append("Some of its calls go beyond the statement, so that may count here.")
+            sentences.append("The reference cannot answer all such calls, so that may count here.")
         elif given := self._in_order({f for outcome in outcomes for f in outcome.given}):
+            # Objects in another process cannot do all that the student's own can.
+            is_sure = all(self._suite.functions[f].is_plain for f in given)
             sentences.append(
-                f"It fails with a right {listed(given)} too, and only that counts here. "
-                "The example is of your code as it stands."
+                f"It fails with a right {listed(given)} too, and only that counts here."
+                if is_sure
+                else f"It fails with a stand-in for {listed(given)} too, so it may be wrong itself."
             )
+            sentences.append("The example is of your code as it stands.")
         elif at_home and any(self._suite.config.question_of(other).points for other in uses):
             sentences.append("In grading, a mistake made only there does not count again here.")
         yield " ".join(sentences)
@@ -186,11 +192,7 @@ class Explainer:
 
     def _habits(self, name: str, check: Check, case: Case) -> str:
         """What its accepted functions do besides answering rightly, if that is why it fails."""
-        plain = [
-            n
-            for n, f in self._suite.functions.items()
-            if f.kind is Kind.FUNCTION and not f.by_script
-        ]
+        plain = [n for n, function in self._suite.functions.items() if function.is_plain]
         others = self._student.program.may_call(name, plain)
         habits = {f: self._habit(f) for f in self._in_order(others) if not self._graded.is_wrong(f)}
         if not (substitutes := {f: self._without_habits(f) for f in habits if habits[f]}):
@@ -223,7 +225,9 @@ class Explainer:
         """Their own function, called in another worker, so on a copy of its arguments."""
         _, right = accepted_answer(self._suite, self._student, name)
 
-        def answer(arguments: list[Any]) -> Any:
+        def answer(arguments: list[Any], call_back: object) -> Any:
+            if call_back:
+                return None
             value = self._fresh.ask(Call(name, wire.encode(arguments, lossy=True))).value
             with suppress(Mismatch):
                 return conform(value, right, any_size=True)

@@ -53,7 +53,14 @@ def _definition_of(function: Callable[..., Any]) -> ast.Lambda | ast.FunctionDef
         and getattr(node, "name", "<lambda>") == code.co_name
         and [argument.arg for argument in node.args.args] == parameters
     ]
+    if found[1:]:  # several lambdas on one line
+        starts = {(line, column) for line, _, column, _ in code.co_positions()}
+        found = [n for n in found if starts & {_start(part) for part in ast.walk(n)} - {_start(n)}]
     return found[0] if len(found) == 1 else None
+
+
+def _start(node: ast.AST) -> tuple[int, int]:
+    return getattr(node, "lineno", -1), getattr(node, "col_offset", -1)
 
 
 def generator(name: str, rng: np.random.Generator) -> list[str]:
@@ -66,6 +73,13 @@ def generator(name: str, rng: np.random.Generator) -> list[str]:
     return [made, f"{name}.bit_generator.state = {python.show(bits.state)}"]
 
 
+def instance(value: Any) -> str:
+    """How a library's object shows itself. Nothing for a function or a class."""
+    if hasattr(value, "__name__"):
+        return ""
+    return shortened(re.sub(r" at 0x\w+", "", " ".join(repr(value).split())), 200)
+
+
 def described(value: Any) -> str:
     if issubclass(type(value), wire.Proxy):
         return "<a right one, from the check>"
@@ -75,6 +89,4 @@ def described(value: Any) -> str:
     )
     if classes.is_library(module) and isinstance(name, str):
         return f"{module}.{name}".removeprefix("builtins.").replace("numpy.", "np.", 1)
-    if classes.is_library(type(value).__module__) and not inspect.isroutine(value):
-        return shortened(re.sub(r" at 0x\w+", "", " ".join(repr(value).split())), 200)
     return f"<a {'function' if inspect.isroutine(value) else type(value).__name__} from the check>"

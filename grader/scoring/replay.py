@@ -63,6 +63,7 @@ def _verdict(assignment: LoadedAssignment, student: Student, check: Check) -> Ve
         verdict.error = verdict.error.removeprefix(str(assignment.folder)).lstrip("/\\")
     if not verdict.passed:
         verdict.blamed = _differing(assignment.suite, verdict) or check.functions
+        verdict.blamed = verdict.blamed + _unread(assignment.suite, verdict)
     return verdict
 
 
@@ -118,6 +119,12 @@ def _differing(suite: Suite, verdict: Verdict) -> list[str]:
             if reply.failure or not same(reply.value, wire.decode(suite.answers[index])):
                 differing[call.function] = call
     return [n for n in verdict.check.functions if any(c.is_of(n) for c in differing.values())]
+
+
+def _unread(suite: Suite, verdict: Verdict) -> list[str]:
+    """The variables that a failed check did not come to. They are often set in one statement."""
+    read = {call.function for call in verdict.replies} | {*verdict.blamed}
+    return [n for n in verdict.check.functions if n in suite.config.variables and n not in read]
 
 
 def _is_constant(suite: Suite, student: Student, name: str) -> bool:

@@ -26,13 +26,14 @@ from grader.languages.python import packages
 from grader.languages.sources import Program
 from grader.results import Status
 from grader.scoring.student import Student, Substitute
-from grader.scripts.callbacks import is_public, raised
-from grader.scripts.steps import Answer, Call, Reply
+from grader.scripts.callbacks import raised
+from grader.scripts.steps import OF_ATTRIBUTES, Answer, Call, Reply
 from grader.values import wire
 from grader.values.compare import same
 from grader.values.forms import conform
 from grader.values.mismatch import Mismatch
-from grader.values.wire import Link
+from grader.values.sharing import is_public
+from grader.values.wire import Link, Opaque
 
 
 def reference_program(assignment: LoadedAssignment, rules: Rules) -> tuple[Program, Rules]:
@@ -48,13 +49,18 @@ def reference_program(assignment: LoadedAssignment, rules: Rules) -> tuple[Progr
     return program, structs.replace(rules, packages=allowed, forbidden=[])
 
 
-def by_value(answer: Callable[[list[Any]], Any]) -> Substitute:
-    """For a function of plain data. Where `answer` gives None, their own version is called."""
+def by_value(answer: Callable[[list[Any], Answer | None], Any]) -> Substitute:
+    """For a function of plain data and, in Octave, of functions: then `answer` gets a way to call
+    those. Where it gives None, their own version is called."""
 
-    def substitute(call: Call, _: Answer | None) -> Reply | None:
-        if not isinstance(arguments := wire.decode(call.arguments), list):
+    def substitute(call: Call, call_back: Answer | None) -> Reply | None:
+        links: list[Link] = []
+        if not isinstance(wire.decode(call.arguments, links.append), list):
             raise ValueError("not a call")
-        if (value := answer(arguments)) is None:
+        if any(link.kind != "callback" for link in links):
+            raise ValueError("not a function of theirs")
+        value = answer(wire.decode(call.arguments), call_back if links else None)
+        if value is None or (links and isinstance(value, Link | Opaque)):
             return None
         encoded = wire.encode(value, lossy=True)
         return Reply(value, encoded=encoded, from_numpy=isinstance(value, np.ndarray))
@@ -75,7 +81,7 @@ def by_script(reference: Student, names: Collection[str]) -> Substitute:
 
     def substitute(call: Call, call_back: Answer | None) -> Reply:
         if call.operation == "read":
-            call = Call(call.function, wire.encode([]), operation="read")
+            call = structs.replace(call, arguments=wire.encode([]))
         arguments = wire.decode(call.arguments, vetted)
         if (
             call.pickles
@@ -83,9 +89,9 @@ def by_script(reference: Student, names: Collection[str]) -> Substitute:
             or (call.is_by_name and call.function not in names)
         ):
             raise ValueError("not one of the substitutes")
-        if call.operation in ("getattr", "setattr") and not is_public(
-            arguments[1:] and arguments[1]
-        ):
+        if call.operation in OF_ATTRIBUTES and not is_public(arguments[1:] and arguments[1]):
+            if call.operation != "getattr":  # scikit-learn leaves notes of its own on an estimator
+                return Reply(None, encoded=wire.encode((None, {}) if call.in_place else None))
             return Reply(None, Status.RAISED, raised=raised(AttributeError("it is private")))
         if (reply := reference.ask_and_forget(call, call_back)).failure:
             _require_loaded(reference)
@@ -126,10 +132,13 @@ class ByReference:
         self._usual, self._right = accepted_answer(suite, graded, name)
         self._other_vector = graded.language(name).other_vector
 
-    def __call__(self, arguments: list[Any]) -> Any:
-        theirs = self._ask(self._own, arguments)
-        value = self._answer(arguments, theirs)
-        self.declined |= value is None
+    def __call__(self, arguments: list[Any], call_back: Answer | None) -> Any:
+        if call_back:  # the copy of their code has none of those functions
+            theirs, value = Reply(), self._calling_back(arguments, call_back)
+        else:
+            theirs = self._ask(self._own, arguments)
+            value = self._answer(arguments, theirs)
+        self.declined |= value is None or isinstance(value, Link | Opaque)
         if self._form is not Form.THEIRS:
             return _like(self._other_vector, value) if self._form is Form.OTHER_VECTOR else value
         formed = self._like_theirs(value, theirs)
@@ -161,11 +170,7 @@ class ByReference:
                 if rows := list({2: table, 3: table.T}.get(count, ())):
                     values = [self._answer([row], Reply()) for row in rows]
                     return None if None in values else np.array(values)
-        models = ([call[n] for call in self._calls if call[n:]] for n in range(len(arguments)))
-        fitted = [
-            _fitted(*pair, not theirs.failure) for pair in zip(arguments, models, strict=True)
-        ]
-        reply = self._ask(self._reference, fitted)
+        reply = self._ask(self._reference, self._fitted(arguments, not theirs.failure))
         if reply.failure:
             _require_loaded(self._reference)
         if reply.failure and added:  # they are ignored, unless they change their own answer
@@ -173,6 +178,22 @@ class ByReference:
             if theirs.failure or without.failure or same(theirs.value, without.value):
                 return self._answer(asked, theirs)
         return reply.value
+
+    def _calling_back(self, arguments: list[Any], call_back: Answer) -> Any:
+        def answer(step: Call, back: Answer | None) -> bytes:
+            if step.operation == "apply" and not step.keywords:
+                return call_back(step, back)
+            return wire.encode(step.operation == "bool" or raised(TypeError("it is a function")))
+
+        encoded = wire.encode(self._fitted(arguments, False), lossy=True, instead=wire.links)
+        reply = self._reference.ask_and_forget(Call(self._name, encoded, key=b"alone"), answer)
+        if reply.failure:
+            _require_loaded(self._reference)
+        return reply.value
+
+    def _fitted(self, arguments: list[Any], is_taken: bool) -> list[Any]:
+        models = ([call[n] for call in self._calls if call[n:]] for n in range(len(arguments)))
+        return [_fitted(*pair, is_taken) for pair in zip(arguments, models, strict=True)]
 
     def _ask(self, whom: Student, arguments: list[Any]) -> Reply:
         return whom.ask_and_forget(Call(self._name, wire.encode(arguments, lossy=True)))

@@ -22,6 +22,7 @@ from grader.values.size import is_small
 from grader.values.wire import Link, Opaque
 
 _ARGUMENT_ITEMS = 150  # above this, an argument is described and not spelt out
+_FILES = 5  # of a folder
 _FORMS = {
     **{name: f"{{0}} {symbol} {{1}}" for name, symbol in (SYMBOLS | COMPARISONS).items()},
     **{name: f"{name}({{0}})" for name in BUILT_IN},
@@ -32,6 +33,7 @@ _FORMS = {
     "delitem": "del {0}[{1}]",
     "getattr": "{0}.{attribute}",
     "setattr": "{0}.{attribute} = {2}",
+    "delattr": "del {0}.{attribute}",
     "isinstance": "isinstance({0}, {1})",
     "array": "np.asarray({0})",
     "copy": "copy.copy({0})",
@@ -72,8 +74,11 @@ class Transcript:
             changes |= reply.value[1] if call.in_place and not reply.failure else {}
         left: dict[str, Any] = {}
         for (kind, key, *path), encoded in changes.items():
-            with suppress(LookupError, ValueError):  # it has no name
-                if kind != "inside":
+            with suppress(LookupError, ValueError, TypeError, AttributeError):  # it cannot be shown
+                if kind == "file":
+                    text = wire.decode(encoded)[:300].decode()
+                    left[f"open({_file_name(key)!r}).read(300)"] = text
+                elif kind != "inside":
                     name = self.name_of(Link(kind, key, tuple(path)))
                     left[name] = wire.decode(encoded, self.name_of)
         return left
@@ -102,6 +107,8 @@ class Transcript:
             return _command(*values)
         if call.in_place and call.operation in ("call", "apply"):
             values = [self._named(call, position, value) for position, value in enumerate(values)]
+        if self._syntax is not python and call.is_by_name and call.function in self._functions:
+            values = self._functions[call.function].with_cells(values)
         texts = [self._text(value) for value in values]
         if call.operation == "assign" and tensors.is_tensor(values[1]):
             grad = values[1].grad
@@ -141,8 +148,14 @@ class Transcript:
             return Code(link.key if self._syntax is python else f"@{link.key}")
         if link.kind in ("callback", "object"):
             if (key := (link.kind, link.key)) not in self._names:
-                self._names[key] = self._handed_over(self._given[int(link.key)])
+                self._names[key] = self._handed_over(self._given[int(link.key)], link.kind)
             return Code(self._names[key])
+        if link.kind == "file":
+            is_text, _, *files = link.path
+            shown = {_file_name(name): content.decode(errors="replace") for name, content in files}
+            self._before += _holding(dict([*shown.items()][:_FILES]))
+            name = repr(_file_name(link.key))
+            return Code(name if is_text else f"Path({name})")
         if link.kind in ("returned", "inside"):
             return Code("<a part of an object that was handed over>")
         if link.kind == "argument":
@@ -151,9 +164,13 @@ class Transcript:
         outputs = self._outputs(self._steps[int(link.key)][0])
         return Code(self._syntax.show_part(self._names["result", link.key], link.path, outputs))
 
-    def _handed_over(self, value: Any) -> str:
+    def _handed_over(self, value: Any, kind: str) -> str:
         if type(value) is np.random.Generator:
             self._before += handed_over.generator(name := self._new_name("rng"), value)
+            return name
+        if kind == "object" and (text := handed_over.instance(value)):
+            name = self._new_name(_snake_case(type(value).__name__))
+            self._before.append(f"{name} = {text}" if _is_code(text) else f"# {name} is {text}")
             return name
         found = handed_over.written(value, is_public=self._is_public)
         if not (found and self._syntax is python):
@@ -186,13 +203,33 @@ class Transcript:
 
 def _command(argv: list[str], files: dict[str, Any], stdin: str) -> str:
     """With the files that it is given."""
+    lines = _holding(files | ({"input.txt": stdin} if stdin else {}))
+    return "\n".join([*lines, shlex.join(["python", *argv]) + " < input.txt" * bool(stdin)])
+
+
+def _holding(files: dict[str, Any]) -> list[str]:
     lines = []
-    for name, content in (files | ({"input.txt": stdin} if stdin else {})).items():
-        if isinstance(content, str) and len(content) < 3000 and content.count("\n") <= 60:
+    for name, content in files.items():
+        if not isinstance(content, str) or "\0" in content:
+            lines.append(f"# {name} is not text")
+        elif len(content) < 3000 and content.count("\n") <= 60:
             lines += [f"# {name} holds:", *(f"#   {line}" for line in content.splitlines())]
         else:
             lines.append(f"# {name} is too long to show")
-    return "\n".join([*lines, shlex.join(["python", *argv]) + " < input.txt" * bool(stdin)])
+    return lines
+
+
+def _file_name(place: object) -> str:
+    """Without the folder that only keeps it apart from others."""
+    return re.sub(r"^\.[0-9a-f]{8}/", "", str(place))
+
+
+def _is_code(text: str) -> bool:
+    try:
+        ast.parse(text)
+    except SyntaxError:
+        return False
+    return True
 
 
 def _snake_case(name: str) -> str:

@@ -1,33 +1,27 @@
-"""What one side hands the other that is not data.
+"""A function or an object that is handed over stays with its owner, and is called back."""
 
-A function or an object stays with its owner, and the other side calls back. But what a check takes
-from a library, such as `np.tanh`, is pickled. Pickles only ever go from a check to the code.
-"""
-
-import inspect
-import io
-import pickle
+import copy
 import sys
-from copy import deepcopy
-from functools import cached_property
-from typing import Any
+from collections.abc import Iterator
+from contextlib import suppress
+from types import MethodWrapperType
+from typing import Any, NoReturn
 
 import numpy as np
 
-from grader.scripts.steps import OPERATIONS, Answer, Call
+from grader.scripts.copies import Writer, extends_a_library, is_own
+from grader.scripts.steps import COMPARISONS, OPERATIONS, Answer, Call
 from grader.values import classes, sharing, tensors, wire
+from grader.values.sharing import is_public
 from grader.values.wire import Link, Raised
 
-_OFFERED = {"apply", "getattr", "getitem", "len", "contains"}
+_PASSED_ON = [*COMPARISONS, "bool", "contains", "getitem", "iter", "len", "next"]
 _INTERNED_ITEMS = 30
+_WATCHED = 32  # of the attributes that were last read
 
 
 class Ungradable(TypeError):
     """The check does something that cannot be graded faithfully."""
-
-
-class Unreadable(BaseException):
-    """What the check has handed over needs a package that the code may not use."""
 
 
 class Exchange:
@@ -36,70 +30,41 @@ class Exchange:
     In a link, a "callback" is the sender's, and one that is "returned" is the receiver's.
     """
 
-    def __init__(self, *, is_the_check: bool) -> None:
+    def __init__(self, *, takes_changes: bool = True) -> None:
         self.objects: list[Any] = []  # that this side has handed over
-        self.parts: list[Any] = []  # the arrays and tensors inside those that were pickled
         self.other: Answer | None = None  # the way to the other side, while it is listening
+        self.sends_changes = False  # of the attributes that it has read there
         self.refusal: Ungradable | None = None
-        self._is_the_check = is_the_check
+        self._takes_changes = takes_changes
         self._links: dict[int, Link] = {}  # by id
-        self._received: dict[int | str, Any] = {}
-        self._stream = io.BytesIO()
+        self._received: dict[int | str, _Callback] = {}
+        self._read: dict[tuple[int, str], tuple[_Callback, Any, bytes]] = {}
 
-    @cached_property
-    def _pickler(self) -> pickle.Pickler:
-        """One for the whole script, so that an optimiser and its model share their parameters."""
-        return pickle.Pickler(self._stream)
-
-    @cached_property
-    def _unpickler(self) -> pickle.Unpickler:
-        return pickle.Unpickler(self._stream)
-
-    def link(self, value: Any) -> Link:
+    def link(self, value: Any, copies: Writer | None = None) -> Link:
+        """With `copies`, what a library has made is written there instead."""
         if id(value) not in self._links:
-            kind = "object" if self._is_the_check and self._pickled(value) else "callback"
-            self._links[id(value)] = Link(kind, len(self.objects))
+            key = len(self.objects)
+            held = _written(copies, key, value) if copies else ""  # so that cases can be told apart
+            self._links[id(value)] = Link("object", key, (held,)) if held else Link("callback", key)
             # Feedback shows a generator as it is now, and the check may go on drawing from it.
-            is_generator = kind == "object" and type(value) is np.random.Generator
-            self.objects.append(deepcopy(value) if is_generator else value)
+            is_generator = held and type(value) is np.random.Generator
+            self.objects.append(copy.deepcopy(value) if is_generator else value)
         return self._links[id(value)]
 
     def follow(self, link: Link) -> Any:
         if link.kind == "returned":
-            if self._kind_of(value := self.objects[int(link.key)]) != "callback":
+            if not self._is_lent(value := self.objects[int(link.key)]):
                 raise LookupError("it was not lent")
             return value
         if link.key not in self._received:
-            is_pickled = link.kind == "object" and not self._is_the_check
-            try:
-                value, parts = self._unpickler.load() if is_pickled else (_Callback(self), [])
-            except (ImportError, pickle.UnpicklingError) as error:
-                raise Unreadable(error) from None
-            self._received[link.key] = value
-            self.parts += parts
-            if not is_pickled:
-                self._links[id(value)] = Link("returned", link.key)
+            self._received[link.key] = callback = _Callback(self)
+            self._links[id(callback)] = Link("returned", link.key)
         return self._received[link.key]
-
-    def swap_pickles(self, pickles: bytes = b"") -> bytes:
-        """Give up those that were written, and take in those that are to be read."""
-        written = self._stream.getvalue()
-        self._stream.seek(0)
-        self._stream.truncate()
-        self._stream.write(pickles)
-        self._stream.seek(0)
-        return written
 
     def answer(self, call: Call, back: Answer | None) -> bytes:
         before, self.other = self.other, back
         try:
-            value = self._answer(call)
-            has_gradient = any(
-                tensors.is_tensor(p) and p.requires_grad for _, p in sharing.parts(value)
-            )
-            if has_gradient and self._is_the_check:
-                raise Ungradable("gradients do not pass through a function of the check's")
-            return self._encoded(value)
+            return self._encoded(self._answer(call))
         except Exception as error:
             self.refusal = self.refusal or (error if isinstance(error, Ungradable) else None)
             return wire.encode(raised(error))
@@ -109,104 +74,152 @@ class Exchange:
     def ask(self, operation: str, /, *arguments: Any, **by_name: Any) -> Any:
         if self.other is None:
             raise Ungradable("what a callback is given can be used only while that callback runs")
+        if operation != "assign":
+            self.send_changes()
         call = Call("", self._encoded([*arguments, *by_name.values()]), tuple(by_name), operation)
         value = wire.decode(self.other(call, self.answer), self.follow)
         if isinstance(value, Raised):
             raise classes.exception(value.classes, value.message)
+        for _, part in sharing.parts(value):
+            if tensors.is_tensor(part) and part.requires_grad:
+                part.register_hook(_refuse_gradient)
         return with_numpy_numbers(interned(value))
+
+    def read(self, owner: "_Callback", name: str) -> Any:
+        """A copy, which is watched so that `layer.W[0] += 1` reaches the owner."""
+        value, key = self.ask("getattr", owner, name), (id(owner), name)
+        if not (self.sends_changes and sharing.is_mutable(value)):
+            return value
+        earlier, state = self._read.pop(key, None), self._encoded(value)
+        self._read[key] = earlier if earlier and earlier[2] == state else (owner, value, state)
+        if len(self._read) > _WATCHED:
+            del self._read[next(iter(self._read))]
+        return self._read[key][1]
+
+    def send_changes(self) -> None:
+        for key, (owner, value, before) in [*self._read.items()]:
+            if (state := self._encoded(value)) != before:
+                self._read[key] = owner, value, state
+                self.ask("assign", owner, key[1], value)
 
     def _answer(self, call: Call) -> Any:
         target, *rest = interned(wire.decode(call.arguments, self.follow))
-        if call.operation not in _OFFERED or self._kind_of(target) != "callback":
-            raise TypeError("only calls and public attributes reach the other side")
-        if call.operation == "getattr" and not is_public(rest[0]):
-            raise AttributeError(rest[0])
-        arguments, by_name = call.split(rest)
-        return OPERATIONS[call.operation](target, *arguments, **by_name)
+        if not self._is_lent(target):
+            raise TypeError("only what was handed over can be used")
+        match call.operation, rest:
+            case "apply", _:
+                arguments, by_name = call.split(rest)
+                return target(*arguments, **by_name)
+            case (("getattr" | "setattr" | "assign"), [name, *_]) if not is_public(name):
+                raise AttributeError(name)
+            case (("setattr" | "assign"), _) if not self._takes_changes:
+                self.refusal = self.refusal or Ungradable(
+                    f"the code sets `{rest[0]}` of an object of the check's. That reaches the "
+                    "object only with in_place=True"
+                )
+                return False
+            case "setattr", [name, value]:
+                setattr(target, name, value)
+                return True
+            case "assign", [name, value]:
+                return sharing.assign(getattr(target, name), value)
+            case "vars", []:
+                return {name: value for name, value in vars(target).items() if is_public(name)}
+            case (("hash" | "repr" | "str"), []):
+                return _summary(call.operation, target, self._links[id(target)].key)
+            case operation, _ if operation in ("getattr", "copy", "deepcopy", *_PASSED_ON):
+                return OPERATIONS[operation](target, *rest)
+        raise TypeError("only calls and public attributes reach the other side")
 
-    def _kind_of(self, value: Any) -> str:
-        return self._links[id(value)].kind if id(value) in self._links else ""
+    def _is_lent(self, value: Any) -> bool:
+        return id(value) in self._links and self._links[id(value)].kind == "callback"
 
     def _encoded(self, value: Any) -> bytes:
         """A library's object is not lent out, since it could lead to anything."""
 
         def instead(part: Any) -> Link | None:
-            if issubclass(type(part), wire.Proxy):
+            if issubclass(type(part), wire.Proxy | Iterator):
                 return self.link(part)
             is_ours = type(part).__module__.startswith("grader.")  # as `reference` is
-            return (
-                self.link(part) if _is_own(part) and not (is_ours or wire.is_data(part)) else None
-            )
+            return self.link(part) if is_own(part) and not (is_ours or wire.is_data(part)) else None
 
         return wire.encode(value, lossy=True, instead=instead)
 
-    def _pickled(self, value: Any) -> bool:
-        if _is_own(value):
-            return False
-        try:
-            (trial := _LibraryPickler()).dump(value)
-        except Exception as error:
-            if callable(value):
-                return False
-            raise Ungradable(f"a {type(value).__name__} cannot be handed over: {error}") from None
-        self._pickler.dump((value, trial.parts))
-        self.parts += trial.parts
-        return True
-
 
 class _Callback(wire.Proxy):
+    """An attribute that its owner does not take is kept here."""
+
+    __slots__ = ("__exchange__", "__kept__")
+    __exchange__: Exchange
+    __kept__: dict[str, Any]
     __name__ = "callback"
 
     def __init__(self, exchange: Exchange) -> None:
-        self._ask = exchange.ask
+        object.__setattr__(self, "__exchange__", exchange)
+        object.__setattr__(self, "__kept__", {})
 
     def __call__(self, /, *arguments: Any, **by_name: Any) -> Any:
-        return self._ask("apply", self, *arguments, **by_name)
+        return self.__exchange__.ask("apply", self, *arguments, **by_name)
 
     def __getattr__(self, name: str) -> Any:
+        if name in self.__kept__:
+            return self.__kept__[name]
+        if name == "__dict__":
+            with suppress(TypeError):  # it has none
+                return self.__exchange__.ask("vars", self) | self.__kept__
         if not is_public(name):
             raise AttributeError(name)
-        return self._ask("getattr", self, name)
+        return self.__exchange__.read(self, name)
 
-    def __getitem__(self, key: Any) -> Any:
-        return self._ask("getitem", self, key)
+    def __setattr__(self, name: str, value: Any) -> None:
+        if not (is_public(name) and self.__exchange__.ask("setattr", self, name, value)):
+            self.__kept__[name] = value
 
-    def __contains__(self, item: Any) -> Any:
-        return self._ask("contains", self, item)
-
-    def __len__(self) -> Any:
-        return self._ask("len", self)
-
-    def __bool__(self) -> bool:
-        return True
-
-    def __deepcopy__(self, _: object) -> "_Callback":
-        return self
+    def __deepcopy__(self, _: object) -> Any:
+        return self.__exchange__.ask("deepcopy", self)
 
 
-class _LibraryPickler(pickle.Pickler):
-    """Finds whether a value can be pickled, and the arrays and tensors that it holds."""
+def _pass_on(operation: str) -> None:
+    def method(self: _Callback, *others: Any) -> Any:
+        # A check may keep what its callback was given, to count them or to show them.
+        if self.__exchange__.other is None and operation in ("eq", "ne", "hash", "repr", "str"):
+            return getattr(object, f"__{operation}__")(self, *others)
+        return self.__exchange__.ask(operation, self, *others)
 
-    def __init__(self) -> None:
-        super().__init__(io.BytesIO())
-        self.parts: list[Any] = []
+    setattr(_Callback, f"__{operation}__", method)
 
-    def reducer_override(self, value: Any) -> Any:
-        if isinstance(value, np.ndarray) or tensors.is_tensor(value):
-            self.parts.append(value)
-            return int, ()
-        if _is_own(value):
-            raise TypeError("it holds a function or an object of the check's own")
-        return NotImplemented
+
+for _name in [*_PASSED_ON, "copy", "hash", "repr", "str"]:
+    _pass_on(_name)
+
+
+def _summary(operation: str, target: Any, number: int | str) -> int | str:
+    """With nothing private in it, and no address, which would differ from run to run."""
+    if operation == "hash":
+        by_address = isinstance(target.__hash__, MethodWrapperType)
+        return int(number) if by_address else hash(target)
+    text: str = OPERATIONS[operation](target)
+    is_plain = " at 0x" not in text and all(map(is_public, getattr(target, "__dict__", ["_"])))
+    return text if is_plain else f"<{type(target).__name__} {number}>"
+
+
+def _written(copies: Writer, key: int, value: Any) -> str:
+    if is_own(value) and not extends_a_library(value):
+        return ""
+    try:
+        return copies.write(key, value)
+    except Exception as error:
+        if (callable(value) or isinstance(value, Iterator)) and not extends_a_library(value):
+            return ""
+        raise Ungradable(f"a {type(value).__name__} cannot be handed over: {error}") from None
+
+
+def _refuse_gradient(_: object) -> NoReturn:
+    raise Ungradable("gradients do not pass through a function of the check's")
 
 
 def raised(error: BaseException) -> Raised:
     return Raised(classes.names_of(type(error)), str(error)[:500].encode(errors="replace").decode())
-
-
-def is_public(attribute: object) -> bool:
-    """The others lead to code and to globals, as those of a generator do too."""
-    return isinstance(attribute, str) and not attribute.startswith(("_", "gi_", "cr_", "ag_"))
 
 
 def with_numpy_numbers(value: Any) -> Any:
@@ -227,14 +240,3 @@ def interned(value: Any, depth: int = 4) -> Any:
     elif type(value) is dict and depth and len(value) <= _INTERNED_ITEMS:
         value.update({key: interned(item, depth - 1) for key, item in value.items()})
     return value
-
-
-def _is_own(value: Any) -> bool:
-    if issubclass(type(value), wire.Proxy):
-        return True
-    if inspect.ismethod(value):
-        return _is_own(value.__self__)
-    if inspect.isbuiltin(value) and sharing.is_mutable(value.__self__):  # as `seen.append` is
-        return True
-    is_named = inspect.isclass(value) or (callable(value) and hasattr(value, "__code__"))
-    return not classes.is_library((value if is_named else type(value)).__module__)

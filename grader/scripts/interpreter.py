@@ -8,9 +8,10 @@ from typing import Any
 
 from msgspec import Struct
 
-from grader.scripts import programs
+from grader.scripts import paths, programs
 from grader.scripts.callbacks import Exchange, interned
 from grader.scripts.chance import Chance
+from grader.scripts.copies import Reader
 from grader.scripts.steps import OPERATIONS, Answer, Call
 from grader.values import classes, sharing, wire
 from grader.values.sharing import Shared
@@ -94,12 +95,17 @@ class _Objects:
     def __init__(self, seed: bytes, find: Callable[[str], Any]) -> None:
         self.seed, self.chance, self._find = seed, Chance(seed), find
         self._made: dict[tuple[str, int | str], Any] = {}  # by a link's kind and key
-        self._exchange, self._shared = Exchange(is_the_check=False), Shared()
+        self._exchange, self._shared = Exchange(), Shared()
+        self._copies = Reader(self._follow)
+        self._folder: paths.Folder | None = None
         self._links: dict[int, Link] = {}  # by id, of the results that are not data
 
     def arguments(self, call: Call, answer: Answer | None) -> list[Any]:
-        self._exchange.other = answer
-        self._exchange.swap_pickles(call.pickles)
+        self._exchange.other, self._exchange.sends_changes = answer, call.takes_changes
+        first = len(self._copies.parts)
+        self._copies.read(call.pickles)
+        for number, part in enumerate(self._copies.parts[first:] * call.in_place, first):
+            self._shared.add(part, Link("inside", call.number, (number,)), is_watched=True)
 
         def follow(link: Link) -> Any:
             value = self._follow(link)
@@ -112,13 +118,10 @@ class _Objects:
         for path in sharing.paths_in(call.arguments) if call.in_place else ():
             link = Link("argument", call.number, path)
             self._shared.add(self._follow(link), link, is_watched=True)
-        parts, self._exchange.parts = self._exchange.parts, []
-        self._made["inside", call.number] = parts
-        for number, part in enumerate(parts if call.in_place else ()):
-            self._shared.add(part, Link("inside", call.number, (number,)), is_watched=True)
         return arguments
 
     def outcome(self, call: Call, value: Any, is_instance: bool) -> bytes:
+        self._exchange.send_changes()
         self._made["result", call.number] = value
         if link := self._links.get(id(value)) or self._shared.link_of(value):
             value = link
@@ -133,13 +136,22 @@ class _Objects:
             (link.kind, link.key, *link.path): self._shared.encoded(changed)
             for link, changed, _ in self._shared.changes()
         }
+        for name, content in self._folder.changes().items() if self._folder else ():
+            changes["file", name] = wire.encode(content)
         return _encoded((value, changes), self._links)
 
     def _follow(self, link: Link) -> Any:
         if link.kind == "name":
             return self._find(str(link.key))
-        if link.kind in ("callback", "object", "returned"):
+        if link.kind in ("callback", "returned"):
             return self._exchange.follow(link)
+        if link.kind == "file":
+            self._folder = self._folder or paths.Folder()
+            return self._folder.follow(link)
+        if link.kind == "object":
+            return self._copies.objects[link.key]
+        if link.kind == "inside":
+            return self._copies.parts[link.path[0]]
         return reduce(getitem, link.path, self._made[link.kind, link.key])
 
 

@@ -1,9 +1,11 @@
 """What stands in a check for an object that stays with the code. Every use of it is a step."""
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
+from grader.scripts.callbacks import Ungradable
 from grader.scripts.steps import BUILT_IN, OPERATORS, SYMBOLS
 from grader.values import classes, wire
+from grader.values.sharing import is_public
 from grader.values.wire import Link, Opaque
 
 if TYPE_CHECKING:
@@ -43,9 +45,22 @@ class Remote(wire.Proxy):
 
     def __getattr__(self, name: str) -> Any:
         __tracebackhide__ = True
-        if name.startswith(("__", "_repr_")):  # libraries ask what we are
+        if name == "__array__":  # which an object lacks if it is to be an entry of an array
+            array = _step(self, "array", name, (self,))
+            if type(array) is not Remote:
+                return lambda *_, **__: array
+        if name.startswith(("__", "_repr_")) and not is_public(name):  # libraries ask what we are
             raise AttributeError(name)
         return _step(self, "getattr", name, (self, name))
+
+    def __delattr__(self, name: str) -> None:
+        _step(self, "delattr", name, (self, name))
+
+    def __mro_entries__(self, _: object) -> NoReturn:
+        raise Ungradable(
+            "a check cannot derive a class from one of the code's. Put the derived class in the "
+            "starter, and take it from `student`"
+        )
 
     def __setattr__(self, name: str, value: Any) -> None:
         _step(self, "setattr", name, (self, name, value))
@@ -58,9 +73,6 @@ class Remote(wire.Proxy):
 
     def __instancecheck__(self, other: Any) -> Any:
         return _step(self, "isinstance", "", (other, self))
-
-    def __array__(self, *_: object, **__: object) -> Any:
-        return _step(self, "array", "__array__", (self,))
 
     def __copy__(self) -> Any:
         return _step(self, "copy", "", (self,))

@@ -41,6 +41,7 @@ class Call(Struct, frozen=True, array_like=True, omit_defaults=True, cache_hash=
     number: int = 0  # in its script
     in_place: bool = False  # the reply is the result, and the arguments that have changed
     hands_over: bool = False  # by now, the script has given the code something that is not data
+    takes_changes: bool = False  # to the attributes of its callbacks
     pickles: bytes = b""  # of the libraries' objects that the check hands over
 
     @property
@@ -116,8 +117,9 @@ SYMBOLS = {
 COMPARISONS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
 OPERATORS = [*SYMBOLS, *COMPARISONS, "neg", "contains", "getitem", "setitem", "delitem"]
 BUILT_IN = ["abs", "bool", "float", "int", "iter", "len", "next", "repr", "str"]
+OF_ATTRIBUTES = ["getattr", "setattr", "delattr"]
 OPERATIONS: dict[str, Callable[..., Any]] = {
-    **{name: getattr(builtins, name) for name in [*BUILT_IN, "getattr", "setattr", "isinstance"]},
+    **{name: getattr(builtins, name) for name in [*BUILT_IN, *OF_ATTRIBUTES, "isinstance"]},
     **{name: getattr(operator, f"__{name}__") for name in OPERATORS},
     "apply": operator.call,
     "array": np.asarray,

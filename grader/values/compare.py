@@ -22,7 +22,7 @@ _ROUNDING = {
 def expect(got: Any, expected: Any, *, rtol: float = 1e-7, atol: float = 0, why: str = "") -> None:
     """Fail the check unless `got` equals `expected` by value.
 
-    Integers, booleans and strings must be equal. Give `atol` where an answer can cancel to zero.
+    Two integers, booleans or strings must be equal. Give `atol` where an answer can cancel to zero.
     """
     __tracebackhide__ = True
     try:
@@ -132,9 +132,11 @@ def _compare_numbers(got: Array, expected: Array, rtol: float, atol: float, nan:
 
 def _agree(got: Array, expected: Array, rtol: float, atol: float, nan: bool) -> Array:
     equal: Array = got == expected
-    if expected.dtype.kind not in "fc" or equal.all():
+    kinds = got.dtype.kind + expected.dtype.kind
+    if equal.all() or not (kinds[1] in "fc" or kinds in ("fi", "fu")):
         return equal
-    finite = np.isfinite(expected)
+    # An author may write 2 for 2.0. Two whole numbers must still be equal, however large they are.
+    finite = np.isfinite(expected) if kinds[1] in "fc" else got != np.rint(got)
     if least := _ROUNDING.get(expected.dtype):
         largest = float(abs(expected[finite]).max(initial=0))
         rtol, atol = max(rtol, least[0]), max(atol, least[1] * largest)

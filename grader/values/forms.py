@@ -69,12 +69,20 @@ def matched_parts(got: Any, like: Any) -> Iterator[tuple[Any, Any]]:
             return ((key, got[key]) for key in like)
         if isinstance(got, dict) and len(like) > 10:
             raise differing_members(got, like, "key")
+    elif has_fields_of(got, like):
+        return enumerate(got[got._fields.index(name)] for name in like._fields)
     elif isinstance(got, np.ndarray) and got.ndim:
         if len(flat := got.ravel() if got.size == len(like) else got) == len(like):
             return enumerate(flat)
     elif isinstance(got, list | tuple) and len(got) == len(like):
         return enumerate(got)
     raise instead(got, describe(like))
+
+
+def has_fields_of(got: Any, like: Any) -> bool:
+    """Whether both are named tuples with the same names, in whatever order."""
+    theirs, ours = (getattr(type(value), "_fields", ()) for value in (got, like))
+    return bool(ours) and sorted(theirs) == sorted(ours) and len(got) == len(ours)
 
 
 def differing_members(got: Any, like: Any, noun: str) -> Mismatch:

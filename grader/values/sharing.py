@@ -2,7 +2,7 @@
 
 import copy
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, MutableMapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,10 +12,56 @@ from grader.values import tables, tensors, wire
 from grader.values.wire import Link
 
 _DEEPEST = 8
+_OF_ESTIMATORS = ("__sklearn_clone__", "__sklearn_is_fitted__", "__sklearn_tags__")
+
+
+def is_public(attribute: object) -> bool:
+    """The others lead to code and to globals, as those of a generator do too."""
+    if not isinstance(attribute, str):
+        return False
+    return attribute in _OF_ESTIMATORS or not attribute.startswith(("_", "gi_", "cr_", "ag_"))
+
+
+class Attributes(MutableMapping[str, Any]):
+    """The public attributes of an object that are plain data, such as a model's `training`."""
+
+    def __init__(self, owner: object) -> None:
+        self.owner = owner
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(
+            [n for n, value in vars(self.owner).items() if is_public(n) and _is_plain(value)]
+        )
+
+    def __len__(self) -> int:
+        return len([*iter(self)])
+
+    def __getitem__(self, name: str) -> Any:
+        return vars(self.owner)[name]
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        if is_public(name):
+            vars(self.owner)[name] = value
+
+    def __delitem__(self, name: str) -> None:
+        del vars(self.owner)[name]
+
+
+def _is_plain(value: Any, depth: int = _DEEPEST) -> bool:
+    """Whether a copy that has crossed and come back is as good."""
+    if type(value) in (list, tuple, dict) and depth:
+        items = [*value, *value.values()] if type(value) is dict else value
+        return all(_is_plain(item, depth - 1) for item in items)
+    is_simple = type(value) in (bool, int, float, str, type(None)) or isinstance(value, np.number)
+    return (
+        is_simple
+        or tensors.is_tensor(value)
+        or (type(value) is np.ndarray and value.dtype != object)
+    )
 
 
 def is_mutable(value: Any) -> bool:
-    kinds = list, dict, set, np.ndarray
+    kinds = list, dict, set, np.ndarray, Attributes
     return issubclass(type(value), kinds) or tensors.is_tensor(value) or tables.is_table(value)
 
 
@@ -35,6 +81,8 @@ def paths_in(arguments: bytes) -> list[tuple[Any, ...]]:
 
 
 def copied(value: Any) -> Any:
+    if type(value) is Attributes:
+        return dict(value)
     return tensors.copied(value) if tensors.is_tensor(value) else copy.copy(value)
 
 
@@ -113,6 +161,6 @@ class Shared:
         return None if part is whole else self.link_of(part)
 
     def _state(self, value: Any) -> Any:
-        if issubclass(type(value), dict):
+        if issubclass(type(value), dict | Attributes):
             return {key: self.encoded([item]) for key, item in value.items()}
         return None if issubclass(type(value), wire.Proxy) else self.encoded(value)

@@ -60,7 +60,7 @@ class Link:
 
     # The "result" or an "argument" of a step, a "name" in the code, or what was handed over: a
     # "callback", an "object", data "inside" such an object, or one "returned" to its owner.
-    # Among a check's own arguments, a "fixture" or a "parameter".
+    # A "file". Among a check's own arguments, a "fixture" or a "parameter".
     kind: str
     key: int | str
     path: tuple[Any, ...] = ()  # the keys and positions that lead to a part of it

@@ -121,7 +121,7 @@ def try_broken(grader: Grader, name: str) -> list[Finding]:
     if not (failed := _failed(graded)):
         return [Finding(subject)]
     lost = f"question {listed([q.id for q in failed])}"
-    if function.kind is not Kind.FUNCTION or function.by_script:
+    if not function.is_plain:
         return [
             Finding(subject, remark=f"also loses {lost}: {name}, which cannot be replaced there")
         ]

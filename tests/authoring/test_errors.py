@@ -171,6 +171,26 @@ ERRORS = {
         ),
         *("test_it.py", "is public, so `parametrize` may give it only plain data"),
     ),
+    "path as text": (extra("student.double(__file__)"), "test_it.py", "cannot open", "Pass a Path"),
+    "derived class": (
+        extra("class Own(student.double): pass"),
+        *("test_it.py", "cannot derive a class"),
+    ),
+    "type of an object": (
+        double("return 2 * x if x != 99 else len")
+        | extra("assert type(student.double(99)) is not int"),
+        *("test_it.py", "Use `isinstance`"),
+    ),
+    "seed": (
+        double("return 2 * x if x != 99 else __import__('random').random()")
+        | extra("__import__('random').seed(1); student.double(99)"),
+        *("solution.py", "A seed that a check sets does not reach the code"),
+    ),
+    "attribute that is set": (
+        double("return 2 * x if type(x) is int else setattr(x, 'size', 1)")
+        | extra("student.double(type('Own', (), {})())"),
+        *("test_it.py", "sets `size`", "in_place=True"),
+    ),
     "capsys": (extra("student.double(1)", "student, capsys"), "test_it.py", "ask for a program"),
     "warnings": (
         extra("student.double(1)", marks='@pytest.mark.filterwarnings("error")'),

@@ -216,7 +216,7 @@ def test_a_caller_is_not_blamed_for_what_their_own_version_answered():
     def variance(x): return mean(x - mean(x), power=2)
     """
     result = score(code, only=["1", "2"])
-    assert "go beyond the statement" in result["2"]["feedback"]
+    assert "cannot answer all such calls" in result["2"]["feedback"]
     assert "fails with a right" not in result["2"]["feedback"] and not result["2"]["mistakes"]
 
 

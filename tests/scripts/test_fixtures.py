@@ -106,7 +106,7 @@ def test_each_student_gets_new_objects():
     ("changes", "lost", "shown"),
     [
         (WRONG_TALLY, "Tally", "Tally(10)"),
-        ((" / 2", ""), "slope", "slope(abs, 1.)"),
+        ((" / 2", ""), "slope", "slope(lambda v: v * v, 1.)"),
         (("pop() + queue.pop()", "pop() + 1"), "drain", "drain("),
         (
             ("rng.normal()", "rng.random()"),

@@ -43,6 +43,59 @@ def test_callbacks_keywords_and_functions_as_results():
     assert failed(score(changed(code, "x - f(x)", "x + f(x)"), recipe("callbacks"))) == {"2"}
 
 
+def test_a_wrong_function_that_takes_a_function_costs_only_its_own_question():
+    solution = """
+def slope(f, x):
+    return (f(x + 1) - f(x - 1)) / 2
+def step(f, x):
+    return x - slope(f, x) - slope(lambda v: 3 * v, x)
+"""
+    checks = "".join(
+        f"""
+@check("{name}")
+@pytest.mark.parametrize("x", [np.array([1.0, 2.0]), np.array([3.0, 5.0, 4.0])])
+def test_{name}(student, reference, x):
+    expect(student.{name}(lambda v: v**3, x), reference.{name}(lambda v: v**3, x))
+"""
+        for name in ("slope", "step")
+    )
+    homework = assignment(
+        {"assignment.toml": asking("slope", "step"), "solution.py": solution, "test_it.py": checks}
+    )
+    code = files(
+        "s = slope(f, x)\ns = f(x + 1) - f(x - 1);",
+        "y = step(f, x)\ny = x - slope(f, x) - slope(@(v) 3 * v, x);",
+    )
+    assert failed(score(code, homework)) == {"slope"}
+    for slip in ["2 * v", "v(99)"]:
+        assert failed(score(changed(code, "3 * v", slip), homework)) == {"slope", "step"}
+
+
+def test_a_function_that_returns_one_is_not_replaced_and_the_feedback_says_so():
+    code = files(
+        "g = derivative(f, h)\ng = @(x) (f(x + h) - f(x - h)) / h;",
+        "y = newton_step(f, x, h)\ng = derivative(f, h); y = x - f(x) / g(x);",
+    )
+    assert "so that may count here" in score(code, recipe("callbacks"))["2"]["feedback"]
+
+
+def test_an_empty_list_of_words_is_a_cell():
+    checks = """
+@check("letters")
+@pytest.mark.parametrize("words", [[], ["a", "bc"], ["def", "gh"]])
+def test_letters(student, words):
+    expect(student.letters(words), len("".join(words)))
+"""
+    solution = "def letters(words):\n    return sum(map(len, words))"
+    homework = assignment(
+        {"assignment.toml": asking("letters"), "solution.py": solution, "test_it.py": checks}
+    )
+    code = files("n = letters(words)\nn = sum(cellfun(@numel, words)(:));")
+    assert failed(score(code, homework)) == set()
+    wrong = score(changed(code, "n = sum", "n = isempty(words) + sum"), homework)
+    assert "letters({})" in wrong["letters"]["feedback"]
+
+
 def test_errors_and_chance():
     solution = """
 import numpy as np

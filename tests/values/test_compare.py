@@ -141,3 +141,11 @@ def test_any_answer_is_given_the_form_or_refused(got, like):
 def test_garbage_is_a_value_error(garbage):
     with pytest.raises(ValueError):
         wire.decode(garbage)
+
+
+def test_a_whole_number_that_is_expected_allows_for_rounding():
+    expect(3 + 4e-16, 3)
+    expect(np.array([1e-12, 2.0]), [0, 2], atol=1e-9)
+    for got, expected in [(3.001, 3), (1e9 + 1, 10**9), ([3 + 4e-16, 1e9 + 1], [3, 10**9])]:
+        with pytest.raises(AssertionError):
+            expect(got, expected)

@@ -37,6 +37,12 @@ class Request(Struct, array_like=True):
     arguments: list[Any]
 
 
+class CalledBack(Struct):
+    """What a function of the code's has given a substitute."""
+
+    value: Any
+
+
 class _Tag(IntEnum):
     REAL = 0
     LOGICAL = 1
@@ -87,7 +93,7 @@ _cached = lru_cache(maxsize=8192)(_of_call)  # a whole class is asked the same c
 
 
 def said(answer: bytes) -> tuple[Any, str]:
-    """A value, a Trouble or a Request, and what was printed meanwhile.
+    """A value, a Trouble, a Request or a CalledBack, and what was printed meanwhile.
 
     Raises ValueError for anything that the driver would not have sent."""
     reader = _Reader(np.frombuffer(answer, "<f8"))
@@ -98,6 +104,8 @@ def said(answer: bytes) -> tuple[Any, str]:
         return msgspec.convert(value, Trouble), printed
     if outputs == -2:
         return msgspec.convert(value, Request), printed
+    if outputs == -3:
+        return CalledBack(value), printed
     return tuple(value) if outputs > 1 and isinstance(value, list) else value, printed
 
 

@@ -21,7 +21,7 @@ from grader.sandbox.launch import Launch, Limits
 from grader.sandbox.sandboxes import Sandbox
 from grader.sandbox.watchdog import Stopped
 from grader.sandbox.worker import Worker
-from grader.scripts.steps import Call, Reply
+from grader.scripts.steps import Call, Reply, reply_from
 from grader.text import shortened
 from grader.values import wire
 
@@ -42,7 +42,6 @@ class OctaveRunner:
     def __init__(self, program: Program, rules: Rules) -> None:
         self._program, self._rules = program, rules
         self._folder = ScratchFolder(program, rules.functions)
-        self._is_callback = False  # what the code has last asked for
         self.notes: list[str] = []  # a file is parsed at its first call, and errors are that call's
 
     def start(
@@ -86,15 +85,15 @@ class OctaveRunner:
     def response(self, reply: Reply | None) -> bytes:
         value = reply.value if reply else ()
         outputs = list(value) if isinstance(value, tuple) else [value]
-        if self._is_callback and reply:
-            outputs = [reply.message or "the function failed"] if reply.failure else ["", *outputs]
-        return messages.step("", 0, steps.plain(outputs))
+        error = reply.message or "the function failed" if reply and reply.failure else ""
+        return messages.step("", 0, steps.plain([error, *outputs]))
 
     def reply(self, call: Call, message: bytes) -> Reply | Call:
         said, printed = messages.said(message)
         if isinstance(said, messages.Request):
-            self._is_callback = said.function.isdecimal()
             return steps.asked(said)
+        if isinstance(said, messages.CalledBack):
+            return reply_from(wire.encode(steps.as_in_python(said.value), lossy=True))
         if not isinstance(said, Trouble):
             return Reply(said, printed=printed)
         failure = _explained(

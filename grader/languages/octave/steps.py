@@ -17,8 +17,14 @@ def obstacle(call: Call, answer: bytes, function: Function) -> str:
     """What, in one step of the reference's, Octave has no counterpart of."""
     if call.in_place:
         return "changed arguments"
-    if call.operation not in ("call", "apply") or call.pickles:
+    if call.operation not in ("call", "apply"):
         return "objects"
+    links: list[Link] = []
+    wire.decode(call.arguments, links.append)
+    if any(link.kind == "file" for link in links):
+        return "a path"
+    if call.pickles:
+        return "a library's own function or object (a lambda round a function would do)"
     values, keywords = wire.decode(call.arguments), {*call.keywords}
     if keywords and keywords != {*function.parameters[len(values) - len(keywords) : len(values)]}:
         return "keywords that skip a parameter"
@@ -41,7 +47,7 @@ def _unlike(value: Any, *, is_argument: bool) -> str:
 
 def in_order(call: Call, function: Function) -> bytes:
     """Octave has no keywords."""
-    if not call.keywords:
+    if not (call.keywords or function.word_lists):
         return call.arguments
     return wire.encode(_by_position(call, function, wire.decode(call.arguments)))
 
@@ -52,6 +58,8 @@ def arguments(call: Call, function: Function, earlier: Sequence[tuple[Call, Repl
             return Code(f"mlgrader_handle('{link.key}')")
         if link.kind == "callback":
             return Code(f"@(varargin) mlgrader_callback({link.key}, varargin{{:}})")
+        if link.kind == "returned":
+            return Code(f"mlgrader_kept({int(link.key)})")
         value = earlier[int(link.key)][1].value
         for key in link.path:
             value = value.ravel()[key] if isinstance(value, np.ndarray) else value[key]
@@ -62,12 +70,23 @@ def arguments(call: Call, function: Function, earlier: Sequence[tuple[Call, Repl
 
 def asked(request: Request) -> Call:
     if not request.function.isdecimal():
-        return Call(request.function, wire.encode(request.arguments, lossy=True))
+        return Call(
+            request.function, wire.encode(_lent(request.arguments), lossy=True, instead=wire.links)
+        )
     # A check's function takes numbers and vectors, as it does from the reference.
     link = Link("returned", int(request.function[:9]))
-    values = [link, *map(_as_in_python, request.arguments)]
+    values = [link, *map(as_in_python, request.arguments)]
     encoded = wire.encode(values, lossy=True, instead=wire.links)
     return Call("", encoded, operation="apply")
+
+
+def _lent(value: Any) -> Any:
+    """A function is called back. Any other object, such as a Map, is lost."""
+    if isinstance(value, dict):
+        return {key: _lent(part) for key, part in value.items()}
+    if isinstance(value, Opaque):
+        return Link("callback", value.number) if value.type_name == "function_handle" else None
+    return list(map(_lent, value)) if isinstance(value, list) else value
 
 
 def plain(values: list[Any]) -> list[Any]:
@@ -78,7 +97,8 @@ def plain(values: list[Any]) -> list[Any]:
 
 def _by_position(call: Call, function: Function, values: list[Any]) -> list[Any]:
     by_position, by_name = call.split(values)
-    return by_position + [by_name[name] for name in function.parameters if name in by_name]
+    by_position += [by_name[name] for name in function.parameters if name in by_name]
+    return function.with_cells(by_position) if call.is_by_name else by_position
 
 
 def _as_it_was(value: Any) -> Any:
@@ -90,7 +110,7 @@ def _as_it_was(value: Any) -> Any:
     return tuple(map(_as_it_was, value)) if isinstance(value, list | tuple) else value
 
 
-def _as_in_python(value: Any) -> Any:
+def as_in_python(value: Any) -> Any:
     if not isinstance(value, np.ndarray) or value.size != max(value.shape):
         return value
     return value.item() if value.size == 1 else value.ravel()

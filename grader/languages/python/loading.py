@@ -22,7 +22,7 @@ from typing import Any
 
 from grader.languages.python.forbidding import HOOK, Forbidding
 from grader.languages.python.messages import Line, Load, Trouble
-from grader.languages.python.stand_ins import PLOTTING
+from grader.languages.python.stand_ins import PLOTTING, ProgressBar
 from grader.languages.python.substitutes import Substitutes
 
 # After this many statements have ended a worker, the rest of the script is not worth the wait.
@@ -213,7 +213,7 @@ class Modules:
 
     def _import(
         self, name: str, scope: Any = None, local: Any = None, names: Any = (), level: int = 0
-    ) -> ModuleType:
+    ) -> object:
         if level and name and not (scope or {}).get("__package__"):
             level = 0  # `from .helpers import f`, in a file that is not loaded as a package
         top = name.partition(".")[0]
@@ -221,6 +221,8 @@ class Modules:
         if not (
             level or from_c or top in self._allowed or PathFinder.find_spec(top, self._folders)
         ):
+            if top == "tqdm":
+                return ProgressBar()
             allowed = ", ".join([*self._load.packages, "the standard library"])
             message = f"{top} is neither a file of yours nor allowed here ({allowed})."
             raise ModuleNotFoundError(message, name=top)

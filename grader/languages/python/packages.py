@@ -38,7 +38,8 @@ def launch(packages: tuple[str, ...]) -> Launch:
 @cache
 def importable(packages: tuple[str, ...]) -> list[str]:
     """The top-level modules of these, and of all that they need."""
-    return _module_names(path for package in packages for path in _files_of(package))
+    wanted = {*packages, *["numpy"] * ("torch" in packages)}  # which it uses, and does not list
+    return _module_names(path for package in wanted for path in _files_of(package))
 
 
 @cache

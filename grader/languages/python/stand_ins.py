@@ -1,4 +1,4 @@
-"""What a worker puts in place of a script's printing, plotting and asking for input."""
+"""What a worker puts in place of a script's printing, plots, progress bars and prompts."""
 
 import dis
 import io
@@ -69,6 +69,27 @@ class Inert:
         caller = sys._getframe(1)
         operation, count = caller.f_code.co_code[caller.f_lasti : caller.f_lasti + 2]
         return iter([self] * (count if dis.opname[operation] == "UNPACK_SEQUENCE" else 1))
+
+
+class ProgressBar(Inert):
+    """All of tqdm. A loop over a bar is a loop over what it was given."""
+
+    def __init__(self, iterable: Any = None, *_: object, **__: object) -> None:
+        self._items = iterable
+
+    def __getattr__(self, name: str) -> Any:
+        if name in ("trange", "tnrange"):
+            return lambda *ends, **_: ProgressBar(range(*ends))
+        return ProgressBar() if name[0] != "_" else super().__getattr__(name)
+
+    def __call__(self, iterable: Any = None, *_: object, **__: object) -> "ProgressBar":
+        return ProgressBar(iterable)
+
+    def __iter__(self) -> Iterator[Any]:
+        yield from self._items
+
+    def __len__(self) -> int:
+        return len(self._items)
 
 
 class NoPlots(MetaPathFinder, Loader):

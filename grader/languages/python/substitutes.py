@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from copy import deepcopy
 from functools import lru_cache
 from typing import Any
 
@@ -46,7 +47,8 @@ class Substitutes:
 
     def value_of(self, variable: str) -> Any:
         """A new copy, since their code may change it."""
-        return _decoded(self._ask_once(Call(variable, b"", operation="read"), None))
+        value = _decoded(self._ask_once(Call(variable, b"", operation="read"), None))
+        return deepcopy(self.script.named(variable)) if type(value) is wire.Opaque else value
 
     def of(self, name: str, own: Any) -> Any:
         """`own` is the student's version, or None. It takes the calls that the grader cannot."""

@@ -28,7 +28,8 @@ from grader.languages.python.preloading import preload as preload
 from grader.languages.python.stand_ins import Inert, NoPlots, Printed, no_input
 from grader.languages.python.substitutes import Substitutes
 from grader.sandbox import frames
-from grader.scripts.callbacks import Unreadable, raised
+from grader.scripts.callbacks import raised
+from grader.scripts.copies import Unreadable
 from grader.scripts.interpreter import Interpreter
 from grader.scripts.steps import Answer, Call
 from grader.values import wire

@@ -2,10 +2,25 @@ function outputs = mlgrader_ask(name, inputs)
   % Have the grader answer a call. No outputs come back where it cannot.
   global mlgrader_pipes
   message = [0; -2; mlgrader_packed({name, inputs}, 12)];
-  fwrite(mlgrader_pipes(2), 8 * numel(message), "uint32");
-  fwrite(mlgrader_pipes(2), message, "double");
-  fflush(mlgrader_pipes(2));
-  [~, ~, codes, pools] = mlgrader_request(mlgrader_pipes(1));
-  d = pools{1};
-  outputs = eval(codes{1});
+  while true
+    fwrite(mlgrader_pipes(2), 8 * numel(message), "uint32");
+    fwrite(mlgrader_pipes(2), message, "double");
+    fflush(mlgrader_pipes(2));
+    [asked, ~, codes, pools] = mlgrader_request(mlgrader_pipes(1));
+    d = pools{1};
+    values = eval(codes{1});
+    if isempty(asked)
+      break
+    end
+    % First it wants to call a function that is among the inputs.
+    try
+      message = [0; -3; mlgrader_packed(feval(values{:}), 12)];
+    catch
+      message = [0; -1; mlgrader_packed({"", "", ""}, 2)];
+    end
+  end
+  if ! isempty(values{1})  % which says why it failed
+    error("%s", values{1});
+  end
+  outputs = values(2:end);
 end
