@@ -121,7 +121,7 @@ class CaseRun:
         return f"This should raise {model.value.classes[0].rpartition('.')[2]}."
 
     def _of_all(self, message: str, mismatch: Mismatch | None = None) -> Failure:
-        steps, given = self.student.steps[:], self.student.given.objects
+        steps, given = self.student.steps[:], self.student.handing.exchange.objects
         return Failure(
             Status.WRONG, steps, message, mismatch, file=self.student.looked_at, given=given
         )

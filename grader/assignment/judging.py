@@ -90,7 +90,8 @@ class Judged(Script):
 
     def failure_at(self, number: int, status: Status = Status.WRONG, **facts: Any) -> Failure:
         first = 0 if self.steps[number][0].key else number
-        return Failure(status, self.steps[first : number + 1], given=self.given.objects, **facts)
+        given = self.handing.exchange.objects
+        return Failure(status, self.steps[first : number + 1], given=given, **facts)
 
     def argument_link(self, value: Any) -> Link | None:
         """If it is an argument that the code may change."""

@@ -31,15 +31,6 @@ def unseen_by(test: Any) -> str:
     return next((what for pattern, what in _WATCHES.items() if re.search(pattern, source)), "")
 
 
-def seeds_in_vain(test: Any) -> str:
-    """Advice, if the check sets a seed."""
-    advice = (
-        "A seed that a check sets does not reach the code, since right answers may draw in any "
-        "order. Pass in what is random, or give both sides the same weights."
-    )
-    return advice * bool(re.search(r"seed\(", inspect.getsource(test)))
-
-
 def require_no_type_test(test: Any) -> None:
     """Of a check that holds objects of the code's."""
     if re.search(r"\btype\(.*\)(\.__name__|\s+(is|==|!=|in|not in)\s)", inspect.getsource(test)):
@@ -64,9 +55,8 @@ def require_no_look_back(arguments: list[Any]) -> None:
     if frame is None or classes.is_library(frame.f_globals["__name__"]):
         return
     parts = (part for _, part in sharing.parts(tuple(arguments)))
-    copied = {
-        id(part) for part in parts if not getattr(part, "requires_grad", False)
-    }  # gets a grad
+    # A tensor's gradient does come back.
+    copied = {id(part) for part in parts if not getattr(part, "requires_grad", False)}
     copied |= {id(value) for value in arguments if _is_library_object(value)}
     passed = frozenset(name for name, value in frame.f_locals.items() if id(value) in copied)
     if passed and (

@@ -121,9 +121,7 @@ class Collector:
             seen.add(values)
 
         fixed = arguments_of(item)
-        if options.public and any(
-            type(v) is Link and v.kind == "parameter" for v in fixed.values()
-        ):
+        if options.public and "parameter" in {v.kind for v in fixed.values() if type(v) is Link}:
             _refuse(item, "is public, so `parametrize` may give it only plain data")
         draw(test, self._seed, fixed, take)
         if not (check.functions or self._public):

@@ -3,7 +3,7 @@
 import hashlib
 import inspect
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import redirect_stdout
 from functools import cached_property, partial
 from typing import Any, NamedTuple, NoReturn
@@ -21,14 +21,12 @@ from grader.assignment.suite import Case, Check, Suite
 from grader.authoring import CheckOptions
 from grader.errors import InputError
 from grader.files import files_in
-from grader.freezing import blind_spots
+from grader.freezing import blind_spots, causes
 from grader.freezing.graded_cases import GradedCases
 from grader.scripts.callbacks import Ungradable
 from grader.scripts.chance import Chance
-from grader.scripts.script import NeedsScript, result_of
+from grader.scripts.script import NeedsScript
 from grader.scripts.steps import Answer, Ask, Call, Kind, Reply, answer_in
-from grader.text import shortened
-from grader.values import sharing
 from grader.values.compare import same
 from grader.values.wire import Opaque
 
@@ -174,7 +172,9 @@ class Recorder:
             run.play(self.bodies[check.id])
         except (Exception, NeedsScript, pytest.fail.Exception) as raised:
             error = raised
-        error = run.student.given.refusal or run.reference.given.refusal or error
+        error = (
+            run.student.handing.exchange.refusal or run.reference.handing.exchange.refusal or error
+        )
         return _Played(run.student.steps, run.reference.steps, names, error, run.chance)
 
     def _answer(self, check: Check, call: Call, _: Answer | None) -> Reply:
@@ -208,7 +208,7 @@ class Recorder:
 
     def _refuse_chance(self, check: Check, call: Call) -> NoReturn:
         advice = "Pass what is random in as an argument, or give the check random=True."
-        advice = blind_spots.seeds_in_vain(self.tests[check.id]) or advice
+        advice = causes.seeds_in_vain(self.tests[check.id]) or advice
         if check.options.random:
             advice = "No seed decides it. Does it read the clock, or keep something between cases?"
         raise InputError(
@@ -218,11 +218,8 @@ class Recorder:
 
     def _require_passed(self, check: Check, played: _Played) -> None:
         if isinstance(played.error, AssertionError | FileNotFoundError) and played.student:
-            causes = _likely_causes(played.error, played.student, check.options)
-            is_random = check.options.random
-            for note in filter(
-                None, [*causes, blind_spots.seeds_in_vain(self.tests[check.id]) * is_random]
-            ):
+            test = self.tests[check.id]
+            for note in causes.of_failure(played.error, played.student, check.options, test):
                 played.error.add_note(NOTE + note)
         if played.error:
             raise played.error
@@ -268,28 +265,6 @@ class Recorder:
 
     def _refuse(self, check: Check, why: str) -> NoReturn:
         raise InputError(f"{self.private.folder / check.module}.py: {check.name} {why}.")
-
-
-def _likely_causes(error: Exception, steps: Steps, options: CheckOptions) -> Iterator[str]:
-    """Of a check that fails on the reference, though it may well pass in one process."""
-    call, reply = steps[-1]
-    if not str(error):
-        last = shortened(" ".join(repr(result_of(call, reply.value)).split()), 300)
-        yield f"its last answer, of {call.function}, was {last}"
-    if isinstance(error, FileNotFoundError):
-        yield "the code finds a file only by a Path, and what it writes needs in_place=True."
-        return
-    may_change = (
-        reply.changed
-        or call.pickles
-        or (call.key and sharing.paths_in(call.arguments))
-        or call.is_look
-        for call, reply in steps
-    )
-    if not options.in_place and any(may_change):
-        yield "changes to arguments and attributes come back only with in_place=True."
-    if any(isinstance(reply.value, Opaque) for _, reply in steps):
-        yield "`type`, `vars` and `hash` of an object see only its handle."
 
 
 def _trains(steps: Steps) -> bool:

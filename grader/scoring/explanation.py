@@ -15,10 +15,11 @@ from grader.feedback import FeedbackPart as Part
 from grader.feedback import Role
 from grader.results import QuestionResult, Status
 from grader.scoring import examples, naming
+from grader.scoring.by_reference import accepted_answer
 from grader.scoring.follow_through import FollowThrough, Outcome
 from grader.scoring.shrinking import shrink
 from grader.scoring.student import FATAL, Student, Substitute
-from grader.scoring.substitutes import accepted_answer, by_value
+from grader.scoring.substitutes import by_value
 from grader.scripts.steps import Call
 from grader.text import listed
 from grader.values import wire

@@ -9,9 +9,10 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 
 from grader.assignment.loaded import LoadedAssignment
+from grader.scoring.by_reference import ByReference, Form
 from grader.scoring.replay import Verdict, replay
 from grader.scoring.student import Student, Substitute
-from grader.scoring.substitutes import ByReference, Form, by_script, by_value
+from grader.scoring.substitutes import by_script, by_value
 from grader.scripts.steps import Kind
 
 Names = tuple[str, ...]  # the functions that a check calls

@@ -5,6 +5,7 @@ import inspect
 import linecache
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -13,7 +14,7 @@ import numpy as np
 
 from grader.languages.python import syntax as python
 from grader.text import shortened
-from grader.values import classes, wire
+from grader.values import classes, sharing, tensors, wire
 from grader.values.size import is_small
 
 _ITEMS = 150  # in one of the values that a function needs
@@ -63,21 +64,26 @@ def _start(node: ast.AST) -> tuple[int, int]:
     return getattr(node, "lineno", -1), getattr(node, "col_offset", -1)
 
 
-def generator(name: str, rng: np.random.Generator) -> list[str]:
-    """Lines that make one which draws the same numbers. Its seed alone may do."""
+def making(name: str, value: Any) -> list[str]:
+    """Lines that make a library's object or, where no short ones would, that describe it."""
+    if type(value) is np.random.Generator:
+        return _generator(name, value)
+    text = shortened(re.sub(r" at 0x\w+", "", " ".join(repr(value).split())), 200)
+    parts = (part for _, part in sharing.parts(getattr(value, "__dict__", None)))
+    if not any(isinstance(part, np.ndarray) or tensors.is_tensor(part) for part in parts):
+        with suppress(SyntaxError):
+            return [f"{name} = {ast.unparse(ast.parse(text))}"]
+    return [f"# {name} is {text}"]
+
+
+def _generator(name: str, rng: np.random.Generator) -> list[str]:
+    """One that draws the same numbers. Its seed alone may do."""
     bits = rng.bit_generator
     seed = getattr(bits.seed_seq, "entropy", None)
     if isinstance(seed, int) and np.random.PCG64(seed).state == bits.state:
         return [f"{name} = np.random.default_rng({seed})"]
     made = f"{name} = np.random.default_rng(np.random.{type(bits).__name__}())"
     return [made, f"{name}.bit_generator.state = {python.show(bits.state)}"]
-
-
-def instance(value: Any) -> str:
-    """How a library's object shows itself. Nothing for a function or a class."""
-    if hasattr(value, "__name__"):
-        return ""
-    return shortened(re.sub(r" at 0x\w+", "", " ".join(repr(value).split())), 200)
 
 
 def described(value: Any) -> str:

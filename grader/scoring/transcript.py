@@ -8,8 +8,6 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-import numpy as np
-
 from grader.languages.adapter import Syntax
 from grader.languages.python import syntax as python
 from grader.languages.sources import Code, Function
@@ -165,12 +163,9 @@ class Transcript:
         return Code(self._syntax.show_part(self._names["result", link.key], link.path, outputs))
 
     def _handed_over(self, value: Any, kind: str) -> str:
-        if type(value) is np.random.Generator:
-            self._before += handed_over.generator(name := self._new_name("rng"), value)
-            return name
-        if kind == "object" and (text := handed_over.instance(value)):
-            name = self._new_name(_snake_case(type(value).__name__))
-            self._before.append(f"{name} = {text}" if _is_code(text) else f"# {name} is {text}")
+        if kind == "object" and not hasattr(value, "__name__"):  # so no function, and no class
+            name = self._new_name(_snake_case(type(value).__name__).replace("generator", "rng"))
+            self._before += handed_over.making(name, value)
             return name
         found = handed_over.written(value, is_public=self._is_public)
         if not (found and self._syntax is python):
@@ -222,14 +217,6 @@ def _holding(files: dict[str, Any]) -> list[str]:
 def _file_name(place: object) -> str:
     """Without the folder that only keeps it apart from others."""
     return re.sub(r"^\.[0-9a-f]{8}/", "", str(place))
-
-
-def _is_code(text: str) -> bool:
-    try:
-        ast.parse(text)
-    except SyntaxError:
-        return False
-    return True
 
 
 def _snake_case(name: str) -> str:

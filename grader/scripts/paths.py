@@ -8,8 +8,9 @@ import tempfile
 import weakref
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from grader.files import content_hash
 from grader.values.wire import Link
@@ -50,7 +51,8 @@ class Folder:
         return path
 
 
-class Given(NamedTuple):
+@dataclass
+class Given:
     link: Link
     folder: Folder | None  # that it lies in
 

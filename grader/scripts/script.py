@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Callable
 from copy import deepcopy
-from dataclasses import dataclass
 from functools import cached_property, partial, reduce
 from operator import getitem
 from typing import Any, NoReturn
@@ -12,8 +11,8 @@ import numpy as np
 from msgspec import msgpack, structs
 
 from grader.scripts import paths
-from grader.scripts.callbacks import Exchange, Ungradable
-from grader.scripts.copies import Writer
+from grader.scripts.callbacks import Ungradable
+from grader.scripts.handing import Handing
 from grader.scripts.remote import Remote, Target
 from grader.scripts.steps import COMPARISONS, Ask, Call, Kind, Reply
 from grader.values import classes, gradients, sharing, tensors, wire
@@ -33,13 +32,6 @@ class _Integer(int):
     """Small integers are all one object, so this one could not be told from the others."""
 
 
-@dataclass
-class _File:
-    """In place of a path that is a string."""
-
-    link: Link
-
-
 class Script:
     """The steps of one case, on one side. With no `seed`, each is a call that stands alone."""
 
@@ -53,21 +45,17 @@ class Script:
         self.on_name: Callable[[str], object] = id  # is told each name that is used
         self.on_arguments: Callable[[list[Any]], object] = id  # and those of each step
         self._ask, self._kind_of, self._key, self._in_place = ask, kind_of, seed, in_place
-        self._seed, self._takes_changes = seed, in_place or not self.is_a_check
-        self._inside: dict[int, Link] = {}  # by id, the parts of what has been copied
-        self._folder: paths.Folder | None = None  # to which the files that the code writes go
+        self._seed = seed
         self._is_waiting = False
         self._is_look = self._gave_outputs = False  # of the last step
         self._inputs: dict[Link, Any] = {}  # the tensors among the arguments that want a gradient
 
-    # These are made when they are needed, which is seldom for calls that stand alone.
+    # These two are made when they are needed, which is seldom for calls that stand alone.
     @cached_property
-    def given(self) -> Exchange:
-        return Exchange(takes_changes=self._takes_changes)
-
-    @cached_property
-    def _copies(self) -> Writer:
-        return Writer(self._known)
+    def handing(self) -> Handing:
+        return Handing(
+            self._known if self.is_a_check else None, self._shared if self._in_place else None
+        )
 
     @cached_property
     def _shared(self) -> Shared:
@@ -123,17 +111,17 @@ class Script:
             raise NeedsScript
         values = [*arguments, *by_name.values()] if by_name else list(arguments)
         self.on_arguments(values)
-        values = [self._file(value) or value if type(value) is str else value for value in values]
+        values = [(type(value) is str and paths.given(value)) or value for value in values]
         encoded = wire.encode(values, instead=self._link)
-        if self._key and self._share_copies():  # as `w` is in `step(w, SGD([w]))`
-            encoded = wire.encode(values, instead=self._link)
+        if pickles := self.handing.pickles(len(self.steps)) if self._key else b"":
+            encoded = wire.encode(values, instead=self._link)  # some may be inside those
         call = Call(function, encoded, tuple(by_name or ()), operation, attribute)
         if self._key:
-            call = self._placed(call)
+            call = self._placed(call, pickles)
             self._share_arguments(call, values)
         self._is_waiting = True
         try:
-            reply = self._ask(call, self.given.answer if call.key else None)
+            reply = self._ask(call, self.handing.exchange.answer if call.key else None)
         finally:
             self._is_waiting = False
         self.steps.append((call, reply))
@@ -208,10 +196,6 @@ class Script:
         """What goes over in place of a part of an argument, if anything does."""
         if not self.tracks and type(value) in (np.ndarray, list, float):
             return None
-        if type(value) is _File:
-            return value.link
-        if file := self._file(value):
-            return file.link
         if type(value) is Remote:
             if not self._is_foreign(value):
                 return self._in_script(value.__target__.link)
@@ -219,34 +203,19 @@ class Script:
                 raise Ungradable("an object of the student's cannot be given to the reference")
         elif link := self._shared.link_of(value):
             return self._in_script(link)
-        elif (link := self._inside.get(id(value))) and link.key == len(self.steps):
+        elif self._key and (link := self.handing.inside(value, len(self.steps))):
             return link
         elif wire.is_data(value) or hasattr(type(value), "toarray") or type(value) is Opaque:
             return None
         if not self._key:
             raise NeedsScript
-        return self.given.link(value, self._copies if self.is_a_check else None)
-
-    def _file(self, value: Any) -> "_File | None":
-        if not (found := paths.given(value)):
-            return None
-        self._folder = found.folder or self._folder
-        return _File(self._in_script(found.link))
+        return self.handing.link(value)
 
     def _known(self, value: Any) -> Link | None:
         """A part of a library's object that is the code's own: it must not get a copy of that."""
         if type(value) is Remote:
             return None if self._is_foreign(value) else value.__target__.link
         return self._shared.link_of(value) if sharing.is_mutable(value) else None
-
-    def _share_copies(self) -> bool:
-        """Whether this step brings any."""
-        first = len(self._inside)
-        for number, part in enumerate(self._copies.parts[first:], first):
-            self._inside[id(part)] = link = Link("inside", len(self.steps), (number,))
-            if self._in_place:
-                self._shared.add(part, link, is_watched=True)
-        return len(self._inside) > first
 
     def _in_script(self, link: Link) -> Link:
         if not self._key:
@@ -256,20 +225,18 @@ class Script:
     def _is_foreign(self, value: Any) -> bool:
         return type(value) is Remote and value.__script__ is not self
 
-    def _placed(self, call: Call) -> Call:
+    def _placed(self, call: Call, pickles: bytes) -> Call:
         self._key = hashlib.blake2b(self._key + msgpack.encode(call), digest_size=16).digest()
-        place = {
-            "key": self._key,
-            "seed": self._seed,
-            "number": len(self.steps),
-            "in_place": self._in_place,
-        }
-        handed = {
-            "hands_over": bool(self.given.objects),
-            "takes_changes": self._takes_changes,
-            "pickles": self._copies.take(),
-        }
-        return structs.replace(call, **place, **handed)
+        return structs.replace(
+            call,
+            key=self._key,
+            seed=self._seed,
+            number=len(self.steps),
+            in_place=self._in_place,
+            hands_over=bool(self.handing.exchange.objects),
+            takes_changes=self.handing.takes_changes,
+            pickles=pickles,
+        )
 
     def _share_arguments(self, call: Call, values: list[Any]) -> None:
         if call.operation == "with_weights":  # which brings all that its result depends on
@@ -300,11 +267,10 @@ class Script:
         if not (call.in_place and reply.value[1]):
             return
         for (kind, key, *path), encoded in reply.value[1].items():
-            if kind == "file" and self._folder:
-                self._folder.write(key, wire.decode(encoded))
-            elif kind != "file" and sharing.is_mutable(
-                held := self._shared[Link(kind, key, tuple(path))]
-            ):
+            if kind == "file":
+                if self.handing.folder:
+                    self.handing.folder.write(key, wire.decode(encoded))
+            elif sharing.is_mutable(held := self._shared[Link(kind, key, tuple(path))]):
                 sharing.assign(held, wire.decode(encoded, self._shared.__getitem__))
         self._shared.settle()
 
