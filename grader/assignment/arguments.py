@@ -8,6 +8,7 @@ import inspect
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from copy import deepcopy
+from functools import cache
 from types import SimpleNamespace
 from typing import Any
 
@@ -22,19 +23,20 @@ def body_of(test: Any) -> Body:
     inner = _inner(test)  # now, since drawing the cases puts another in its place
     names = inspect.signature(inner).parameters
 
-    def make(name: str, values: dict[str, Any], teardown: ExitStack) -> Any:
+    def make(name: str, values: dict[str, Any], teardown: ExitStack, copies: dict[int, Any]) -> Any:
         """Put the thing itself in place of its link."""
         __tracebackhide__ = True
         if type(link := values[name]) is not Link:
             return link
         if link.kind == "parameter":
-            value = deepcopy(parametrized(test)[link])  # so that no student finds another's changes
+            # So that no student finds another's changes.
+            value = deepcopy(parametrized(test)[link], copies)
         else:
             fixture = fixture_in_file(inner, name)
             assert fixture
             request = SimpleNamespace(param=link.path[0]) if link.path else None
             needs = {
-                need: request if need == "request" else make(need, values, teardown)
+                need: request if need == "request" else make(need, values, teardown, copies)
                 for need in inspect.signature(fixture).parameters
                 if need == "request" or need in values
             }
@@ -47,9 +49,10 @@ def body_of(test: Any) -> Body:
 
     def body(**values: Any) -> None:
         __tracebackhide__ = True
+        copies: dict[int, Any] = {}  # so that an optimiser still holds its model's parameters
         with ExitStack() as teardown:
             for name in values:
-                make(name, values, teardown)
+                make(name, values, teardown, copies)
             inner(**{name: values[name] for name in names if name in values})
 
     return body
@@ -62,6 +65,7 @@ def fixture_in_file(test: Any, name: str) -> Callable[..., Any] | None:
     return found if inspect.isfunction(found) else None
 
 
+@cache
 def parametrized(test: Any) -> dict[Link, Any]:
     marks = [mark for mark in getattr(test, "pytestmark", ()) if mark.name == "parametrize"]
     return dict(pair for mark in marks for pair in _cells(*mark.args, **mark.kwargs))

@@ -13,6 +13,7 @@ from grader.authoring import CheckOptions
 from grader.results import Status
 from grader.scripts.callbacks import Ungradable
 from grader.scripts.chance import Chance
+from grader.scripts.paths import without_folders
 from grader.scripts.script import KindOf, NeedsScript, Script, Side, result_of
 from grader.scripts.steps import Ask, Call
 from grader.text import shortened
@@ -23,7 +24,7 @@ from grader.values.wire import Raised
 
 # What a check raises on a value in a form that it does not expect.
 _OF_FORM: tuple[type[Exception], ...] = LookupError, TypeError, ValueError, AttributeError
-_OF_FORM += ArithmeticError, RuntimeError, StopIteration, FileNotFoundError
+_OF_FORM += ArithmeticError, RuntimeError, StopIteration, OSError, EOFError
 
 
 class CaseRun:
@@ -100,7 +101,8 @@ class CaseRun:
             number, doubt = student.doubts.popitem()
             return student.failure_at(number, mismatch=doubt, returned=True)
         if isinstance(error, _OF_FORM) and self._is_due_to_an_answer(error):
-            cause = shortened(f"{type(error).__name__}: {error}".partition("\n")[0], 200)
+            said = without_folders(str(error)).partition("\n")[0]
+            cause = shortened(f"{type(error).__name__}: {said}", 200)
             return self._of_all(f"The check cannot go on with what this gives ({cause}).")
         return None
 

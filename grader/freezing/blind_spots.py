@@ -5,9 +5,7 @@ import inspect
 import re
 import textwrap
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cache
-from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
 
@@ -33,18 +31,15 @@ def unseen_by(test: Any) -> str:
 
 def require_no_type_test(test: Any) -> None:
     """Of a check that holds objects of the code's."""
-    if re.search(r"\btype\(.*\)(\.__name__|\s+(is|==|!=|in|not in)\s)", inspect.getsource(test)):
+    if re.search(
+        r"(?<![.\w])type\(.*\)(\.__name__|\s+(is|==|!=|in|not in)\s)", inspect.getsource(test)
+    ):
         raise Ungradable("`type` of an object sees only its handle. Use `isinstance`")
 
 
 def require_reachable(arguments: list[Any]) -> None:
-    """The reference could open this path, in the author's process, and no student could."""
-    for text in (value for value in arguments if type(value) is str and not paths.given(value)):
-        with suppress(OSError, ValueError):  # it is too long for a path
-            if Path(text).is_absolute() and Path(text).is_file():
-                raise Ungradable(
-                    f"the code cannot open {text}. Pass a Path, or copy it to tmp_path"
-                )
+    if text := paths.unreachable(paths.marked(arguments, always=True)):
+        raise Ungradable(paths.UNREACHABLE.format(text))
 
 
 def require_no_look_back(arguments: list[Any]) -> None:

@@ -23,6 +23,10 @@ def of_failure(
     if isinstance(error, FileNotFoundError):
         yield "the code finds a file only by a Path, and what it writes needs in_place=True."
         return
+    if isinstance(error, AttributeError):
+        if any(call.pickles for call, _ in steps):
+            yield "of a library's object, only plain data comes back, and only with in_place=True."
+        return
     may_change = (
         reply.changed
         or call.pickles

@@ -97,6 +97,8 @@ class Collector:
             _refuse(item, "must take the argument `student`")
         if "data_file" in inspect.signature(test).parameters:
             _refuse(item, "takes `data_file`. Read it in a fixture, and take what that returns")
+        if "request" in inspect.signature(test).parameters:
+            _refuse(item, "takes `request`, which only a fixture may")
         if unseen := unseen_by(test):
             _refuse(
                 item,
@@ -156,7 +158,7 @@ class Collector:
                 return f"{where} takes `{error.argname}`, which no strategy or fixture gives."
             case AssertionError() | pytest.fail.Exception() if self._failure:
                 return "\n".join([f"{where} fails on the reference itself.", place, *notes])
-            case FileNotFoundError():
+            case _ if notes:
                 return "\n".join([place, *notes])
             case ModuleNotFoundError() if any((self._folder / STARTER).glob(f"{error.name}*")):
                 return f"{place}\nTake what the starter defines from `student` or `reference`."

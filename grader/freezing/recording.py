@@ -22,7 +22,7 @@ from grader.authoring import CheckOptions
 from grader.errors import InputError
 from grader.files import files_in
 from grader.freezing import blind_spots, causes
-from grader.freezing.graded_cases import GradedCases
+from grader.freezing.graded_cases import GradedCases, Steps
 from grader.scripts.callbacks import Ungradable
 from grader.scripts.chance import Chance
 from grader.scripts.script import NeedsScript
@@ -31,7 +31,6 @@ from grader.values.compare import same
 from grader.values.wire import Opaque
 
 NOTE = "Note: "  # begins those that we add to an error, as Hypothesis adds its own
-Steps = list[tuple[Call, Reply]]
 
 
 class _Played(NamedTuple):
@@ -71,7 +70,8 @@ class Recorder:
         check = Check(
             module=module, name=test.__name__, title=title, options=options, functions=[], cases=[]
         )
-        self.tests[check.id], self.bodies[check.id] = test, body_of(test)
+        if check.id not in self.checks:
+            self.tests[check.id], self.bodies[check.id] = test, body_of(test)
         return self.checks.setdefault(check.id, check)
 
     def record(self, check: Check, question: Question, values: bytes) -> Case | None:
@@ -82,8 +82,7 @@ class Recorder:
         if played is None:
             case = Case(values, [], [], seed, is_script=True)
             played = self._as_script(check, case)
-        student, reference = ([call for call, _ in steps] for steps in played[:2])
-        if not student or (self._graded and self._graded.tells(check, case, student, reference)):
+        if not played.student or (self._graded and self._graded.tells(check, case, *played[:2])):
             return None
         used = self._asked_in(played, question)
         own = [name for name in used if name in question.names]
@@ -217,7 +216,10 @@ class Recorder:
         )
 
     def _require_passed(self, check: Check, played: _Played) -> None:
-        if isinstance(played.error, AssertionError | FileNotFoundError) and played.student:
+        if (
+            isinstance(played.error, AssertionError | AttributeError | FileNotFoundError)
+            and played.student
+        ):
             test = self.tests[check.id]
             for note in causes.of_failure(played.error, played.student, check.options, test):
                 played.error.add_note(NOTE + note)

@@ -52,7 +52,7 @@ class ByReference:
         else:
             theirs = self._ask(self._own, arguments)
             value = self._answer(arguments, theirs)
-        self.declined |= value is None or isinstance(value, Link | Opaque)
+        self.declined |= value is None
         if self._form is not Form.THEIRS:
             return _like(self._other_vector, value) if self._form is Form.OTHER_VECTOR else value
         formed = self._like_theirs(value, theirs)
@@ -103,7 +103,7 @@ class ByReference:
         reply = self._reference.ask_and_forget(Call(self._name, encoded, key=b"alone"), answer)
         if reply.failure:
             require_loaded(self._reference)
-        return reply.value
+        return None if isinstance(reply.value, Link | Opaque) else reply.value  # a function
 
     def _fitted(self, arguments: list[Any], is_taken: bool) -> list[Any]:
         models = ([call[n] for call in self._calls if call[n:]] for n in range(len(arguments)))

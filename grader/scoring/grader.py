@@ -28,6 +28,7 @@ from grader.scoring.follow_through import FollowThrough
 from grader.scoring.replay import Verdict, replay
 from grader.scoring.student import Student
 from grader.scoring.substitutes import reference_program
+from grader.scripts.paths import without_folders
 from grader.text import listed, printable
 
 Files = Mapping[str, bytes]
@@ -215,7 +216,9 @@ def _result(
         explainer.explain(result, outcomes)
     else:
         result.parts = explainer.passed(question, outcomes)
-    result.parts = [FeedbackPart(part.role, printable(part.text)) for part in result.parts]
+    result.parts = [
+        FeedbackPart(part.role, printable(without_folders(part.text))) for part in result.parts
+    ]
     result.feedback = as_text(result.parts)
     return result
 

@@ -26,7 +26,7 @@ from grader.scripts.callbacks import raised
 from grader.scripts.steps import OF_ATTRIBUTES, Answer, Call, Reply
 from grader.values import wire
 from grader.values.sharing import is_public
-from grader.values.wire import Link, Opaque
+from grader.values.wire import Link
 
 
 def reference_program(assignment: LoadedAssignment, rules: Rules) -> tuple[Program, Rules]:
@@ -52,8 +52,7 @@ def by_value(answer: Callable[[list[Any], Answer | None], Any]) -> Substitute:
             raise ValueError("not a call")
         if any(link.kind != "callback" for link in links):
             raise ValueError("not a function of theirs")
-        value = answer(wire.decode(call.arguments), call_back if links else None)
-        if value is None or (links and isinstance(value, Link | Opaque)):
+        if (value := answer(wire.decode(call.arguments), call_back if links else None)) is None:
             return None
         encoded = wire.encode(value, lossy=True)
         return Reply(value, encoded=encoded, from_numpy=isinstance(value, np.ndarray))

@@ -1,6 +1,7 @@
 """A function or an object that is handed over stays with its owner, and is called back."""
 
 import copy
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -9,6 +10,8 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from grader.scripts import paths
+from grader.scripts.attributes import Changes, Read
 from grader.scripts.copies import Writer, extends_a_library, is_own
 from grader.scripts.steps import COMPARISONS, OPERATIONS, Answer, Call
 from grader.values import classes, sharing, tensors, wire
@@ -17,7 +20,7 @@ from grader.values.wire import Link, Raised
 
 _PASSED_ON = [*COMPARISONS, "bool", "contains", "getitem", "iter", "len", "next"]
 _INTERNED_ITEMS = 30
-_WATCHED = 32  # of the attributes that were last read
+_MAKING = ("apply", "copy", "deepcopy")
 
 
 class Ungradable(TypeError):
@@ -30,24 +33,23 @@ class Exchange:
     In a link, a "callback" is the sender's, and one that is "returned" is the receiver's.
     """
 
-    def __init__(self, *, takes_changes: bool = True) -> None:
+    def __init__(self) -> None:
         self.objects: list[Any] = []  # that this side has handed over
         self.other: Answer | None = None  # the way to the other side, while it is listening
-        self.sends_changes = False  # of the attributes that it has read there
+        self.changes = Changes()  # that the other side has made to them
         self.refusal: Ungradable | None = None
-        self._takes_changes = takes_changes
         self._links: dict[int, Link] = {}  # by id
+        self._made: set[int] = set()  # the ids of those that were made for the other side
         self._received: dict[int | str, _Callback] = {}
-        self._read: dict[tuple[int, str], tuple[_Callback, Any, bytes]] = {}
+        self._read: dict[tuple[int, str], Read] = {}
 
     def link(self, value: Any, copies: Writer | None = None) -> Link:
         """With `copies`, what a library has made is written there instead."""
         if id(value) not in self._links:
-            key = len(self.objects)
-            held = _written(copies, key, value) if copies else ""  # so that cases can be told apart
-            self._links[id(value)] = Link("object", key, (held,)) if held else Link("callback", key)
+            is_copied = copies and _written(copies, len(self.objects), value)
+            self._links[id(value)] = Link("object" if is_copied else "callback", len(self.objects))
             # Feedback shows a generator as it is now, and the check may go on drawing from it.
-            is_generator = held and type(value) is np.random.Generator
+            is_generator = is_copied and type(value) is np.random.Generator
             self.objects.append(copy.deepcopy(value) if is_generator else value)
         return self._links[id(value)]
 
@@ -64,7 +66,14 @@ class Exchange:
     def answer(self, call: Call, back: Answer | None) -> bytes:
         before, self.other = self.other, back
         try:
-            return self._encoded(self._answer(call))
+            target, *rest = interned(wire.decode(call.arguments, self.follow))
+            value, first = self._answer(call, target, rest), len(self.objects)
+            if text := paths.unreachable(value):
+                self.refusal = self.refusal or Ungradable(paths.UNREACHABLE.format(text))
+            encoded = self._encoded(value)
+            if call.operation in _MAKING or id(target) in self._made:
+                self._made.update(map(id, self.objects[first:]))
+            return encoded
         except Exception as error:
             self.refusal = self.refusal or (error if isinstance(error, Ungradable) else None)
             return wire.encode(raised(error))
@@ -86,24 +95,22 @@ class Exchange:
         return with_numpy_numbers(interned(value))
 
     def read(self, owner: "_Callback", name: str) -> Any:
-        """A copy, which is watched so that `layer.W[0] += 1` reaches the owner."""
         value, key = self.ask("getattr", owner, name), (id(owner), name)
-        if not (self.sends_changes and sharing.is_mutable(value)):
+        if not sharing.is_mutable(value):
             return value
-        earlier, state = self._read.pop(key, None), self._encoded(value)
-        self._read[key] = earlier if earlier and earlier[2] == state else (owner, value, state)
-        if len(self._read) > _WATCHED:
-            del self._read[next(iter(self._read))]
-        return self._read[key][1]
+        earlier = self._read.get(key)
+        if not (earlier and self._encoded(earlier.value) == self._encoded(value)):
+            self._read[key] = Read(owner, name, value)
+        return self._read[key].value
 
     def send_changes(self) -> None:
-        for key, (owner, value, before) in [*self._read.items()]:
-            if (state := self._encoded(value)) != before:
-                self._read[key] = owner, value, state
-                self.ask("assign", owner, key[1], value)
+        for key, read in [*self._read.items()]:
+            if read.has_changed():
+                self.ask("assign", read.owner, read.name, read.value)
+            if not read.is_held():
+                self._read.pop(key, None)
 
-    def _answer(self, call: Call) -> Any:
-        target, *rest = interned(wire.decode(call.arguments, self.follow))
+    def _answer(self, call: Call, target: Any, rest: list[Any]) -> Any:
         if not self._is_lent(target):
             raise TypeError("only what was handed over can be used")
         match call.operation, rest:
@@ -112,16 +119,11 @@ class Exchange:
                 return target(*arguments, **by_name)
             case (("getattr" | "setattr" | "assign"), [name, *_]) if not is_public(name):
                 raise AttributeError(name)
-            case (("setattr" | "assign"), _) if not self._takes_changes:
-                self.refusal = self.refusal or Ungradable(
-                    f"the code sets `{rest[0]}` of an object of the check's. That reaches the "
-                    "object only with in_place=True"
-                )
-                return False
-            case "setattr", [name, value]:
-                setattr(target, name, value)
-                return True
-            case "assign", [name, value]:
+            case (("setattr" | "assign"), [name, value]):
+                if id(target) not in self._made:
+                    self.changes.note(target, call.operation, name)
+                if call.operation == "setattr":
+                    return setattr(target, name, value)
                 return sharing.assign(getattr(target, name), value)
             case "vars", []:
                 return {name: value for name, value in vars(target).items() if is_public(name)}
@@ -147,7 +149,7 @@ class Exchange:
 
 
 class _Callback(wire.Proxy):
-    """An attribute that its owner does not take is kept here."""
+    """A private attribute that is set on it is kept here."""
 
     __slots__ = ("__exchange__", "__kept__")
     __exchange__: Exchange
@@ -172,7 +174,9 @@ class _Callback(wire.Proxy):
         return self.__exchange__.read(self, name)
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if not (is_public(name) and self.__exchange__.ask("setattr", self, name, value)):
+        if is_public(name):
+            self.__exchange__.ask("setattr", self, name, value)
+        else:
             self.__kept__[name] = value
 
     def __deepcopy__(self, _: object) -> Any:
@@ -199,19 +203,20 @@ def _summary(operation: str, target: Any, number: int | str) -> int | str:
         by_address = isinstance(target.__hash__, MethodWrapperType)
         return int(number) if by_address else hash(target)
     text: str = OPERATIONS[operation](target)
-    is_plain = " at 0x" not in text and all(map(is_public, getattr(target, "__dict__", ["_"])))
+    is_plain = not re.search(r" at 0x|\b_\w*=", text)  # as a dataclass shows a private field
     return text if is_plain else f"<{type(target).__name__} {number}>"
 
 
-def _written(copies: Writer, key: int, value: Any) -> str:
+def _written(copies: Writer, key: int, value: Any) -> bool:
     if is_own(value) and not extends_a_library(value):
-        return ""
+        return False
     try:
-        return copies.write(key, value)
+        copies.write(key, value)
     except Exception as error:
         if (callable(value) or isinstance(value, Iterator)) and not extends_a_library(value):
-            return ""
+            return False
         raise Ungradable(f"a {type(value).__name__} cannot be handed over: {error}") from None
+    return True
 
 
 def _refuse_gradient(_: object) -> NoReturn:

@@ -3,21 +3,25 @@
 Pickles only ever go from a check to the code. What comes back is plain data.
 """
 
+import dis
 import inspect
 import io
+import itertools
 import pickle
 import sys
 from collections.abc import Callable
+from pathlib import PurePath
 from typing import Any
 
 import cloudpickle
 import numpy as np
 
-from grader.files import content_hash
+from grader.scripts.chance import Chance
 from grader.values import classes, sharing, tables, tensors, wire
 from grader.values.wire import Link
 
 LinkOf = Callable[[Any], Link | None]
+_NUMBERS = itertools.count()
 
 
 class Unreadable(BaseException):
@@ -30,19 +34,21 @@ class Writer:
     What the code has already, such as the parameters of its own model, goes as `link_of` it.
     """
 
-    def __init__(self, link_of: LinkOf) -> None:
+    def __init__(self, link_of: LinkOf, *, in_place: bool) -> None:
+        self._in_place = in_place
         self.parts: list[Any] = []  # of what has been written: all that can change
         self._link_of, self._stream = link_of, io.BytesIO()
         self._pickler = _Pickler(self._stream, link_of)
 
-    def write(self, key: int, value: Any) -> str:
-        """Gives a hash of the data that it holds. Raises where it cannot be copied."""
-        (trial := _Trial(self._link_of)).dump(value)
-        known = {id(getattr(part, "owner", part)) for part in self.parts}
-        parts = [part for part in trial.parts if id(getattr(part, "owner", part)) not in known]
+    def write(self, key: int, value: Any) -> None:
+        """Raises where it cannot be copied."""
+        # cloudpickle draws a number for each class, which must not use up the check's own.
+        with Chance(next(_NUMBERS).to_bytes(4)):
+            (trial := _Trial(self._link_of, self._in_place)).dump(value)
+        known = set(map(_identity, self.parts))
+        parts = [*{_identity(p): p for p in trial.parts if _identity(p) not in known}.values()]
         self._pickler.dump((key, value, parts))
         self.parts += parts
-        return content_hash(wire.encode(parts, lossy=True))
 
     def take(self) -> bytes:
         written = self._stream.getvalue()
@@ -85,14 +91,17 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: Any) -> Any:
         if tensors.is_tensor(value):  # its own pickle holds an address, so no two runs would agree
             return tensors.together, (tensors.apart(value),)
+        if tensors.is_subset(value):  # which holds the other rows too, and they may be held out
+            return type(value), tensors.own_rows(value)
         return super().reducer_override(value)
 
 
 class _Trial(_Pickler):
     """Finds whether a value can be copied, and the parts of it that can change."""
 
-    def __init__(self, link_of: LinkOf) -> None:
+    def __init__(self, link_of: LinkOf, in_place: bool) -> None:
         super().__init__(io.BytesIO(), link_of)
+        self._in_place = in_place
         self.parts: list[Any] = []
         self._has_own_class = False
 
@@ -101,15 +110,37 @@ class _Trial(_Pickler):
             self.parts.append(value)
             return int, ()
         self._has_own_class |= extends_a_library(value)
+        if inspect.ismodule(value) and not classes.is_library(value.__name__):
+            raise TypeError(f"it would take all of {value.__name__} with it. Import by name")
         if is_own(value) and (issubclass(type(value), wire.Proxy) or not self._has_own_class):
             raise TypeError("it holds a function or an object of the check's own")
-        if (
-            not inspect.isclass(value)
-            and _is_of_a_package(type(value))
-            and hasattr(value, "__dict__")
-        ):
+        if inspect.isfunction(value) and is_own(value):
+            self._vet(value)
+        is_instance = not inspect.isclass(value) and hasattr(value, "__dict__")
+        if is_instance and _is_of_a_package(type(value)):
             self.parts.append(sharing.Attributes(value))
         return super().reducer_override(value)
+
+    def _vet(self, function: Any) -> None:
+        """Its code goes too, with copies of the values that it names."""
+        code, named = function.__code__, inspect.getclosurevars(function)
+        if {"solution", "solution.py"} & {*PurePath(code.co_filename).parts[-2:]}:
+            raise TypeError(f"it would take the solution's {function.__name__} with it")
+        sets = {(step.opname, step.argval in code.co_freevars) for step in dis.Bytecode(code)}
+        keeps = any(type(value) in (list, dict, set) for value in named.nonlocals.values())
+        if sets & {("STORE_DEREF", True), ("STORE_GLOBAL", False)} or (
+            keeps and not self._in_place
+        ):
+            raise TypeError(
+                f"what its {function.__name__} records would not come back. Record it in a list "
+                "or an attribute, and give the check in_place=True"
+            )
+        values = [*named.nonlocals.values(), *named.globals.values()]
+        self.parts += [value for value in values if type(value) in (list, dict, set)]
+
+
+def _identity(part: Any) -> int:
+    return id(part.owner if type(part) is sharing.Attributes else part)
 
 
 def is_own(value: Any) -> bool:

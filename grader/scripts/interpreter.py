@@ -101,7 +101,7 @@ class _Objects:
         self._links: dict[int, Link] = {}  # by id, of the results that are not data
 
     def arguments(self, call: Call, answer: Answer | None) -> list[Any]:
-        self._exchange.other, self._exchange.sends_changes = answer, call.takes_changes
+        self._exchange.other = answer
         first = len(self._copies.parts)
         self._copies.read(call.pickles)
         for number, part in enumerate(self._copies.parts[first:] * call.in_place, first):

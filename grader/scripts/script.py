@@ -53,9 +53,8 @@ class Script:
     # These two are made when they are needed, which is seldom for calls that stand alone.
     @cached_property
     def handing(self) -> Handing:
-        return Handing(
-            self._known if self.is_a_check else None, self._shared if self._in_place else None
-        )
+        known = self._known if self.is_a_check else None
+        return Handing(known, self._shared, in_place=self._in_place)
 
     @cached_property
     def _shared(self) -> Shared:
@@ -111,10 +110,10 @@ class Script:
             raise NeedsScript
         values = [*arguments, *by_name.values()] if by_name else list(arguments)
         self.on_arguments(values)
-        values = [(type(value) is str and paths.given(value)) or value for value in values]
+        values = paths.marked(values)
         encoded = wire.encode(values, instead=self._link)
         if pickles := self.handing.pickles(len(self.steps)) if self._key else b"":
-            encoded = wire.encode(values, instead=self._link)  # some may be inside those
+            encoded = wire.encode(values, instead=self._link)  # `w` is inside `SGD([w])`
         call = Call(function, encoded, tuple(by_name or ()), operation, attribute)
         if self._key:
             call = self._placed(call, pickles)
@@ -124,6 +123,8 @@ class Script:
             reply = self._ask(call, self.handing.exchange.answer if call.key else None)
         finally:
             self._is_waiting = False
+            if call.hands_over:
+                self.handing.end_step()
         self.steps.append((call, reply))
         if reply.failure:
             self._failed(call, reply)
@@ -203,8 +204,6 @@ class Script:
                 raise Ungradable("an object of the student's cannot be given to the reference")
         elif link := self._shared.link_of(value):
             return self._in_script(link)
-        elif self._key and (link := self.handing.inside(value, len(self.steps))):
-            return link
         elif wire.is_data(value) or hasattr(type(value), "toarray") or type(value) is Opaque:
             return None
         if not self._key:
@@ -234,7 +233,6 @@ class Script:
             number=len(self.steps),
             in_place=self._in_place,
             hands_over=bool(self.handing.exchange.objects),
-            takes_changes=self.handing.takes_changes,
             pickles=pickles,
         )
 

@@ -41,7 +41,6 @@ class Call(Struct, frozen=True, array_like=True, omit_defaults=True, cache_hash=
     number: int = 0  # in its script
     in_place: bool = False  # the reply is the result, and the arguments that have changed
     hands_over: bool = False  # by now, the script has given the code something that is not data
-    takes_changes: bool = False  # to the attributes of its callbacks
     pickles: bytes = b""  # of the libraries' objects that the check hands over
 
     @property

@@ -56,6 +56,18 @@ def assign(target: Any, value: Any) -> None:
         target.requires_grad_(value.requires_grad).grad = value.grad
 
 
+def is_subset(value: Any) -> bool:
+    return "torch" in sys.modules and type(value) is torch().utils.data.Subset
+
+
+def own_rows(subset: Any) -> tuple[Any, list[int]]:
+    """The dataset and the indices of an equal `Subset`, that holds no other rows."""
+    whole, rows, data = subset.dataset, list(subset.indices), torch().utils.data
+    if type(whole) is data.TensorDataset:
+        return data.TensorDataset(*whole[rows]), list(range(len(rows)))
+    return [whole[row] for row in rows], list(range(len(rows)))
+
+
 def with_weights(
     module: Any, method: Any, weights: Any, training: Any, arguments: Any, by_name: Any
 ) -> tuple[Any, dict[str, Any]]:

@@ -171,7 +171,7 @@ ERRORS = {
         ),
         *("test_it.py", "is public, so `parametrize` may give it only plain data"),
     ),
-    "path as text": (extra("student.double(__file__)"), "test_it.py", "cannot open", "Pass a Path"),
+    "path as text": (extra("student.double(__file__)"), "test_it.py", "cannot open", "a full Path"),
     "derived class": (
         extra("class Own(student.double): pass"),
         *("test_it.py", "cannot derive a class"),
@@ -189,7 +189,7 @@ ERRORS = {
     "attribute that is set": (
         double("return 2 * x if type(x) is int else setattr(x, 'size', 1)")
         | extra("student.double(type('Own', (), {})())"),
-        *("test_it.py", "sets `size`", "in_place=True"),
+        *("test_it.py", "changes `size`", "in_place=True"),
     ),
     "capsys": (extra("student.double(1)", "student, capsys"), "test_it.py", "ask for a program"),
     "warnings": (

@@ -8,6 +8,7 @@ SOLUTION = """
 import copy
 import numpy as np
 from collections import namedtuple
+from pathlib import Path
 
 Rates = namedtuple("Rates", "precision recall")
 
@@ -39,7 +40,11 @@ def load(path):
     return np.loadtxt(path, delimiter=",")
 
 def save_sums(source, target):
+    target.parent.mkdir(exist_ok=True)
     np.savetxt(target, load(source).sum(axis=1))
+
+def export(paths):
+    save_sums(paths[0], Path(paths[1]))
 """
 CHECKS = """
 from dataclasses import dataclass
@@ -75,9 +80,9 @@ class Parameter:
 
 @check("descend", in_place=True)
 def test_attributes_that_are_set(student):
-    parameters = [Parameter(np.array([1.0, n]), np.array([3.0, 1.0])) for n in (2, 5)]
+    parameters = [Parameter(np.array([1.0, n]), np.array([3.0, 1.0])) for n in range(40)]
     student.descend(parameters)
-    expect([parameter.data for parameter in parameters], [[-2, 1], [-2, 4]])
+    expect([parameter.data for parameter in parameters], [[-2, n - 1] for n in range(40)])
 
 @dataclass
 class Settings:
@@ -110,13 +115,23 @@ def test_a_file_of_the_case(student, tmp_path):
     (tmp_path / "a.csv").write_text("1,2\\n3,4\\n")
     expect(student.load(str(tmp_path / "a.csv")), [[1, 2], [3, 4]])
 
-@check("save_sums", in_place=True)
-def test_a_file_that_is_written(student, tmp_path):
+@pytest.fixture
+def table(tmp_path):
     (tmp_path / "a.csv").write_text("1,2\\n3,4\\n")
-    student.save_sums(tmp_path / "a.csv", tmp_path / "sums.txt")
+    return str(tmp_path / "a.csv")
+
+@check("save_sums", in_place=True)
+def test_a_file_that_is_written(student, table, tmp_path):
+    student.save_sums(table, tmp_path / "new/sums.txt")
+    expect(np.loadtxt(tmp_path / "new/sums.txt"), [3, 7])
+
+@check("export", in_place=True)
+def test_paths_in_a_list(student, table, tmp_path):
+    student.export([table, str(tmp_path / "sums.txt")])
     expect(np.loadtxt(tmp_path / "sums.txt"), [3, 7])
 """
 NAMES = "reachable", "look_ahead", "descend", "scale", "first", "rates", "load", "save_sums"
+NAMES += ("export",)
 FILES = {"solution.py": SOLUTION, "test_it.py": CHECKS, "table.csv": "5,6\n7,9\n"}
 HOMEWORK = assignment(FILES | {"assignment.toml": asking(*NAMES)})
 STEP, SCALE = "parameter.data = parameter.data - parameter.grad", "return x * settings.factor"
@@ -132,6 +147,12 @@ def scored(*changes):
         (),
         (STEP, "parameter.data -= parameter.grad"),
         (STEP, "for n in (0, 1): parameter.data[n] -= parameter.grad[n]"),
+        ("parameter in parameters:", "w, g in [(p.data, p.grad) for p in parameters]:",
+         STEP, "w -= g"),
+        ("return copy.deepcopy(counter).step()",
+         "own = copy.deepcopy(counter); own.count += 2; return own.step() - 2"),
+        ("return copy.deepcopy(counter).step()",
+         "counter.count += 1; return counter.count"),
         (SCALE, "return x * vars(settings)['factor']"),
         (SCALE, "settings.factor *= x; return settings.factor"),
         ("{start}, [", "{str(start)}, [", "state not in", "str(state) not in",
@@ -154,8 +175,10 @@ def test_right_code_keeps_its_points(changes):
         ("scale", (SCALE, "settings.factor = 0; return 0.5 * settings.factor"), "scale(5."),
         ("rates", ('"precision recall"', '"recall precision"'), "rates(2, 1, 4)"),
         ("load", ('delimiter=",")', 'delimiter=",").T'), "# a.csv holds:"),
-        ("save_sums", ("axis=1", "axis=0"), "save_sums(Path('a.csv'), Path('sums.txt'))"),
-        ("save_sums", ("np.savetxt(target, ", "return ("), "FileNotFoundError"),
+        ("save_sums", ("axis=1", "axis=0"), "save_sums('a.csv', Path('new/sums.txt'))"),
+        ("save_sums", ("target.parent.mkdir(exist_ok=True)", ""), "directory: 'new/sums.txt'"),
+        ("save_sums", ("np.savetxt(target, ", "target.mkdir(), ("), "Error"),
+        ("save_sums", ("np.savetxt(target, ", "return ("), "(FileNotFoundError: new/sums.txt"),
     ],
 )
 def test_wrong_code_loses_its_own_question(question, changes, words):
@@ -174,4 +197,4 @@ def test_a_file_that_the_code_claims_to_have_written_stays_in_the_case_s_folder(
     claim = f"{{'../../../../../..{tmp_path}/a': b'x', '{tmp_path}/b': b'x'}}"
     forge = f"sys.modules['grader.scripts.paths'].Folder.changes = lambda _: {claim}"
     result = scored("import copy", f"import copy, sys\n{forge}")
-    assert failed(result) == {"save_sums"} and not any(tmp_path.iterdir())
+    assert failed(result) == {"save_sums", "export"} and not any(tmp_path.iterdir())

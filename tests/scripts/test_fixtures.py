@@ -82,6 +82,14 @@ def rng():
 def test_jitter(student, rng, x, scale=1):
     expect(student.jitter(x, rng), x + scale * np.random.default_rng(7).normal())
 
+@pytest.fixture
+def drawn(rng):
+    return rng.normal()
+
+@check("jitter")
+def test_a_fixture_that_has_drawn_first(student, drawn, rng):
+    assert drawn != rng.normal() and student.jitter(0.0, rng) != drawn
+
 DRAWN = np.random.default_rng().integers(1, 10**9, 2)
 
 @check("double")
@@ -106,7 +114,7 @@ def test_each_student_gets_new_objects():
     ("changes", "lost", "shown"),
     [
         (WRONG_TALLY, "Tally", "Tally(10)"),
-        ((" / 2", ""), "slope", "slope(lambda v: v * v, 1.)"),
+        ((" / 2", " / 2 + (f(3) > 5)"), "slope", "slope(lambda v: v * v, 1.)"),
         (("pop() + queue.pop()", "pop() + 1"), "drain", "drain("),
         (
             ("rng.normal()", "rng.random()"),

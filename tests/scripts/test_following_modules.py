@@ -15,17 +15,18 @@ class Gate(nn.Module):
         super().__init__()
         self.width = width
         self.linear = nn.Linear(width, width)
-        self.norm = nn.BatchNorm1d(width)
+        self.norm = nn.Sequential(nn.BatchNorm1d(width))
     def opening(self, x):
         return self.linear(x).sigmoid()
     def forward(self, x, scale=1.0):
-        return self.norm(x * self.opening(x)) * scale, self.opening(x)
+        return self.norm(x * self.opening(x)) * scale * self.width, self.opening(x)
 
 class Tower(nn.Module):
     def __init__(self, width):
         super().__init__()
         self.first = nn.Linear(width, width)
         gate = Gate(width)
+        gate.width = 0.5
         self.gates = nn.ModuleList([copy.deepcopy(gate) for _ in range(2)])
     def forward(self, x):
         x = self.first(x)
@@ -68,7 +69,7 @@ def test_tower(student, reference):
         model(x).pow(3).sum().backward()
     expect(theirs.first.weight.grad, ours.first.weight.grad)
     expect(theirs.gates[0].linear.weight.grad, ours.gates[0].linear.weight.grad)
-    expect(theirs.gates[1].norm.running_mean, ours.gates[1].norm.running_mean)
+    expect(theirs.gates[1].norm[0].running_mean, ours.gates[1].norm[0].running_mean)
     expect(theirs.eval()(x), ours.eval()(x))
 
 @check("fit")
@@ -89,7 +90,7 @@ def scored(*changes):
     "slip",
     [
         (".sigmoid()", ".tanh()"),
-        ("self.norm = nn.BatchNorm1d(width)", "self.norm = nn.Identity()"),
+        ("nn.BatchNorm1d(width)", "nn.Identity()"),
         ("super().__init__()\n        self.width = width", "self.width = width"),
     ],
 )

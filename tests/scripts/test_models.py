@@ -1,8 +1,10 @@
 """Models and optimisers pass between a check and the code, whichever of them has made them."""
 
 import pytest
-from classroom import failed, score
+from classroom import failed, loaded, score
 from recipes import asking, assignment, changed
+
+from grader.errors import InputError
 
 pytestmark = pytest.mark.slow
 TORCH = """
@@ -28,6 +30,9 @@ def evaluate(model, x):
     model.eval()
     with torch.no_grad():
         return model(x).sum().item()
+
+def rows(subset):
+    return subset.dataset.tensors[0].tolist()
 
 def decay(optimiser):
     for group in optimiser.param_groups:
@@ -85,6 +90,34 @@ def test_the_model_of_the_reference(student, reference):
     net, _ = made(reference)
     expect(student.evaluate(net, X), (0.5 * X + 0.1).tanh().sum().item(), rtol=1e-5)
 
+@check("evaluate")
+def test_weights_that_the_check_changes(student):
+    model = nn.Linear(1, 1, bias=False)
+    for weight in (1.0, -2.0):
+        nn.init.constant_(model.weight, weight)
+        expect(student.evaluate(model, X), 3 * weight)
+
+@check("step", in_place=True)
+@pytest.mark.parametrize("net, sgd", [(M := nn.Linear(1, 1), torch.optim.SGD(M.parameters(), 0.1))])
+def test_a_pair_of_parameters(student, net, sgd):
+    assert student.step(net, sgd, X) > student.step(net, sgd, X)
+
+@check("step", in_place=True)
+def test_a_spy(student):
+    modes = []
+    class Spy(nn.Linear):
+        def forward(self, x):
+            modes.append(self.training)
+            return super().forward(x)
+    student.step(spy := Spy(1, 1).eval(), torch.optim.SGD(spy.parameters(), 0.1), X)
+    assert modes == [True]
+
+@check("rows")
+@pytest.mark.parametrize("count", [2, 3])
+def test_a_subset_holds_no_other_rows(student, count):
+    data = torch.utils.data.TensorDataset(torch.arange(5.0))
+    expect(student.rows(torch.utils.data.Subset(data, range(count))), [0, 1, 2][:count])
+
 @check("decay", in_place=True)
 def test_settings(student):
     optimiser = torch.optim.SGD(nn.Linear(1, 1).parameters(), 0.1)
@@ -97,7 +130,7 @@ def test_a_weight_and_its_optimiser(student, start):
     weight = torch.tensor([start], requires_grad=True)
     expect(student.halve(weight, torch.optim.SGD([weight], 1)), [start / 2])
 """
-TOML = asking("Net", "step", "evaluate", "decay", "halve", head='packages = ["torch"]')
+TOML = asking("Net", "step", "evaluate", "rows", "decay", "halve", head='packages = ["torch"]')
 TRAINING = assignment({"assignment.toml": TOML, "solution.py": TORCH, "test_it.py": TORCH_CHECKS})
 
 
@@ -108,6 +141,7 @@ TRAINING = assignment({"assignment.toml": TOML, "solution.py": TORCH, "test_it.p
         (("    with torch.no_grad():\n    ", "    next(model.parameters())\n"), set()),
         (("optimiser.step()\n    return loss", "return loss"), {"step"}),
         (("optimiser.zero_grad()", "pass"), {"step"}),
+        (("model.train()", "pass"), {"step"}),
         (("model.eval()", "pass"), {"evaluate"}),
         (("/= 2", "/= 3"), {"decay"}),
         # The values are right, and only the gradient is wrong.
@@ -116,6 +150,33 @@ TRAINING = assignment({"assignment.toml": TOML, "solution.py": TORCH, "test_it.p
 )
 def test_pytorch(changes, lost):
     assert failed(score(changed({"hw.py": TORCH}, *changes), TRAINING)) == lost
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("return solution.evaluate(self, x)", "would take all of solution with it"),
+        ("return evaluate(self, x)", "would take the solution's evaluate with it"),
+        ("nonlocal calls; calls += 1", "records would not come back"),
+        ("seen.append(x)", "give the check in_place=True"),
+    ],
+)
+def test_a_module_that_cannot_be_copied_safely_is_refused(line, cause):
+    checks = f"""
+import solution, torch
+from solution import evaluate
+
+@check("evaluate")
+def test_own(student):
+    calls, seen = 0, []
+    class Own(torch.nn.Module):
+        def forward(self, x):
+            {line}
+    student.evaluate(Own(), 1)
+"""
+    toml = asking("evaluate", head='packages = ["torch"]')
+    with pytest.raises(InputError, match=cause):
+        loaded(assignment({"assignment.toml": toml, "solution.py": TORCH, "test_it.py": checks}))
 
 
 SKLEARN = """

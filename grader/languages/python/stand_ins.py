@@ -1,6 +1,7 @@
 """What a worker puts in place of a script's printing, plots, progress bars and prompts."""
 
 import dis
+import importlib
 import io
 import sys
 from collections.abc import Iterator
@@ -74,19 +75,37 @@ class Inert:
 class ProgressBar(Inert):
     """All of tqdm. A loop over a bar is a loop over what it was given."""
 
-    def __init__(self, iterable: Any = None, *_: object, **__: object) -> None:
-        self._items = iterable
+    __all__ = ("tqdm", "tqdm_notebook", "tnrange", "trange")
+    tenumerate, tmap, tzip = enumerate, map, zip
+
+    def __init__(self, iterable: Any = None, total: int | None = None) -> None:
+        self._items, self.n, self._total = iterable, 0, total
 
     def __getattr__(self, name: str) -> Any:
         if name in ("trange", "tnrange"):
             return lambda *ends, **_: ProgressBar(range(*ends))
         return ProgressBar() if name[0] != "_" else super().__getattr__(name)
 
-    def __call__(self, iterable: Any = None, *_: object, **__: object) -> "ProgressBar":
-        return ProgressBar(iterable)
+    @property
+    def total(self) -> int:
+        return len(self) if self._total is None else self._total
+
+    def update(self, n: int = 1) -> None:
+        self.n += n
+
+    def pandas(self, **_: object) -> None:
+        pandas = importlib.import_module("pandas")
+        groups = pandas.api.typing.DataFrameGroupBy, pandas.api.typing.SeriesGroupBy
+        for kind in (pandas.DataFrame, pandas.Series, *groups):
+            kind.progress_apply, kind.progress_map = kind.apply, getattr(kind, "map", None)
+
+    def __call__(self, iterable: Any = None, *_: object, **options: Any) -> "ProgressBar":
+        return ProgressBar(iterable, options.get("total"))
 
     def __iter__(self) -> Iterator[Any]:
-        yield from self._items
+        for item in self._items:
+            yield item
+            self.n += 1
 
     def __len__(self) -> int:
         return len(self._items)

@@ -47,6 +47,22 @@ def _local_class() -> type:
         def forward(self, /, *arguments: Any, **by_name: Any) -> Any:
             return _call(self, self._remote, *arguments, **by_name)
 
+        def __getitem__(self, key: Any) -> Any:
+            """As a `Sequential` or a `ModuleDict` has. Looping over one goes by this too."""
+            return self._modules[key] if isinstance(key, str) else [*self._modules.values()][key]
+
+        def __len__(self) -> int:
+            return len(self._remote)
+
+        def __bool__(self) -> bool:
+            return True
+
+        def __setattr__(self, name: str, value: Any) -> None:
+            if name != "training" and type(value) in (bool, int, float, str):
+                setattr(self._remote, name, value)
+            else:
+                super().__setattr__(name, value)
+
         def __getattr__(self, name: str) -> Any:
             if name.startswith("_") or name in {*self._parameters, *self._buffers, *self._modules}:
                 return super().__getattr__(name)
