@@ -5,7 +5,7 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from types import MethodWrapperType
+from types import FunctionType, MethodWrapperType
 from typing import Any, NoReturn
 
 import numpy as np
@@ -119,6 +119,8 @@ class Exchange:
                 return target(*arguments, **by_name)
             case (("getattr" | "setattr" | "assign"), [name, *_]) if not is_public(name):
                 raise AttributeError(name)
+            case (("setattr" | "assign"), _) if issubclass(type(target), type | FunctionType):
+                raise TypeError("it cannot be changed")  # the next student gets the same one
             case (("setattr" | "assign"), [name, value]):
                 if id(target) not in self._made:
                     self.changes.note(target, call.operation, name)

@@ -198,3 +198,20 @@ def test_a_file_that_the_code_claims_to_have_written_stays_in_the_case_s_folder(
     forge = f"sys.modules['grader.scripts.paths'].Folder.changes = lambda _: {claim}"
     result = scored("import copy", f"import copy, sys\n{forge}")
     assert failed(result) == {"save_sums", "export"} and not any(tmp_path.iterdir())
+
+
+def test_no_student_can_change_a_class_that_the_next_one_is_given():
+    checks = """
+class Unit:
+    size = 1
+
+@check("measure", in_place=True)
+@pytest.mark.parametrize("count", [2, 3])
+def test_measure(student, count):
+    expect(student.measure(Unit, count), count)
+"""
+    right = "def measure(unit, count):\n    return count * unit().size"
+    files = {"assignment.toml": asking("measure"), "solution.py": right, "test_it.py": checks}
+    homework, code = assignment(files), {"hw.py": right}
+    assert failed(score(changed(code, "return", "unit.size = 5; return"), homework)) == {"measure"}
+    assert failed(score(code, homework)) == set()
