@@ -9,7 +9,7 @@ import numpy as np
 
 from grader.assignment.suite import Suite
 from grader.scoring.student import Student
-from grader.scoring.substitutes import require_loaded
+from grader.scoring.substitutes import ask_reference
 from grader.scripts.callbacks import raised
 from grader.scripts.steps import Answer, Call, Reply
 from grader.values import wire
@@ -50,7 +50,7 @@ class ByReference:
         if call_back:  # the copy of their code has none of those functions
             theirs, value = Reply(), self._calling_back(arguments, call_back)
         else:
-            theirs = self._ask(self._own, arguments)
+            theirs = self._ask_own(arguments)
             value = self._answer(arguments, theirs)
         self.declined |= value is None
         if self._form is not Form.THEIRS:
@@ -80,15 +80,14 @@ class ByReference:
         match asked, self._right:
             # Theirs is vectorised: it gives a number for each row of a table, or each column.
             case [np.ndarray(ndim=2) as table], float() if _length(theirs.value) > 1:
-                count = _length(self._ask(self._own, [np.ones((2, 3)), *added]).value)
+                count = _length(self._ask_own([np.ones((2, 3)), *added]).value)
                 if rows := list({2: table, 3: table.T}.get(count, ())):
                     values = [self._answer([row], Reply()) for row in rows]
                     return None if None in values else np.array(values)
-        reply = self._ask(self._reference, self._fitted(arguments, not theirs.failure))
-        if reply.failure:
-            require_loaded(self._reference)
+        fitted = wire.encode(self._fitted(arguments, not theirs.failure), lossy=True)
+        reply = ask_reference(self._reference, Call(self._name, fitted))
         if reply.failure and added:  # they are ignored, unless they change their own answer
-            without = self._ask(self._own, asked)
+            without = self._ask_own(asked)
             if theirs.failure or without.failure or same(theirs.value, without.value):
                 return self._answer(asked, theirs)
         return reply.value
@@ -100,17 +99,15 @@ class ByReference:
             return wire.encode(step.operation == "bool" or raised(TypeError("it is a function")))
 
         encoded = wire.encode(self._fitted(arguments, False), lossy=True, instead=wire.links)
-        reply = self._reference.ask_and_forget(Call(self._name, encoded, key=b"alone"), answer)
-        if reply.failure:
-            require_loaded(self._reference)
+        reply = ask_reference(self._reference, Call(self._name, encoded, key=b"alone"), answer)
         return None if isinstance(reply.value, Link | Opaque) else reply.value  # a function
 
     def _fitted(self, arguments: list[Any], is_taken: bool) -> list[Any]:
         models = ([call[n] for call in self._calls if call[n:]] for n in range(len(arguments)))
         return [_fitted(*pair, is_taken) for pair in zip(arguments, models, strict=True)]
 
-    def _ask(self, whom: Student, arguments: list[Any]) -> Reply:
-        return whom.ask_and_forget(Call(self._name, wire.encode(arguments, lossy=True)))
+    def _ask_own(self, arguments: list[Any]) -> Reply:
+        return self._own.ask_and_forget(Call(self._name, wire.encode(arguments, lossy=True)))
 
 
 def accepted_answer(suite: Suite, student: Student, name: str) -> tuple[Any, Any]:

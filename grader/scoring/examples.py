@@ -99,8 +99,7 @@ def _needed(steps: list[tuple[Call, Reply]], count: int) -> set[int]:
     """The last few, and all but the plain calls whose results those never come to use."""
     needed = {*range(len(steps))[-count:]}
     for number, (call, reply) in reversed([*enumerate(steps)]):
-        links: list[Link] = []
-        wire.decode(call.arguments, links.append)
+        links = wire.links_in(call.arguments)
         is_plain = call.is_by_name and not (links or call.in_place or reply.value is None)
         if number in needed or not (call.key and is_plain):
             needed |= {number, *(int(link.key) for link in links if link.kind == "result")}

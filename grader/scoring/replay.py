@@ -123,8 +123,9 @@ def _differing(suite: Suite, verdict: Verdict) -> list[str]:
 
 def _unread(suite: Suite, verdict: Verdict) -> list[str]:
     """The variables that a failed check did not come to. They are often set in one statement."""
-    read = {call.function for call in verdict.replies} | {*verdict.blamed}
-    return [n for n in verdict.check.functions if n in suite.config.variables and n not in read]
+    others = (n for n in verdict.check.functions if n not in verdict.blamed)
+    variables = [name for name in others if name in suite.config.variables]
+    return [n for n in variables if all(call.function != n for call in verdict.replies)]
 
 
 def _is_constant(suite: Suite, student: Student, name: str) -> bool:

@@ -48,11 +48,16 @@ def by_value(answer: Callable[[list[Any], Answer | None], Any]) -> Substitute:
 
     def substitute(call: Call, call_back: Answer | None) -> Reply | None:
         links: list[Link] = []
-        if not isinstance(wire.decode(call.arguments, links.append), list):
+
+        def vetted(link: Link) -> Link:
+            if link.kind != "callback":
+                raise ValueError("not a function of theirs")
+            links.append(link)
+            return link
+
+        if not isinstance(arguments := wire.decode(call.arguments, vetted), list):
             raise ValueError("not a call")
-        if any(link.kind != "callback" for link in links):
-            raise ValueError("not a function of theirs")
-        if (value := answer(wire.decode(call.arguments), call_back if links else None)) is None:
+        if (value := answer(arguments, call_back if links else None)) is None:
             return None
         encoded = wire.encode(value, lossy=True)
         return Reply(value, encoded=encoded, from_numpy=isinstance(value, np.ndarray))
@@ -85,13 +90,13 @@ def by_script(reference: Student, names: Collection[str]) -> Substitute:
             if call.operation != "getattr":  # scikit-learn leaves notes of its own on an estimator
                 return Reply(None, encoded=wire.encode((None, {}) if call.in_place else None))
             return Reply(None, Status.RAISED, raised=raised(AttributeError("it is private")))
-        if (reply := reference.ask_and_forget(call, call_back)).failure:
-            require_loaded(reference)
-        return reply
+        return ask_reference(reference, call, call_back)
 
     return substitute
 
 
-def require_loaded(reference: Student) -> None:
-    if reference.notes:
+def ask_reference(reference: Student, call: Call, answer: Answer | None = None) -> Reply:
+    reply = reference.ask_and_forget(call, answer)
+    if reply.failure and reference.notes:
         raise GraderError("the solution does not load in the sandbox. `grader verify` says why.")
+    return reply

@@ -59,9 +59,7 @@ class Transcript:
         self._uses: Counter[str] = Counter()
         self._before: list[str] = []  # lines that the present step needs
         self.is_whole = True  # no value was too large to spell out
-        links: list[Link] = []
-        for call, _ in steps:
-            wire.decode(call.arguments, links.append)
+        links = (link for call, _ in steps for link in wire.links_in(call.arguments))
         self._wanted = {link.key for link in links if link.kind == "result"}
         self.lines = [self._line(number) for number in range(len(steps))]
 

@@ -101,6 +101,12 @@ def links(part: Any) -> Link | None:
     return part if type(part) is Link else None
 
 
+def links_in(data: bytes) -> list[Link]:
+    found: list[Link] = []
+    decode(data, found.append)
+    return found
+
+
 def opaque(value: Any) -> Opaque:
     return Opaque(type(value).__name__, classes.names_of(type(value)))
 

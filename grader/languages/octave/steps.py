@@ -19,9 +19,7 @@ def obstacle(call: Call, answer: bytes, function: Function) -> str:
         return "changed arguments"
     if call.operation not in ("call", "apply"):
         return "objects"
-    links: list[Link] = []
-    wire.decode(call.arguments, links.append)
-    if any(link.kind == "file" for link in links):
+    if any(link.kind == "file" for link in wire.links_in(call.arguments)):
         return "a path"
     if call.pickles:
         return "a library's own function or object (a lambda round a function would do)"
