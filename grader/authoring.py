@@ -68,6 +68,7 @@ class Mistake:
     function: str
     hint: str
     variants: list[AnyFunction]
+    keeps: float = 0
     file: PurePath | None = None
 
     def variant(self, wrong: F) -> F:
@@ -79,16 +80,22 @@ class Mistake:
         return self.variants[0](*arguments, **by_name)
 
 
-def mistake(function: str) -> Callable[[AnyFunction], Mistake]:
-    """Mark a wrong version of `function`. Its name is the id, and its docstring the hint."""
+def mistake(function: str, *, keeps: float = 0) -> Callable[[AnyFunction], Mistake]:
+    """Mark a wrong version of `function`. Its name is the id, and its docstring the hint.
+
+    `keeps` is the least share of the points that a student who makes it is left with.
+    """
     if not isinstance(function, str):
         raise TypeError('name the function in quotes, as in @mistake("mean")')
+    if not (isinstance(keeps, int | float) and 0 <= keeps < 1):
+        raise ValueError(f"keeps={keeps!r} must be a share, from 0 to less than 1, such as 0.5")
 
     def mark(wrong: AnyFunction) -> Mistake:
         hint = " ".join((wrong.__doc__ or "").split())
         if not hint:
             raise ValueError(f"{wrong.__name__} needs a docstring: it is the student's hint")
-        return Mistake(wrong.__name__.strip("_").replace("_", "-"), function, hint, [wrong])
+        id = wrong.__name__.strip("_").replace("_", "-")
+        return Mistake(id, function, hint, [wrong], float(keeps))
 
     return mark
 

@@ -10,6 +10,7 @@ from msgspec import Struct
 class Role(StrEnum):
     HINT = "hint"  # of a known mistake
     TEXT = "text"
+    CREDIT = "credit"  # what a known mistake keeps, which the policy may change afterwards
     HEADING = "heading"  # of the parts below it, up to the next hint, text or heading
     CALL = "call"
     EXPECTED = "expected"
@@ -32,7 +33,7 @@ def as_text(parts: Iterable[FeedbackPart], width: int | None = None) -> str:
     lines = []
     for part in parts:
         role, text = part.role, part.text
-        if role in (Role.HINT, Role.TEXT, Role.HEADING):
+        if role in (Role.HINT, Role.TEXT, Role.CREDIT, Role.HEADING):
             lines += ["", wrapped(text, width) if width else text]
         elif role is Role.VERBATIM:
             lines += ["", text]

@@ -42,6 +42,8 @@ class QuestionResult(Struct, kw_only=True):
     max_score: float
     status: Status
     mistakes: list[str] = []
+    keeps: dict[str, float] = {}  # by mistake, the least share of the points that it leaves
+    covers: dict[str, list[str]] = {}  # by mistake, the checks that the share is of, if not all
     feedback: str = ""  # plain text, safe to show to this student
     parts: list[FeedbackPart] = []  # the same, piece by piece
     manual_points: float = 0

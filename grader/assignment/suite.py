@@ -58,6 +58,7 @@ class KnownMistake(Struct):
     function: str
     hint: str
     variants: list[Variant]
+    keeps: float = 0
 
 
 class Suite(Struct, kw_only=True, dict=True):

@@ -18,7 +18,7 @@ def observe(recorder: Recorder, mistake: Mistake) -> KnownMistake:
     except (TooSlow, SystemExit) as error:
         place = blame(error, folder, folder)
         raise InputError(f"{place}\nThe mistake {mistake.id} must return or raise.") from None
-    return KnownMistake(mistake.id, mistake.function, mistake.hint, variants)
+    return KnownMistake(mistake.id, mistake.function, mistake.hint, variants, mistake.keeps)
 
 
 def _variant(recorder: Recorder, function: str, wrong: AnyFunction) -> Variant:

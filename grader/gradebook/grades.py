@@ -6,7 +6,10 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from grader import receipts
+from msgspec import structs
+
+from grader import credit, receipts
+from grader.feedback import Role
 from grader.files import content_hash, file_hash
 from grader.gradebook import marks, policy
 from grader.gradebook.marks import Column, Entries, Kind, Marks, QuestionPoints, SheetEntry, maximum
@@ -137,7 +140,7 @@ def _assess(folder: Path, results: Results, rules: Policy, entered: Marks) -> As
 
 
 def _grade(submission: Submission, entries: Entries, rules: Policy, tags: list[str]) -> Grade:
-    parts = [_part(result, entries, rules.void) for result in submission.questions]
+    parts = [_part(result, entries, rules) for result in submission.questions]
     grade = Grade(submission, parts, maximum([part.question for part in parts]), hand_in=tags[0])
     grade.comment = _entered(entries, Kind.COMMENT) or ""
     grade.roster_id = _entered(entries, Kind.ROSTER_ID) or ""
@@ -201,7 +204,7 @@ def _fits(column: Column, entry: SheetEntry, tag: str) -> bool:
     return not entry.hand_in or fits.get(column.kind, True)
 
 
-def _part(result: QuestionResult, entries: Entries, void: frozenset[str]) -> Part:
+def _part(result: QuestionResult, entries: Entries, rules: Policy) -> Part:
     question = marks.points_of(result)
     part = Part(
         question,
@@ -210,18 +213,23 @@ def _part(result: QuestionResult, entries: Entries, void: frozenset[str]) -> Par
         written=_entered(entries, Kind.MARK, question.id) if question.written else 0,
         comment=_entered(entries, Kind.COMMENT, question.id) or "",
     )
-    voided = [c for c in result.checks if not c.passed and f"{question.id}/{c.id}" in void]
-    if question.id in void:
+    voided = [c.id for c in result.checks if not c.passed and f"{question.id}/{c.id}" in rules.void]
+    keeps = result.keeps | rules.keeps
+    if question.id in rules.void:
         part.automatic, part.written = question.automatic, question.written
         part.adjusted = "This question was voided, and everyone has its points."
     elif (override := _entered(entries, Kind.OVERRIDE, question.id)) is not None:
         part.automatic = override
         part.adjusted = "The instructor set this score, in place of the automatic one."
     elif voided and part.automatic is not None:
-        restored = part.automatic + sum(check.points for check in voided)
-        whole = all(check.passed or check in voided for check in result.checks)
-        part.automatic = question.automatic if whole else min(restored, question.automatic)
+        part.automatic = credit.earned(result, keeps, voided)
         part.adjusted = "A check that you failed was voided, and you have its points."
+    elif rules.keeps.keys() & result.mistakes and part.automatic is not None:
+        part.automatic = credit.earned(result, keeps)
+    if part.automatic != result.score and result.parts:
+        parts = [piece for piece in result.parts if piece.role is not Role.CREDIT]
+        parts += [] if part.adjusted else credit.explanation(result, keeps)
+        part.result = structs.replace(result, parts=parts)
     return part
 
 

@@ -1,11 +1,12 @@
-"""policy.toml: the deadline, what lateness costs, and what has been voided."""
+"""policy.toml: the deadline, what lateness costs, what is void, and what mistakes keep."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from difflib import get_close_matches
 from filecmp import cmp
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 from zoneinfo import ZoneInfo
 
 from dateutil import tz
@@ -62,6 +63,7 @@ class Policy:
     tiers: tuple[Tier, ...] = ()
     void: frozenset[str] = frozenset()  # QUESTION or QUESTION/CHECK
     dates: cells.DateOrder | None = None
+    keeps: dict[str, float] = field(default_factory=dict)  # by mistake, in place of the author's
 
     def lateness(self, submitted: datetime | None, extension: Extension | None) -> Lateness | None:
         """None where the work was on time, and where nobody can tell."""
@@ -94,6 +96,7 @@ class _File(Struct, forbid_unknown_fields=True):
     dates: cells.DateOrder | None = None
     void: list[str] = []
     late: list[Tier] = []
+    keeps: dict[str, Any] = {}
 
 
 def adopt(assignment: Path, folder: Path) -> list[str]:
@@ -121,7 +124,8 @@ def load(folder: Path, results: Results) -> Policy:
         tiers = tuple(sorted(file.late, key=lambda tier: tier.under_hours))
         if len({tier.under_hours for tier in tiers}) < len(tiers):
             raise ValueError("two [[late]] tiers have the same `under_hours`")
-        return Policy(_due(file, zone), zone, tiers, frozenset(file.void), file.dates)
+        keeps = _keeps(file.keeps, results)
+        return Policy(_due(file, zone), zone, tiers, frozenset(file.void), file.dates, keeps)
     except ValueError as error:
         raise InputError(f"{path}: {error}.") from None
 
@@ -150,6 +154,20 @@ def _due(file: _File, zone: ZoneInfo | None) -> datetime | None:
     if not tz.datetime_exists(due) or tz.datetime_ambiguous(due):
         raise ValueError(f'due "{file.due}" falls in a clock change. Add an offset, such as -05:00')
     return due
+
+
+def _keeps(given: dict[str, Any], results: Results) -> dict[str, float]:
+    """A mistake goes by its id, or by the name of its function in the author's file."""
+    ids, keeps = {id.lower(): id for id in results.hints}, dict[str, float]()
+    for name, share in given.items():
+        if not (id := ids.get(name.lower().replace("_", "-"))):
+            close = "".join(f', unlike "{ids[c]}"' for c in get_close_matches(name, ids, n=1))
+            raise ValueError(f'keeps names "{name}", which is no known mistake{close}')
+        if type(share) not in (int, float) or not 0 <= share <= 1:
+            raise ValueError(f'keeps gives "{name}" {share!r}. Write a share from 0 to 1, like 0.5')
+        if keeps.setdefault(id, share) != share:
+            raise ValueError(f'keeps gives "{id}" two shares')
+    return keeps
 
 
 def _check_void(void: list[str], results: Results) -> None:

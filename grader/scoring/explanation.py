@@ -70,7 +70,7 @@ class Explainer:
         """Fill in the result of a question that has failed."""
         failed = [outcome for outcome in outcomes if not outcome.counted.passed]
         visible = [outcome for outcome in failed if not outcome.own.check.options.hidden]
-        hints = {m.id: m.hint for m in self._suite.mistakes}
+        known = {mistake.id: mistake for mistake in self._suite.mistakes}
         for name in self._in_order({name for o in failed for name in o.counted.blamed}):
             own = [outcome for outcome in outcomes if name in outcome.own.check.functions]
             uses = self._wrong_under(name, own)
@@ -78,7 +78,10 @@ class Explainer:
             if not uses or (self._assignment.has_reference and not any(o.mixed for o in own)):
                 named = naming.mistakes(self._suite, name, [outcome.isolated for outcome in own])
                 result.mistakes += named
-                result.parts += [Part(Role.HINT, hints[id]) for id in named]
+                result.parts += [Part(Role.HINT, known[id].hint) for id in named]
+                result.keeps |= {id: known[id].keeps for id in named if known[id].keeps}
+                if len(covered := _answered_for(name, own)) < len(outcomes):
+                    result.covers |= dict.fromkeys(named, covered)
             result.parts += [Part(Role.TEXT, text) for text in self._remarks(name, own, uses)]
             result.parts += self._example(name, [o for o in visible if o.counted.blamed[0] == name])
             self._locate(result, name)
@@ -235,6 +238,14 @@ class Explainer:
             return None
 
         return by_value(answer)
+
+
+def _answered_for(name: str, outcomes: list[Outcome]) -> list[str]:
+    """The checks that its mistake may keep a share of: none that another function fails too."""
+    verdicts = [outcome.counted for outcome in outcomes]
+    if any(verdict.constant for verdict in verdicts):
+        return []
+    return [verdict.check.id for verdict in verdicts if {*verdict.blamed} <= {name}]
 
 
 def _other_form(theirs: Any, right: Any, language: str) -> str:

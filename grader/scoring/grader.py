@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from grader import credit
 from grader.assignment.config import Question
 from grader.assignment.loaded import LoadedAssignment
 from grader.assignment.suite import Suite
@@ -205,7 +206,7 @@ def _result(
         )
         for check in (verdict.check for verdict in verdicts)
     ]
-    result.score = round(question.points - sum(points[v.check.id] for v in failed), 6) + 0.0
+    result.score = credit.earned(result, {})
     if is_forbidden:
         explainer.forbidden(result, outcomes)
     elif broken := [verdict for verdict in failed if not _is_their_fault(verdict, verdicts)]:
@@ -214,6 +215,8 @@ def _result(
         result.parts = [FeedbackPart(Role.TEXT, text)]
     elif failed:
         explainer.explain(result, outcomes)
+        result.score = credit.earned(result, result.keeps)
+        result.parts += credit.explanation(result, result.keeps)
     else:
         result.parts = explainer.passed(question, outcomes)
     result.parts = [

@@ -140,7 +140,7 @@ def test_editing_the_assignments_policy_instead_of_the_copy_is_pointed_out(tmp_p
         ("cap = 0.5", "", "either `factor` or `cap`"),
         ("cap = 0.5", 'cap = 0.5\nvoid = ["1.1"]', "belongs at the top"),
         ("due", "deu", "Did you mean `due`"),
-        ("due", "deadline", "The keys here are due, zone, dates, void and late"),
+        ("due", "deadline", "The keys here are due, zone, dates, void, late and keeps"),
         ("due", "void = [1.1]\ndue", "in quotes"),
         ("[[late]]", "[late]", "double brackets"),
         ('"America/New_York"', "\u201cUTC\u201d", "zone = .UTC.\nIt has curly"),
