@@ -17,6 +17,7 @@ class Role(StrEnum):
     GOT = "got"  # what the call above it returned, whole
     COMPARED = "compared"  # a value that the check made from what was returned,
     WITH = "with"  # and the one that it needed
+    LINE = "line"  # of their code, with its place, that a small edit would mend
     TRACEBACK = "traceback"
     PRINTED = "printed"
     CHECK = "check"  # the title of one that failed

@@ -35,6 +35,23 @@ class CheckResult(Struct):
     hidden: bool = False  # students may see its verdict and nothing else, not even its title
 
 
+class Suspect(Struct, frozen=True):
+    """A line at which one small edit makes the checks pass."""
+
+    file: str
+    line: int
+
+
+class Mend(Struct, frozen=True):
+    """That edit. It is for staff alone, since it may give the answer away."""
+
+    function: str
+    before: str  # the lines that change
+    after: str
+    tag: str  # equal for students who need the same edit, whatever they call their variables
+    shared_with: list[str] = []  # the other questions that this very edit mends
+
+
 class QuestionResult(Struct, kw_only=True):
     id: str
     title: str
@@ -52,6 +69,8 @@ class QuestionResult(Struct, kw_only=True):
     pattern: str = ""  # equal for students whose unnamed wrong answers are the same
     file: str = ""  # where the function at fault is defined
     line: int = 0
+    suspect: Suspect | None = None
+    mend: Mend | None = None
 
     @property
     def is_fine(self) -> bool:

@@ -5,6 +5,7 @@ from typing import Any, Protocol
 
 from msgspec import Struct
 
+from grader.edits.tree import Block, Dialect
 from grader.languages.sources import Function, Program, Source
 from grader.sandbox.launch import Limits
 from grader.sandbox.sandboxes import Sandbox
@@ -28,6 +29,14 @@ class Rules(Struct, frozen=True):
 
 # Answers a step that the student's code asks for, or gives None to leave it to their own version.
 Serve = Callable[[Call], Reply | None]
+
+
+class Work(Struct, array_like=True):
+    """What edited code has done since the edit before."""
+
+    steps: int
+    lines: list[tuple[str, int]] | None = None  # by path, where the language can tell
+    loads: bool = True  # the new edit, as far as can be told without calling it
 
 
 class Runner(Protocol):
@@ -65,6 +74,10 @@ class Runner(Protocol):
     def response(self, reply: Reply | None) -> bytes:
         """To a step that the code has asked for."""
 
+    def edit(self, blocks: Sequence[Block], steps: int, watch: bool) -> bytes:
+        """A request to run these blocks in place of those at their lines, for at most `steps` in
+        all. Its reply holds a Work, which has the lines if the request before it was to `watch`."""
+
 
 class Syntax(Protocol):
     """A module that writes the language."""
@@ -96,3 +109,4 @@ class Language(Struct, frozen=True):
     runner: Callable[[Program, Rules], Runner]
     version: Callable[[], str]  # of what runs it here. A kept result is only good for the same one
     other_vector: Any  # a vector in the form that is next most common here
+    dialect: Dialect

@@ -67,6 +67,7 @@ class Definition(Struct, frozen=True, kw_only=True):
 
     line: int
     text: str = ""  # without comments, docstring or layout, so that copies compare equal
+    parameters: int = 0  # of a function
     stub: bool = False  # does nothing, as in the untouched handout
     untouched: bool = False  # a stub because it is the starter's version, whatever that does
     borrowed: bool = False  # only imported, so the file that defines it has the better claim

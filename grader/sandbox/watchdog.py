@@ -40,7 +40,8 @@ class Watchdog:
         self.calls = 0  # each one starts the clock of a call again
         self.received = 0  # messages. Until the first, only the interpreter is at work
         self.verdict: Stopped | None = None
-        self._pid, self._scratch, self._limits = pid, scratch, limits
+        self.limits = limits  # its seconds may be lowered
+        self._pid, self._scratch = pid, scratch
         self._memory_mb = limits.memory_mb + _INTERPRETER_MB + packages * _PACKAGE_MB
         self._done = threading.Event()
         self._thread = threading.Thread(target=self._watch, daemon=True)
@@ -64,12 +65,11 @@ class Watchdog:
                 psutil.Process(self._pid).kill()
 
     def _enforce(self) -> None:
-        limits = self._limits
         accounts: dict[str, float] = {}
         cpu = this_call = 0.0
         calls = received = ticks = 0
         while not self._done.wait(TICK):
-            process = psutil.Process(self._pid)
+            process, limits = psutil.Process(self._pid), self.limits
             with process.oneshot():
                 before, cpu = cpu, sum(process.cpu_times()[:2])
                 self._check_space(process)
@@ -97,7 +97,7 @@ class Watchdog:
 
     def _check_space(self, process: psutil.Process) -> None:
         if process.memory_info().rss > self._memory_mb * MB:
-            raise Stopped(Status.OUT_OF_MEMORY, self._limits.out_of_memory)
+            raise Stopped(Status.OUT_OF_MEMORY, self.limits.out_of_memory)
         if process.num_threads() > THREADS + _ENDING_THREADS:
             raise Stopped(Status.CRASHED, f"started more than {THREADS} threads")
         if _overfull(self._scratch):

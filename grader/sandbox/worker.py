@@ -8,6 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, NoReturn
 
+from msgspec import structs
+
 from grader.errors import GraderError
 from grader.results import Status
 from grader.sandbox import frames
@@ -55,6 +57,11 @@ class Worker:
             raise self._stopped or Stopped(Status.CRASHED, GARBLED)
         self._write(response)
         return self._read()
+
+    def limit_calls(self, seconds: float) -> None:
+        """From now on, one call may take no longer than this."""
+        if seconds < self._watchdog.limits.call_seconds:
+            self._watchdog.limits = structs.replace(self._watchdog.limits, call_seconds=seconds)
 
     def close(self, grace: float = 0) -> int | None:
         if self._closed:

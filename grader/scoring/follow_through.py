@@ -4,8 +4,8 @@ A function that fails is run again in a fresh worker, with the reference answeri
 the student's wrong functions. It keeps the points that it then earns.
 """
 
-from collections.abc import Collection
-from contextlib import ExitStack
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 
 from grader.assignment.loaded import LoadedAssignment
@@ -54,6 +54,34 @@ class FollowThrough:
 
     def is_wrong(self, name: str) -> bool:
         return any(name in outcome.counted.blamed for outcome in self.outcomes)
+
+    @contextmanager
+    def substituted(
+        self, names: Collection[str], form: Form = Form.THEIRS
+    ) -> Iterator[tuple[Student, dict[str, ByReference]]]:
+        """Their code in new workers, with the reference for `names`, and those of the substitutes
+        that are plain functions."""
+        if not (names and self._reference):
+            with self.student.again() as student:
+                yield student, {}
+            return
+        tops = {self._suite.functions[name].top for name in names}
+        with ExitStack() as stack:
+            # Two of the reference, since one may be waiting for a callback that needs the other.
+            plain, scripted, theirs = (
+                stack.enter_context(whom.again({}))
+                for whom in (self._reference, self._reference, self.student)
+            )
+            theirs.fatal = dict(self.student.fatal)  # what hung once is not waited for again
+            functions = {
+                name: ByReference(self._suite, name, plain, theirs, self.student, form)
+                for name in names
+                if self._suite.functions[name].kind is Kind.FUNCTION
+            }
+            steps = by_script(scripted, tops)
+            substitutes = dict.fromkeys(tops, steps)
+            substitutes |= {name: _either(by_value(f), steps) for name, f in functions.items()}
+            yield stack.enter_context(self.student.again(substitutes)), functions
 
     def _costs_points(self, name: str, caller: str) -> bool:
         """A bonus that is not attempted in earnest costs nothing, so it cannot do required work."""
@@ -139,25 +167,9 @@ class FollowThrough:
     def _rerun(self, own: list[Verdict], names: Collection[str], form: Form = Form.THEIRS) -> Rerun:
         if not (names and self._reference):
             return own, set(), False
-        tops = {name: self._suite.functions[name].top for name in names}
-        with ExitStack() as stack:
-            # Two of the reference, since one may be waiting for a callback that needs the other.
-            plain, scripted, theirs = (
-                stack.enter_context(whom.again({}))
-                for whom in (self._reference, self._reference, self.student)
-            )
-            theirs.fatal = dict(self.student.fatal)  # what hung once is not waited for again
-            functions = {
-                name: ByReference(self._suite, name, plain, theirs, self.student, form)
-                for name in names
-                if self._suite.functions[name].kind is Kind.FUNCTION
-            }
-            steps = by_script(scripted, {*tops.values()})
-            substitutes = dict.fromkeys(tops.values(), steps)
-            substitutes |= {name: _either(by_value(f), steps) for name, f in functions.items()}
-            student = stack.enter_context(self.student.again(substitutes))
+        with self.substituted(names, form) as (student, functions):
             verdicts = replay(self.assignment, student, [verdict.check for verdict in own])
-        used = {name for name in names if tops[name] in student.used}
+        used = {name for name in names if self._suite.functions[name].top in student.used}
         # A second try with nothing changed is no follow-through.
         counts = used or any(verdict.unfinished for verdict in verdicts)
         declined = {name for name, function in functions.items() if function.declined}

@@ -29,6 +29,7 @@ from grader.scoring.follow_through import FollowThrough
 from grader.scoring.replay import Verdict, replay
 from grader.scoring.student import Student
 from grader.scoring.substitutes import reference_program
+from grader.scoring.suspects.telling import point_to_lines
 from grader.scripts.paths import without_folders
 from grader.text import listed, printable
 
@@ -75,11 +76,13 @@ class Grader(AbstractContextManager["Grader"]):
         )
         self._deadline = deadline
 
-    def grade(self, files: Files, only: Collection[str] | None = None) -> Submission:
-        """`only` holds ids of questions. Never raises: what goes wrong is in the record."""
+    def grade(
+        self, files: Files, only: Collection[str] | None = None, *, brief: bool = False
+    ) -> Submission:
+        """Never raises: what goes wrong is in the record."""
         try:
             with self.student(files) as student:
-                results = self.score(student, only)
+                results = self.score(student, only, brief=brief)
         except InputError as error:
             return ungraded(self.suite, Status.NOT_GRADED, str(error))
         except Exception as error:
@@ -105,9 +108,12 @@ class Grader(AbstractContextManager["Grader"]):
         return student
 
     def score(
-        self, student: Student, only: Collection[str] | None = None, *, shrink: bool = True
+        self, student: Student, only: Collection[str] | None = None, *, brief: bool = False
     ) -> list[QuestionResult]:
-        """A result for every question, or for those whose ids are in `only`."""
+        """A result for every question, or for those whose ids are in `only`.
+
+        If `brief`, the scores are the same, but no smaller input or faulty line is looked for.
+        """
         assignment, suite = self.assignment, self.suite
         questions = [q for q in suite.config.questions if only is None or q.id in only]
         wanted = {name for question in questions for name in question.names}
@@ -125,8 +131,11 @@ class Grader(AbstractContextManager["Grader"]):
                 verdicts = replay(assignment, student, checks)
             graded = FollowThrough(assignment, student, self._reference, verdicts)
             with student.again() as fresh:
-                explainer = Explainer(graded, fresh, shrinks=shrink)
-                return [_result(q, suite.points, graded, explainer) for q in questions]
+                explainer = Explainer(graded, fresh, shrinks=not brief)
+                results = [_result(q, suite.points, graded, explainer) for q in questions]
+            if not brief:
+                point_to_lines(graded, results)
+        return list(map(_in_words, results))
 
     @cached_property
     def _reference(self) -> Student | None:
@@ -219,6 +228,10 @@ def _result(
         result.parts += credit.explanation(result, result.keeps)
     else:
         result.parts = explainer.passed(question, outcomes)
+    return result
+
+
+def _in_words(result: QuestionResult) -> QuestionResult:
     result.parts = [
         FeedbackPart(part.role, printable(without_folders(part.text))) for part in result.parts
     ]

@@ -3,7 +3,7 @@
 import math
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from copy import copy
 from functools import partial
@@ -11,6 +11,7 @@ from typing import NamedTuple, Self
 
 from msgspec import structs
 
+from grader.edits.tree import Block
 from grader.languages.adapter import Language, Rules, Runner
 from grader.languages.known import LANGUAGES
 from grader.languages.sources import Program
@@ -34,6 +35,7 @@ FATAL = {
 }
 _TOO_LATE = Reply(None, Status.NOT_GRADED, "No time was left.")
 _SUBSTITUTED_TIME = 3  # times the limit, since a substitute's every call crosses a pipe
+_EDITED_SECONDS = 1  # for one call. A count of steps ends most edited code long before
 
 
 class _Running(NamedTuple):
@@ -112,6 +114,22 @@ class Student(AbstractContextManager["Student"]):
                 batches[call.function][call] = None
         for batch in batches.values():
             self._collect(list(batch), None)
+
+    def edit(self, name: str, blocks: Sequence[Block], steps: int, watch: bool) -> Reply:
+        """Run `blocks` in place of theirs, and forget every reply. See `Runner.edit`."""
+        self.replies, call = {}, Call(name, b"")
+        self.fatal = {f: r for f, r in self.fatal.items() if r.failure is Status.MISSING}
+        self._sizes.clear()
+        if time.monotonic() > self._deadline:
+            return _TOO_LATE
+        try:
+            running = self._started(call)
+            running.worker.limit_calls(_EDITED_SECONDS)
+            running.worker.send(running.runner.edit(blocks, steps, watch), name)
+            return self._reply(call, running, running.worker.receive(), None)
+        except Stopped as stopped:
+            self.close()
+            return Reply(None, stopped.cause)
 
     def language(self, function: str) -> Language:
         """A provided function is run in the language of the student's others."""

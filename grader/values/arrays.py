@@ -52,3 +52,10 @@ def sole_value(value: Any) -> Any:
     if array is not None and array.size and np.unique(array).size == 1:
         return array.item(0) + 0.0  # and the same for 0, -0.0 and False
     return value
+
+
+def flattened(value: Any) -> Array | None:
+    """All the real numbers in a value, with those of several outputs one after another."""
+    parts = [as_numbers(part) for part in (value if isinstance(value, tuple) else [value])]
+    real = [part.ravel() for part in parts if part is not None and part.dtype.kind in "biuf"]
+    return np.concatenate(real, dtype=float) if real and len(real) == len(parts) else None

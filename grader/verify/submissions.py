@@ -69,7 +69,7 @@ def try_solution(grader: Grader, path: Path) -> list[Finding]:
 
 
 def try_stubs(grader: Grader, start: tuple[str, dict[str, bytes]]) -> list[Finding]:
-    subject, graded = start[0], grader.grade(start[1])
+    subject, graded = start[0], grader.grade(start[1], brief=True)
     if graded.score is None:
         return [_unscored(subject, graded)]
     return [Finding(subject, f"earns {points(graded.score)} points." if graded.score else "")]
@@ -87,7 +87,7 @@ def try_junk(grader: Grader, kind: str) -> list[Finding]:
         + JUNK[kind].format(before=before.name, count=len(before.parameters))
         for before, function in pairwise([Function(name="len", parameters=["x"]), *asked])
     ]
-    graded = grader.grade({"junk.py": "\n".join(lines).encode()})
+    graded = grader.grade({"junk.py": "\n".join(lines).encode()}, brief=True)
     if graded.score is None:
         return [_unscored(subject, graded)]
     # One that passes every check is a right answer, for all that the checks can tell: mutants
@@ -115,7 +115,7 @@ def try_broken(grader: Grader, name: str) -> list[Finding]:
     if not (later and own.points and home in files) or function.kind is Kind.PROGRAM:
         return []
     code = _with_broken(ast.parse(files[home]).body, function)
-    graded = grader.grade(files | {home: code.encode()}, only=later)
+    graded = grader.grade(files | {home: code.encode()}, only=later, brief=True)
     if graded.score is None:
         return [_unscored(subject, graded)]
     if not (failed := _failed(graded)):

@@ -121,7 +121,7 @@ def _try_variant(grader: Grader, mistake: Mistake, number: int) -> Finding:
 def _graded(grader: Grader, name: str, wrong: AnyFunction) -> QuestionResult:
     """Its question, with the reference for any other function of that."""
     student = InProcess(grader, grader.assignment.answers.local({name: wrong}))
-    return grader.score(student, [grader.suite.config.question_of(name).id], shrink=False)[0]
+    return grader.score(student, [grader.suite.config.question_of(name).id], brief=True)[0]
 
 
 def _weighted(grader: Grader, name: str, result: QuestionResult, *, passed: bool) -> list[str]:

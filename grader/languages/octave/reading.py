@@ -67,6 +67,7 @@ def read(path: str, data: bytes) -> Source | None:
         name: Definition(
             line=routine.line,
             text=routine.plain,
+            parameters=len(routine.inputs),
             stub=routine.stub,
             local=file.kind == "function" and name != stem,
             uses=sorted(routine.uses),

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from msgspec import structs
 
+from grader.edits.tree import Block
 from grader.errors import GraderError, InputError
 from grader.languages.adapter import Rules, Serve
 from grader.languages.octave import messages, steps
@@ -81,6 +82,10 @@ class OctaveRunner:
         return messages.request(
             function.name, outputs, [steps.in_order(c, function) for c in calls]
         )
+
+    def edit(self, blocks: Sequence[Block], steps: int, watch: bool) -> bytes:
+        files = self._folder.edited(blocks).items()
+        return messages.step("mlgrader_edit", 1, [steps, *(text for f in files for text in f)])
 
     def response(self, reply: Reply | None) -> bytes:
         value = reply.value if reply else ()

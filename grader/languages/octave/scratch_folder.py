@@ -7,14 +7,16 @@ is written to a file of its own name, and nothing that was passed over is writte
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping
-from functools import cache
+from collections.abc import Collection, Mapping, Sequence
+from functools import cache, lru_cache
 from importlib import resources
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from grader.edits.tree import Block
 from grader.languages.octave import reading
 from grader.languages.octave.reading import Excerpt, Routine, outline
+from grader.languages.octave.tokens import statements
 from grader.languages.sources import Function, Program, Source
 
 START = "addpath('driver'); mlgrader_serve()"
@@ -101,6 +103,16 @@ class ScratchFolder:
     def routine(self, name: str) -> Routine | None:
         return self.pieces[name][0].routine if name in self.pieces else None
 
+    def edited(self, blocks: Sequence[Block]) -> dict[str, str]:
+        """By name, the written files that hold any of these blocks, with those in place."""
+        texts, files = {(block.path, block.line): _counted(block.text) for block in blocks}, {}
+        for name, pieces in self.pieces.items():
+            new = [texts.get((p.source.path if p.source else "", p.excerpt.line)) for p in pieces]
+            if any(new) and pieces[0].routine and name not in self._substituted:
+                codes = (text or p.excerpt.code for text, p in zip(new, pieces, strict=True))
+                files[name] = "\n".join(codes) + "\n"
+        return files
+
     def origin(self, name: str, line: int) -> tuple[Piece, int]:
         """A line of a written file, as its piece and the line that the student would see."""
         for piece in self.pieces[name]:
@@ -139,6 +151,17 @@ class ScratchFolder:
         return (
             beside if name not in self._asked and name in self._routines.get(beside, ()) else None
         )
+
+
+@lru_cache(maxsize=64)
+def _counted(code: str) -> str:
+    """With a call at the top of each loop that ends an endless one."""
+    has_loop = re.search(r"\b(for|while|do)\b", code)
+    for statement in reversed([*statements(code)] if has_loop else []):
+        if statement[0].kind == "keyword" and statement[0].text in ("for", "while", "do"):
+            at = statement[0 if statement[0].text == "do" else -1].end
+            code = f"{code[:at]}, mlgrader_step(); {code[at:]}"
+    return code
 
 
 def _script(source: Source) -> Piece:

@@ -139,7 +139,8 @@ def _is_blank(statement: ast.stmt) -> bool:
 def _block(node: _Function | ast.ClassDef) -> Definition:
     if ast.get_docstring(node) is not None:
         node.body = node.body[1:] or [ast.Pass()]
-    return replace(_definition(node), stub=all(map(does_nothing, node.body)))
+    count = 0 if isinstance(node, ast.ClassDef) else len(node.args.args)
+    return replace(_definition(node), parameters=count, stub=all(map(does_nothing, node.body)))
 
 
 def _tests_for_main(*sides: ast.expr) -> bool:

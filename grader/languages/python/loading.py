@@ -83,6 +83,9 @@ class Modules:
             raise Missing
         return found
 
+    def namespace(self, filename: str) -> dict[str, Any]:
+        return vars(self._loaded[filename])
+
     def execute(self, module: ModuleType, filename: str, *, as_program: bool = False) -> None:
         """A program stops at its first error. Any other file goes on with the next statement."""
         path, namespace = Path(filename), vars(module)

@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from grader.edits.tree import Block
 from grader.scripts.steps import Call, Kind
 from grader.values.wire import Raised
 
@@ -43,6 +44,14 @@ class Calls(Struct, array_like=True, tag=0):
     """While the worker waits for an Answered, these are for its callbacks."""
 
     calls: list[Call]
+
+
+class Edits(Struct, array_like=True, tag=6):
+    """Answered by a Called."""
+
+    blocks: list[Block]
+    steps: int  # that the code may take, until the next of these
+    watch: bool  # the next reply is to say which lines were run
 
 
 class Answered(Struct, array_like=True, tag=1):

@@ -8,6 +8,7 @@ from typing import Any
 
 from msgspec import Struct, convert, msgpack, structs
 
+from grader.edits.tree import Block
 from grader.errors import GraderError
 from grader.languages.adapter import Rules, Serve
 from grader.languages.python import forbidding, packages
@@ -17,6 +18,7 @@ from grader.languages.python.messages import (
     Asks,
     Called,
     Calls,
+    Edits,
     Line,
     Load,
     Loaded,
@@ -115,6 +117,9 @@ class PythonRunner:
 
     def request(self, calls: Sequence[Call], earlier: Sequence[tuple[Call, Reply]]) -> bytes:
         return msgpack.encode(Calls(list(calls)))
+
+    def edit(self, blocks: Sequence[Block], steps: int, watch: bool) -> bytes:
+        return msgpack.encode(Edits(list(blocks), steps, watch))
 
     def response(self, reply: Reply | None) -> bytes:
         return msgpack.encode(

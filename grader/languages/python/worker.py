@@ -7,11 +7,13 @@ import sys
 import threading
 import traceback
 import warnings
+from pathlib import Path
 from typing import Any
 
 from msgspec import msgpack
 
 from grader.languages.python import conditions
+from grader.languages.python.editing import Editing
 from grader.languages.python.forbidding import Forbidding
 from grader.languages.python.loading import Missing, Modules
 from grader.languages.python.messages import (
@@ -19,6 +21,7 @@ from grader.languages.python.messages import (
     Asks,
     Called,
     Calls,
+    Edits,
     Load,
     Loaded,
     Reached,
@@ -36,7 +39,7 @@ from grader.values import wire
 
 # Made on import, so in the server, and not again for each student.
 _loads = msgpack.Decoder(Load)
-_requests: msgpack.Decoder[Calls | Answered] = msgpack.Decoder(Calls | Answered)
+_requests: msgpack.Decoder[Calls | Answered | Edits] = msgpack.Decoder(Calls | Answered | Edits)
 
 
 class _Connection:
@@ -77,6 +80,7 @@ def main() -> None:
     sys.stdout = sys.stderr = printed = Printed()
     substitutes, forbidding = Substitutes(load, grader.ask), Forbidding(load.forbidden)
     modules = Modules(load, lambda line: grader.send(Reached(line)), substitutes, forbidding)
+    editing = Editing(Path.cwd(), modules.namespace, forbidding)
     modules.builtins.update(print=printed.print, display=Inert())
     if not load.programs:
         modules.builtins.update(input=no_input)
@@ -87,10 +91,16 @@ def main() -> None:
     forbidding.take()
     substitutes.active, interpreter = True, Interpreter(modules.find, iterated=load.iterated)
     while True:
-        for call in grader.receive().calls:
+        if isinstance(request := grader.receive(), Edits):
+            grader.send(Called("returned", wire.encode(editing.apply(request))))
+            continue
+        for call in request.calls:
             if load.substituted and not call.number:
                 substitutes.begin()
-            called = _step(interpreter, call, grader.call_back, modules)
+            if editing.is_active:
+                called = _edited_step(interpreter, call, grader.call_back, editing)
+            else:
+                called = _step(interpreter, call, grader.call_back, modules)
             called.printed = printed.take()
             if load.forbidden:
                 called.forbidden = forbidding.take()
@@ -124,6 +134,15 @@ def _step(interpreter: Interpreter, call: Call, answer: Answer, modules: Modules
         if is_at_once and (theirs := _unfit_parameters(modules.find(call.function), call)):
             return Called("arguments", trouble=theirs)
         return Called("raised", trouble=trouble, raised=raised(error))
+
+
+def _edited_step(interpreter: Interpreter, call: Call, answer: Answer, editing: Editing) -> Called:
+    """Most edits raise, and nobody will read where."""
+    try:
+        with editing:
+            return Called("returned", interpreter.perform(call, answer).encoded)
+    except BaseException as error:
+        return Called("raised", raised=raised(error))
 
 
 def _unfit_parameters(function: Any, call: Call) -> Trouble | None:

@@ -1,0 +1,45 @@
+"""All the edits of a block, by level: the lower, the more like a slip that students make."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import chain, combinations, pairwise
+
+from grader.edits import words
+from grader.edits.brackets import brackets
+from grader.edits.code import Code, Edit
+from grader.edits.rules import by_rules
+from grader.edits.statements import statements
+
+REPLACED = 1  # a word, a sign or a bracket is wrong
+ADDED = 2  # a fixed step is left out, such as `- 1` or a log
+REPEATED = 3  # one of those slips is made in several places
+VARIABLE = 4  # a step that takes a variable is left out, such as `/ n`
+TERM = 5  # more is
+LEVELS = REPLACED, ADDED, REPEATED, VARIABLE, TERM
+_MOST_PLACES = 4
+
+
+def candidates(code: Code, level: int) -> Iterator[Edit]:
+    if level == REPEATED:
+        return _repeated(code, chain(candidates(code, REPLACED), candidates(code, ADDED)))
+    plain = words.operators, words.functions, words.arguments, words.numbers, words.variables
+    kinds = (*plain, brackets, statements) if level == REPLACED else ()
+    return chain(*(kind(code) for kind in kinds), by_rules(code, level))
+
+
+def _repeated(code: Code, edits: Iterable[Edit]) -> Iterator[Edit]:
+    """The same edit in places that are alike, as in the two branches for two classes."""
+    shapes = {}
+    for node in code.nodes:
+        outer = node.whole.parent
+        around = (outer.kind, outer.label) if outer else ()
+        shapes[node.whole.start, node.whole.end] = (node.kind, *around)
+    alike: dict[object, list[Edit]] = defaultdict(list)
+    for edit in edits:
+        alike[edit.kind, shapes.get(edit.splices[0][:2])].append(edit)
+    for group in alike.values():
+        pairs = combinations(group, 2) if len(group) <= _MOST_PLACES else ()
+        for some in [*pairs, *[tuple(group)] * (len(group) > 2)]:
+            splices = tuple(splice for edit in some for splice in edit.splices)
+            if all(a.end <= b.start for a, b in pairwise(sorted(splices))):
+                yield Edit(some[0].kind, splices, each=len(some[0].splices))

@@ -1,0 +1,58 @@
+"""Edits of whole statements: one is left out, or moved into, out of or along a block."""
+
+import textwrap
+from collections.abc import Iterator
+from itertools import pairwise
+
+from grader.edits.code import Code, Edit, Splice
+from grader.edits.tree import Is, Node
+
+_BLOCKS = Is.LOOP, Is.BRANCH
+
+
+def statements(code: Code) -> Iterator[Edit]:
+    for node in code.nodes:
+        body = node.parent
+        if not (body and body.kind is Is.BODY and body.parent) or node.kind is Is.DEFINITION:
+            continue
+        if not _is_alone(code, node):
+            continue
+        start, end = _lines(code, node)
+        yield Edit("statement left out", (Splice(start, end, ""),))
+        for kind, neighbour, is_after in _places(node, body, body.parent):
+            if _is_alone(code, neighbour):
+                at, indent = _lines(code, neighbour)[is_after], _indent(code, neighbour)
+                moved = textwrap.indent(textwrap.dedent(code.text[start:end]), indent)
+                yield Edit(kind, (Splice(start, end, ""), Splice(at, at, moved)))
+
+
+def _places(node: Node, body: Node, owner: Node) -> Iterator[tuple[str, Node, bool]]:
+    """Each is beside another statement, and after it or not."""
+    for outer in (owner, *owner.above()):
+        if outer.kind is Is.DEFINITION:
+            break
+        if outer.kind in _BLOCKS:
+            yield "statement moved out", outer, True
+            yield "statement moved out", outer, False
+    for other in body.parts:
+        inner = [part for part in other.parts if part.kind is Is.BODY and part.parts]
+        if other is not node and other.kind in _BLOCKS and inner:
+            is_later = node.start > other.start
+            yield "statement moved in", inner[0].parts[-is_later], is_later
+    for first, second in pairwise(body.parts):
+        if first is node:
+            yield "statement moved down", second, True
+
+
+def _lines(code: Code, node: Node) -> tuple[int, int]:
+    return code.text.rfind("\n", 0, node.start) + 1, code.text.index("\n", node.end) + 1
+
+
+def _indent(code: Code, node: Node) -> str:
+    return code.text[_lines(code, node)[0] : node.start]
+
+
+def _is_alone(code: Code, node: Node) -> bool:
+    """On its lines, but for a comment."""
+    rest = code.text[node.end : _lines(code, node)[1]].strip(" \t\n;,")
+    return not _indent(code, node).strip() and rest[:1] in ("", "#", "%")

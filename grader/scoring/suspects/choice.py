@@ -1,0 +1,56 @@
+"""Choosing among edits on different lines that all pass. Where there is doubt, none is dropped."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from grader.edits.candidates import REPLACED
+from grader.edits.tree import Block
+from grader.scoring.suspects.editable import Line, Version
+
+_NAME = re.compile(r"[A-Za-z_]\w*")
+_SETS = re.compile(r"\s*(?:for\s)?(.*?)(?:[-+*/]?=(?!=)|\sin\s|\.append\()")
+
+
+def likeliest(start: Sequence[Block], mends: list[Version]) -> list[Version]:
+    before = _counts(start)
+    # One that leaves a variable or a helper unused only goes round the line that is wrong.
+    direct = [m for m in mends if not any(n == 1 < before[w] for w, n in _counts(m.blocks).items())]
+    mends = direct or mends
+    if len(mends) != 2 or any(mend.level == REPLACED or mend.lines[1:] for mend in mends):
+        return mends
+    # A step that is left out between two lines could go on either. A correction belongs where the
+    # value is worked out, and a conversion, such as a log, where it is used.
+    for first, second in (mends, mends[::-1]):
+        if _feeds(start, first.lines[0], second.lines[0]):
+            return [second if second.converts else first]
+    return mends
+
+
+def _counts(blocks: Sequence[Block]) -> Counter[str]:
+    """Of the names that the code gives to something."""
+    lines = [line for block in blocks for line in block.text.split("\n")]
+    given = {name for line in lines for name in _set_in(line)}
+    given.update(_name_of(block) for block in blocks)
+    return Counter(name for line in lines for name in _NAME.findall(line) if name in given)
+
+
+def _feeds(blocks: Sequence[Block], first: Line, second: Line) -> bool:
+    (home, text), (user, later) = _at(blocks, first), _at(blocks, second)
+    names = _set_in(text) if home == user else [_name_of(home)]
+    return (home != user or first < second) and bool({*names} & {*_NAME.findall(later)})
+
+
+def _at(blocks: Sequence[Block], line: Line) -> tuple[Block, str]:
+    block = max(
+        (b for b in blocks if b.path == line[0] and b.line <= line[1]), key=lambda b: b.line
+    )
+    return block, block.text.split("\n")[line[1] - block.line]
+
+
+def _set_in(line: str) -> list[str]:
+    return _NAME.findall(sets[1]) if (sets := _SETS.match(line)) and "(" not in sets[1] else []
+
+
+def _name_of(block: Block) -> str:
+    return str(re.findall(r"(\w+)\s*[(:]|$", block.text)[0])

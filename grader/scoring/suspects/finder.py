@@ -1,0 +1,112 @@
+"""Which of a student's wrong functions are searched, and with which checks."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+
+from grader.assignment.suite import Check
+from grader.edits.tree import Block
+from grader.results import Status
+from grader.scoring.follow_through import FollowThrough
+from grader.scoring.replay import Verdict
+from grader.scoring.suspects.editable import Version, blocks_of
+from grader.scoring.suspects.search import Search
+from grader.scoring.suspects.trials import Trials
+from grader.scripts.steps import Kind
+
+_TRIES = 6000  # for one function
+_TRIES_IN_ALL = 24_000
+_LEAST_CALLS = 3  # that the checks make. On fewer, a wrong edit may pass by luck
+_EDITABLE = Kind.FUNCTION, Kind.CLASS, Kind.METHOD
+
+
+class Finder:
+    def __init__(self, graded: FollowThrough) -> None:
+        self._graded, self._suite = graded, graded.assignment.suite
+        self._program = graded.student.program
+        self._blocks: dict[str, list[Block]] = {}
+
+    def mends(self, wrong: Mapping[str, int]) -> dict[str, list[Version]]:
+        """`wrong` has the deepest level to search for each function. Functions that one edit
+        mends get the very same Version."""
+        names, found = [*filter(self._is_searched, wrong)], dict[str, list[Version]]()
+        for name in names:
+            # Whatever goes wrong here costs a line of feedback, and must cost nothing else.
+            with suppress(Exception), self._trials(name) as trials:
+                trials.left = min(_TRIES, _TRIES_IN_ALL / len(names))
+                found[name] = self._shared(name, trials, found) or self._own(
+                    name, trials, wrong[name]
+                )
+        return found
+
+    def blocks(self, name: str) -> list[Block]:
+        if name not in self._blocks:
+            self._blocks[name] = blocks_of(self._program, name, self._suite.functions)
+        return self._blocks[name]
+
+    def changed(self, name: str, version: Version) -> dict[Block, Block]:
+        pairs = zip(self.blocks(name), version.blocks, strict=True)
+        return {old: new for old, new in pairs if old != new}
+
+    def _shared(self, name: str, trials: Trials, found: dict[str, list[Version]]) -> list[Version]:
+        """An edit that has mended another function, if it mends this one too."""
+        for other, mends in found.items():
+            for mend in mends:
+                changed = self.changed(other, mend)
+                blocks = tuple(changed.get(block, block) for block in self.blocks(name))
+                if changed.keys() <= {*self.blocks(name)} and trials.attempt(blocks, 1000).passes:
+                    mends[:] = [mend]
+                    return [mend._replace(blocks=blocks)]
+        return []
+
+    def _own(self, name: str, trials: Trials, deepest: int) -> list[Version]:
+        # An edit might only make up for a wrong function under it.
+        if self._wrong_under(name) and not self._graded.assignment.has_reference:
+            return []
+
+        def is_safe(version: Version) -> bool:
+            trials.left += 1
+            return trials.passes(version.blocks, self._checks_to_keep(name, version))
+
+        start = Version(tuple(self.blocks(name)))
+        return Search(self._program, trials, start, is_safe).mends(deepest)
+
+    def _checks_to_keep(self, name: str, version: Version) -> list[Check]:
+        """Its own, and those that pass of the functions which share what is edited."""
+        changed = self.changed(name, version).keys()
+        right = [o.own.check for o in self._graded.outcomes if o.own.passed]
+        sharing = [
+            check
+            for check in right
+            if not (check.options.hidden or name in check.functions)
+            and any(changed & self.blocks(f) for f in check.functions if self._is_theirs(f))
+        ]
+        return [verdict.check for verdict in self._verdicts(name)] + sharing
+
+    @contextmanager
+    def _trials(self, name: str) -> Iterator[Trials]:
+        with self._graded.substituted(self._wrong_under(name)) as (student, _):
+            yield Trials(self._graded.assignment, student, name, self._verdicts(name))
+
+    def _wrong_under(self, name: str) -> set[str]:
+        functions = self._suite.functions
+        used = {other for verdict in self._verdicts(name) for other in verdict.check.set_up}
+        tops = self._program.may_call(name, {function.top for function in functions.values()})
+        tops = (tops | {functions[other].top for other in used}) - {functions[name].top}
+        return {n for n, f in functions.items() if f.top in tops and self._graded.is_wrong(n)}
+
+    def _verdicts(self, name: str) -> list[Verdict]:
+        verdicts = (outcome.isolated for outcome in self._graded.outcomes)
+        return [v for v in verdicts if name in v.check.functions and not v.check.options.hidden]
+
+    def _is_theirs(self, name: str) -> bool:
+        return name in self._program.defined_in and self._suite.functions[name].kind in _EDITABLE
+
+    def _is_searched(self, name: str) -> bool:
+        verdicts = self._verdicts(name)
+        failures = [failure for verdict in verdicts for failure in verdict.failures.values()]
+        cases = (case for v in verdicts if v.check.options.weight for case in v.check.cases)
+        return (
+            self._is_theirs(name)
+            and len({index for case in cases for index in case.student}) >= _LEAST_CALLS
+            and any(failure.status is not Status.MISSING for failure in failures)
+        )
