@@ -51,6 +51,11 @@ class Mend(Struct, frozen=True):
     tag: str  # equal for students who need the same edit, whatever they call their variables
     shared_with: list[str] = []  # the other questions that this very edit mends
 
+    def lines(self) -> list[str]:
+        """As in a diff."""
+        sides = ("-", self.before), ("+", self.after)
+        return [f"{sign} {line}" for sign, text in sides for line in text.splitlines()]
+
 
 class QuestionResult(Struct, kw_only=True):
     id: str
@@ -67,7 +72,8 @@ class QuestionResult(Struct, kw_only=True):
     bonus: bool = False
     checks: list[CheckResult] = []
     pattern: str = ""  # equal for students whose unnamed wrong answers are the same
-    file: str = ""  # where the function at fault is defined
+    function: str = ""  # the one at fault,
+    file: str = ""  # and where it is defined
     line: int = 0
     suspect: Suspect | None = None
     mend: Mend | None = None

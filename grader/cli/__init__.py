@@ -7,7 +7,7 @@ import traceback
 import typer
 
 from grader.cli import ci
-from grader.cli.authoring import bundle, handout, new, verify
+from grader.cli.authoring import bundle, draft, handout, new, verify
 from grader.cli.grade import check, grade
 from grader.cli.marking import gradebook, report
 from grader.errors import GraderError, InputError
@@ -20,7 +20,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (grade, report, gradebook, new, verify, handout, check, bundle):
+for command in (grade, report, gradebook, new, verify, draft, handout, check, bundle):
     app.command(short_help=(command.__doc__ or "").partition("\n")[0])(command)
 
 

@@ -1,4 +1,4 @@
-"""The commands for an assignment's author: `new`, `verify`, `handout` and `bundle`."""
+"""The commands for an assignment's author: `new`, `verify`, `draft`, `handout` and `bundle`."""
 
 import shlex
 from pathlib import Path
@@ -61,6 +61,35 @@ def verify(
     print(findings.report(folder.name, sections))
     if any(section.faults for section in sections):
         raise Exit(1)
+
+
+def draft(
+    assignment: Assignment,
+    group: Annotated[
+        str | None, Argument(help="From the class report. Default: list them.")
+    ] = None,
+    results: Annotated[Path | None, Option(metavar="DIR", help="Default: results/NAME.")] = None,
+) -> None:
+    """Print a draft @mistake, from students who go wrong in the same unnamed way.
+
+    Example: grader draft hw2 3fa1c09b > reference/hw2/mistakes/new.py
+    """
+    from grader import drafts
+    from grader.assignment import config
+    from grader.reports import insights
+    from grader.results import load
+
+    folder = config.find(assignment)
+    graded = load(results or Path("results", folder.name))
+    if graded.assignment != folder.name:
+        raise InputError(f"those are the results of {graded.assignment}, not of {folder.name}.")
+    groups = {each.name: each for each in insights.unnamed_groups(graded)}
+    if group is None:
+        print(printable(drafts.listing(groups.values())))
+    elif (name := group.lower()) in groups:
+        print(printable(drafts.draft(folder, graded, groups[name])), end="")
+    else:
+        raise InputError(f"no group is called {group}. Leave the name out for a list of them.")
 
 
 def handout(

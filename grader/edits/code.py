@@ -87,6 +87,12 @@ class Code:
         found = (t.label for t, scope in self._targets if t.start < last and scope in scopes)
         return [*dict.fromkeys([*found, *self._outside])]
 
+    def is_set_again(self, assignment: Node) -> bool:
+        """Whether what it sets may have a value already."""
+        target = assignment.parts[0]
+        earlier = (other for other, _ in self._targets if other.start < target.start)
+        return bool(target.parts) or any(other.label == target.label for other in earlier)
+
     def parameters(self, node: Node) -> list[str]:
         scopes = (outer for outer in node.above() if outer.kind is Is.DEFINITION)
         return [part.label for scope in scopes for part in scope.parts if part.kind is Is.TARGET]

@@ -13,11 +13,13 @@ from grader.edits.tree import Is, Node
 def operators(code: Code) -> Iterator[Edit]:
     """In place, as a student would type it, so that the operands may group differently."""
     for node in code.nodes:
-        if node.kind in (Is.BINARY, Is.ASSIGNMENT):
+        if node.kind is Is.BINARY or (node.kind is Is.ASSIGNMENT and code.is_set_again(node)):
             start = code.text.find(node.label, node.parts[0].end, node.parts[-1].start)
             for other in _related(node.label, code.dialect.operators) if start >= 0 else ():
-                splice = Splice(start, start + len(node.label), other)
-                yield Edit(f"{node.label} -> {other}", (splice,))
+                # Times 1 is the same as nothing, which is another edit.
+                if not (node.parts[-1].label == "1" and other.strip(".") in ("*", "/", "**", "^")):
+                    splice = Splice(start, start + len(node.label), other)
+                    yield Edit(f"{node.label} -> {other}", (splice,))
 
 
 def numbers(code: Code) -> Iterator[Edit]:
@@ -25,7 +27,9 @@ def numbers(code: Code) -> Iterator[Edit]:
         if node.kind is Is.NUMBER:
             for other in _near(float(node.label), is_whole=code.of(node).isdigit()):
                 text = f"{other:.12g}"
-                yield code.put(f"{node.label} -> {text}", {node: Piece(text)})
+                yield code.put(
+                    f"{node.label} -> {text}", {node: Piece(text) if other >= 0 else Piece(text, 0)}
+                )
 
 
 def _near(number: float, *, is_whole: bool) -> list[float]:

@@ -51,6 +51,7 @@ class Grade:
     hand_in: str  # its tag
     state: State = State.FINAL
     lateness: Lateness | None = None
+    late_untimed: bool = False  # the platform says that it is late, and not by how much
     set_total: float | None = None  # the instructor's last word
     comment: str = ""
     roster_id: str = ""
@@ -148,11 +149,14 @@ def _grade(submission: Submission, entries: Entries, rules: Policy, tags: list[s
     submitted = _entered(entries, Kind.SUBMITTED) or submission.origin.submitted_at
     grade.lateness = rules.lateness(submitted, _entered(entries, Kind.EXTENSION))
     total = _entered(entries, Kind.TOTAL)
-    if submission.origin.late and submitted is None and total is None:
+    grade.late_untimed = submission.origin.late and submitted is None and total is None
+    if grade.late_untimed:
         grade.attention.append(
             "Flagged late by the platform, which gave no time, so there is no penalty. "
             "Enter the time under `submitted` in the marks sheet."
         )
+
+    grade.attention += _repeated_mistakes(parts)
 
     outdated = {c: e for c, e in entries.items() if not any(_fits(c, e, tag) for tag in tags)}
     if outdated:
@@ -173,6 +177,22 @@ def _grade(submission: Submission, entries: Entries, rules: Policy, tags: list[s
     elif total is None and grade.written is None:
         grade.state = State.PENDING
     return grade
+
+
+def _repeated_mistakes(parts: list[Part]) -> list[str]:
+    """Until the instructor has decided on one of its questions."""
+    open_ids = [part.question.id for part in parts if not part.adjusted]
+    found = {}
+    for result in (part.result for part in parts):
+        if result.suspect and result.mend and result.mend.shared_with:
+            ids = {result.id, *result.mend.shared_with}
+            if len(lost := [id for id in open_ids if id in ids]) == len(ids):
+                found[result.suspect] = lost
+    return [
+        f"One mistake, at line {suspect.line} of {suspect.file}, costs points in {listed(ids)}. "
+        "To count it once, override the others."
+        for suspect, ids in found.items()
+    ]
 
 
 def _tags(submission: Submission, folder: Path, originals: dict[str, str]) -> list[str]:

@@ -35,8 +35,8 @@ class Work(Struct, array_like=True):
     """What edited code has done since the edit before."""
 
     steps: int
+    loads: bool  # the new edit, as far as can be told without calling it
     lines: list[tuple[str, int]] | None = None  # by path, where the language can tell
-    loads: bool = True  # the new edit, as far as can be told without calling it
 
 
 class Runner(Protocol):

@@ -90,11 +90,11 @@ def _commands(submission: Submission, folder: PurePath | None) -> Iterator[str]:
         yield _command("error", submission.problem, title=f"{submission.student}: not graded")
     for q in _failed(submission):
         title = f"{submission.student}: {' '.join(text.heading(q).split())}, {text.verdict(q)}"
-        place = {}
-        if folder is not None and q.file:
-            place["file"] = (folder / q.file).as_posix()
-            if not q.file.endswith(".ipynb"):  # its lines are counted in the cells' code
-                place["line"] = str(q.line)
+        place, fault = {}, q.suspect or q
+        if folder is not None and fault.file:
+            place["file"] = (folder / fault.file).as_posix()
+            if not fault.file.endswith(".ipynb"):  # its lines are counted in the cells' code
+                place["line"] = str(fault.line)
         counts = q.max_score and not q.bonus
         yield _command("error" if counts else "warning", q.feedback, **place, title=title)
 

@@ -3,9 +3,10 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from grader.files import content_hash
 from grader.gradebook.grades import Assessment, State
 from grader.gradebook.marks import QuestionPoints
-from grader.results import CheckResult, QuestionResult, Results, Status
+from grader.results import CheckResult, Mend, QuestionResult, Results, Status
 
 BANDS = 10
 _NO_VERDICT = (Status.MANUAL, Status.GRADER_ERROR, Status.NOT_GRADED)
@@ -26,10 +27,12 @@ class Rate:
 class Group:
     """Students who went wrong in the same way."""
 
-    name: str  # of the known mistake, if it is one
+    name: str  # of the known mistake, or else a tag
     explanation: str  # its hint, or the feedback of the first student
     questions: list[str]
     students: list[str]
+    function: str = ""
+    mend: Mend | None = None  # the first student's, where it is an edit that they share
 
 
 def scores(assessment: Assessment) -> tuple[str, list[float]]:
@@ -79,14 +82,26 @@ def named_mistakes(results: Results) -> list[Group]:
 
 
 def unnamed_groups(results: Results) -> list[Group]:
-    """Two or more students with the same wrong answers: a candidate for a new known mistake."""
+    """Students who need the same edit, or else give the same wrong answers. Each is a candidate
+    for a new known mistake. One student's edit is a group too, so that staff can see it."""
     groups: dict[tuple[str, str], Group] = {}
     for student, result in _answers(results):
-        if result.pattern and not result.mistakes and result.status is not Status.PASSED:
-            key = result.id, result.pattern
-            group = groups.setdefault(key, Group("", result.feedback, [result.id], []))
-            group.students.append(student)
-    return _largest_first([group for group in groups.values() if group.students[1:]])
+        if result.mistakes or result.status is Status.PASSED:
+            continue
+        kinds = [(result.pattern, result.function, None)] if result.pattern else []
+        edits = [(result.mend.tag, result.mend.function, result.mend)] if result.mend else []
+        for tag, function, mend in [*edits, *kinds]:
+            name = content_hash(f"{result.id} {tag}".encode())[:8]
+            first = Group(name, result.feedback, [result.id], [], function, mend)
+            groups.setdefault((result.id, tag), first).students.append(student)
+    # Those who answer alike add nothing where they all need the same edit.
+    edit_of = {(g.questions[0], s): g.name for g in groups.values() if g.mend for s in g.students}
+
+    def is_new(group: Group) -> bool:
+        edits = [edit_of.get((group.questions[0], student)) for student in group.students]
+        return bool(group.mend or (edits[1:] and (None in edits or len({*edits}) > 1)))
+
+    return _largest_first([*filter(is_new, groups.values())])
 
 
 def _answers(results: Results) -> list[tuple[str, QuestionResult]]:

@@ -1,4 +1,4 @@
-"""Telling a student why a question lost points. Nothing here can change a score."""
+"""Telling a student why a question lost points, and which known mistake they made."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -14,7 +14,7 @@ from grader.assignment.suite import Case, Check
 from grader.feedback import FeedbackPart as Part
 from grader.feedback import Role
 from grader.results import QuestionResult, Status
-from grader.scoring import examples, naming
+from grader.scoring import examples, naming, regularities
 from grader.scoring.by_reference import accepted_answer
 from grader.scoring.follow_through import FollowThrough, Outcome
 from grader.scoring.shrinking import shrink
@@ -45,6 +45,8 @@ class Explainer:
         self._graded, self._student, self._fresh = graded, graded.student, fresh
         self._assignment, self._suite = graded.assignment, graded.assignment.suite
         self._shrinks = shrinks and graded.assignment.has_reference
+        # For each wrong function, where among its question's parts its faulty line would go.
+        self.places: dict[str, tuple[QuestionResult, int]] = {}
 
     def passed(self, question: Question, outcomes: list[Outcome]) -> list[Part]:
         if question.provided and not any(map(self._student.has, question.names)):
@@ -76,13 +78,17 @@ class Explainer:
             uses = self._wrong_under(name, own)
             # Over a wrong function, there is no telling its own mistake from one that it passes on.
             if not uses or (self._assignment.has_reference and not any(o.mixed for o in own)):
-                named = naming.mistakes(self._suite, name, [outcome.isolated for outcome in own])
+                isolated = [outcome.isolated for outcome in own]
+                named = naming.mistakes(self._suite, name, isolated)
                 result.mistakes += named
                 result.parts += [Part(Role.HINT, known[id].hint) for id in named]
                 result.keeps |= {id: known[id].keeps for id in named if known[id].keeps}
                 if len(covered := _answered_for(name, own)) < len(outcomes):
                     result.covers |= dict.fromkeys(named, covered)
+                if not named and (noticed := regularities.noticed(self._suite, name, isolated)):
+                    result.parts.append(Part(Role.TEXT, noticed))
             result.parts += [Part(Role.TEXT, text) for text in self._remarks(name, own, uses)]
+            self.places[name] = result, len(result.parts)
             result.parts += self._example(name, [o for o in visible if o.counted.blamed[0] == name])
             self._locate(result, name)
 
@@ -104,7 +110,7 @@ class Explainer:
         if not result.file and (path := program.defined_in.get(name)):
             source = program.sources[path]
             definition = source.methods.get(name) or source.definitions[function.top]
-            result.file, result.line = path, definition.line
+            result.function, result.file, result.line = name, path, definition.line
 
     def _in_order(self, names: set[str]) -> list[str]:
         return [name for name in self._suite.functions if name in names]

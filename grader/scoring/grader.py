@@ -134,7 +134,7 @@ class Grader(AbstractContextManager["Grader"]):
                 explainer = Explainer(graded, fresh, shrinks=not brief)
                 results = [_result(q, suite.points, graded, explainer) for q in questions]
             if not brief:
-                point_to_lines(graded, results)
+                point_to_lines(graded, explainer.places)
         return list(map(_in_words, results))
 
     @cached_property

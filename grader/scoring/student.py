@@ -62,11 +62,7 @@ class Student(AbstractContextManager["Student"]):
     def _begin(self, substitutes: Mapping[str, Substitute] | None) -> None:
         self._substitutes, self._limits = substitutes or {}, self._rules.limits
         self.replies: dict[Call, Reply] = {}
-        self.fatal = {
-            name: Reply(None, Status.MISSING, why)
-            for name, why in self.program.missing.items()
-            if self._rules.function(name).top not in self._substitutes
-        }
+        self.fatal = self._missing()
         self.used: set[str] = set()  # the substitutes that have answered
         self._script: list[tuple[Call, Reply]] = []  # its steps so far
         self._workers: dict[str, Worker] = {}  # by language, or by program
@@ -79,6 +75,13 @@ class Student(AbstractContextManager["Student"]):
                 call_seconds=_SUBSTITUTED_TIME * self._limits.call_seconds,
                 function_seconds=_SUBSTITUTED_TIME * self._limits.function_seconds,
             )
+
+    def _missing(self) -> dict[str, Reply]:
+        return {
+            name: Reply(None, Status.MISSING, why)
+            for name, why in self.program.missing.items()
+            if self._rules.function(name).top not in self._substitutes
+        }
 
     def again(self, substitutes: Mapping[str, Substitute] | None = None) -> Self:
         """The same code in new workers, which know nothing of any call so far."""
@@ -117,8 +120,7 @@ class Student(AbstractContextManager["Student"]):
 
     def edit(self, name: str, blocks: Sequence[Block], steps: int, watch: bool) -> Reply:
         """Run `blocks` in place of theirs, and forget every reply. See `Runner.edit`."""
-        self.replies, call = {}, Call(name, b"")
-        self.fatal = {f: r for f, r in self.fatal.items() if r.failure is Status.MISSING}
+        self.replies, self.fatal, call = {}, self._missing(), Call(name, b"")
         self._sizes.clear()
         if time.monotonic() > self._deadline:
             return _TOO_LATE

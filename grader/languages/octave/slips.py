@@ -9,7 +9,7 @@ _OPERATORS = [
     *("< <= > >=", "== ~=", "!= ==", "~= > <", "&& & || |", "= += -= *= /="),
 ]
 _FUNCTIONS = [
-    "sum mean prod max numel",
+    "sum mean prod max",
     "mean median mode",
     "log log2 log10 exp",
     "max min",
@@ -35,7 +35,7 @@ _OPTIONS = {
 _REPLACED = """
     A + B ; A - B ; A * B ; A / B ; A .* B ; A ./ B ; A ^ B ; A .^ B ; A && B ; A || B -> A ; B
     A & B ; A | B -> A ; B
-    A - B -> B - A ; abs(A - B)
+    A - B -> B - A
     A / B -> B / A
     A ./ B -> B ./ A
     A ^ B -> B ^ A
@@ -52,12 +52,13 @@ _REPLACED = """
     A = B -> A = A && B ; A = A || B
     A:B -> (A:B)' ; A:B + 1 ; A:B - 1 ; A - 1:B - 1 ; A + 1:B + 1
     size(A, B) -> numel(A)
+    length(A) ; numel(A) -> sum(A)
     A(B) -> A * B ; A(B, :) ; A(:, B) ; A{B} ; A(B - 1) ; A(B + 1) ; A(1:B)
     A{B} -> A(B)
     A(B, :) ; A(:, B) -> A(B)
     A(2:end) -> A(1:end - 1)
     A(1:end - 1) -> A(2:end)
-    [A, B] -> [A, B] ; [A; B]
+    [A, B] -> [A, B] ; [A; B] ; A ; B
     log(prod(A)) -> sum(log(A))
     log(sum(A)) -> sum(log(A))
     prod(A) -> sum(log(A))
@@ -65,8 +66,6 @@ _REPLACED = """
     log(A ^ B * C ^ D) -> B * log(A) + D * log(C)
     log(factorial(A)) -> gammaln(A + 1)
     1 - log(A) -> log(1 - A)
-    log(A) -> log(1 - A) ; log(A + (A == 0))
-    log2(A) -> log2(A + (A == 0))
 """
 _ADDED = """
     A -> -A ; 1 - A ; A + 1 ; A - 1 ; A * 2 ; A / 2 ; A .^ 2 ; 1 ./ A ; A' ; A / sum(A(:))
@@ -76,6 +75,8 @@ _ADDED = """
     R -> R > 0 ; R >= 0.5 ; numel(R) ; all(R) ; R(:, 2:end) ; R - 2
     I -> I + 1 ; I - 1 ; 3 - I ; ~I ; flip(I)
     Q -> ~Q ; all(Q(:)) ; any(Q(:)) ; 2 - Q
+    log(A) -> log(A + (A == 0))
+    log2(A) -> log2(A + (A == 0))
 """
 _VARIABLE = """
     A -> N ; A .* V ; A ./ V ; A * N ; A / N ; A(V) ; V(A) ; A(1:V, :) ; A + M ; A - M

@@ -33,7 +33,7 @@ class Editing:
         self._seen: set[tuple[str, int]] | None = None
 
     def apply(self, edits: Edits) -> list[Any]:
-        """Gives the steps since the last time, the lines that were seen, and whether all loads."""
+        """Gives the steps since the last time, whether all loads, and the lines that were seen."""
         seen = [(Path(f).relative_to(self._root).as_posix(), n) for f, n in self._seen or ()]
         steps, loads, is_stale = self._steps, True, False
         self._steps, self._most, self._seen = 0, edits.steps, set() if edits.watch else None
@@ -47,7 +47,7 @@ class Editing:
                     loads = False
         for clear in self._caches.values():
             clear()
-        return [steps, sorted(seen), loads]
+        return [steps, loads, sorted(seen)]
 
     def __enter__(self) -> None:
         sys.settrace(self._entered if self.is_active else None)

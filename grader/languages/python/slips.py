@@ -37,7 +37,6 @@ _FUNCTIONS = [
     "append extend",
     "array_equal allclose isclose",
     "cumsum diff",
-    "len size",
     "range arange",
     "pdf logpdf",
     "pmf logpmf",
@@ -64,9 +63,7 @@ _REPLACED = """
     A / B -> B / A
     A ** B -> B ** A
     A @ B -> B @ A ; A.T @ B ; A @ B.T
-    A * B -> np.outer(A, B) ; np.dot(A, B) ; A[:, None] * B ; A * B[:, None]
-    A / B -> A / B[:, None]
-    A - B -> A - B[:, None] ; abs(A - B)
+    A * B -> np.outer(A, B) ; np.dot(A, B)
     A + B -> list(A) + list(B) ; B + A
     -A ; ~A ; not A ; A.T ; A[B] ; A[B:] ; A[:B] -> A
     A ** -1 ; 1 / A -> np.linalg.inv(A)
@@ -82,7 +79,7 @@ _REPLACED = """
     print(A) -> return A
     print(A, B) -> return B ; return A, B
     print(A, B, C, D) -> return B, D
-    A = B -> A = A and B ; A = A or B ; A = np.copy(B) ; return B
+    A = B -> A = A and B ; A = A or B ; A = np.copy(B)
     A(B) -> A * B ; A[B]
     len(A) -> A.shape[1] ; A.size ; np.sum(A) ; len(A[0])
     A.size ; A.shape -> len(A) ; A.shape[1]
@@ -112,13 +109,9 @@ _REPLACED = """
     log(A) -> __import__("math").log(A)
     log(factorial(A)) -> __import__("math").lgamma(A + 1)
     1 - log(A) -> np.log(1 - A)
-    log(A) -> np.log(1 - A) ; np.log(np.where(A > 0, A, 1))
-    log2(A) -> np.log2(np.where(A > 0, A, 1))
     ravel(A) ; flatten(A) -> A.sum(axis=0) ; A.sum(axis=1)
     list(set(A)) -> sorted(set(A))
     [A] * B -> [A for _ in range(B)]
-    [A for B in C] -> [A for B in C if B > 0] ; [A for B in C if np.any(B)]
-    (A for B in C) -> (A for B in C if B > 0) ; (A for B in C if np.any(B))
 """
 _ADDED = """
     A -> -A ; 1 - A ; A + 1 ; A - 1 ; A * 2 ; A / 2 ; A ** 2 ; 1 / A ; A.T ; A / np.sum(A)
@@ -130,6 +123,10 @@ _ADDED = """
     R -> [each[0] for each in R] ; [each[1] for each in R] ; R[:, 0] ; R[:, 1:] ; R - 2
     I -> I + 1 ; I - 1 ; 1 - I ; int(I) ; ~I ; I[::-1] ; I.astype(int)
     Q -> not Q ; np.all(Q) ; np.any(Q) ; Q is not None ; np.where(Q, 1, 2)
+    [A for B in C] -> [A for B in C if B > 0] ; [A for B in C if np.any(B)]
+    (A for B in C) -> (A for B in C if B > 0) ; (A for B in C if np.any(B))
+    log(A) -> np.log(np.where(A > 0, A, 1))
+    log2(A) -> np.log2(np.where(A > 0, A, 1))
     A += B -> A += B if V != 0 else 0 ; A[0] += B
     A -= B -> A -= B if V != 0 else 0
 """
@@ -138,6 +135,7 @@ _VARIABLE = """
     I -> V ; N ; V[I]
     R -> V ; range(N) ; F(R)
     A[B] -> A.get(B, V)
+    A = B -> return B
 """
 _TERM = """
     A -> V ; V ** 2 ; A + V ; A - V ; A * (1 - V) ; A / np.sum(V) ; A * np.sign(V) ; A * np.eye(N)

@@ -53,9 +53,13 @@ def class_page(assessment: Assessment, names: dict[str, str]) -> str:
 
 def student_page(title: str, grade: Grade, writeups: list[Link]) -> str:
     """It is given one grade and nothing of the class, so it can be sent to that student."""
-    faults = {(p.result.file, p.result.line) for p in grade.parts if p.result.line}
+    results = grade.submission.questions
+    marks = {(result.file, result.line): "" for result in results if result.line}
+    marks |= {(r.suspect.file, r.suspect.line): ' class="suspect"' for r in results if r.suspect}
     files = {
-        path: _listing(code, n, {line for file, line in faults if file == path})
+        path: _listing(
+            code, n, {line: mark for (file, line), mark in marks.items() if file == path}
+        )
         for n, (path, code) in enumerate(grade.submission.code.items())
     }
     return _render(
@@ -81,11 +85,11 @@ def writeups(folder: Path, grade: Grade, name: str) -> tuple[list[Link], dict[st
     return links, viewers
 
 
-def _listing(code: str, file: int, faults: set[int]) -> Markup:
+def _listing(code: str, file: int, marks: dict[int, str]) -> Markup:
     """Escaped in one piece, which is many times quicker than a line at a time in the template."""
     lines = str(escape(printable(code))).rstrip("\n").split("\n")
     shown = [
-        f'<span id="f{file}-{n}">{line}</span>' if n in faults else f"<span>{line}</span>"
+        f'<span id="f{file}-{n}"{marks[n]}>{line}</span>' if n in marks else f"<span>{line}</span>"
         for n, line in enumerate(lines[:LINES_SHOWN], start=1)
     ]
     if rest := len(lines[LINES_SHOWN:]):

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from grader.edits.candidates import REPLACED
 from grader.edits.tree import Block
@@ -12,19 +13,24 @@ _NAME = re.compile(r"[A-Za-z_]\w*")
 _SETS = re.compile(r"\s*(?:for\s)?(.*?)(?:[-+*/]?=(?!=)|\sin\s|\.append\()")
 
 
-def likeliest(start: Sequence[Block], mends: list[Version]) -> list[Version]:
+class Found(NamedTuple):
+    mends: list[Version]  # the likeliest first
+    is_clear: bool  # that the first is at the faulty line
+
+
+def ranked(start: Sequence[Block], mends: list[Version]) -> Found:
     before = _counts(start)
     # One that leaves a variable or a helper unused only goes round the line that is wrong.
     direct = [m for m in mends if not any(n == 1 < before[w] for w, n in _counts(m.blocks).items())]
     mends = direct or mends
     if len(mends) != 2 or any(mend.level == REPLACED or mend.lines[1:] for mend in mends):
-        return mends
+        return Found(mends, len(mends) == 1)
     # A step that is left out between two lines could go on either. A correction belongs where the
     # value is worked out, and a conversion, such as a log, where it is used.
     for first, second in (mends, mends[::-1]):
         if _feeds(start, first.lines[0], second.lines[0]):
-            return [second if second.converts else first]
-    return mends
+            return Found([second, first] if second.converts else [first, second], True)
+    return Found(mends, False)
 
 
 def _counts(blocks: Sequence[Block]) -> Counter[str]:

@@ -8,6 +8,7 @@ from grader.edits.tree import Block
 from grader.results import Status
 from grader.scoring.follow_through import FollowThrough
 from grader.scoring.replay import Verdict
+from grader.scoring.suspects.choice import Found
 from grader.scoring.suspects.editable import Version, blocks_of
 from grader.scoring.suspects.search import Search
 from grader.scoring.suspects.trials import Trials
@@ -25,10 +26,9 @@ class Finder:
         self._program = graded.student.program
         self._blocks: dict[str, list[Block]] = {}
 
-    def mends(self, wrong: Mapping[str, int]) -> dict[str, list[Version]]:
-        """`wrong` has the deepest level to search for each function. Functions that one edit
-        mends get the very same Version."""
-        names, found = [*filter(self._is_searched, wrong)], dict[str, list[Version]]()
+    def mends(self, wrong: Mapping[str, int]) -> dict[str, Found]:
+        """`wrong` has the deepest level to search for each function."""
+        names, found = [*filter(self._is_searched, wrong)], dict[str, Found]()
         for name in names:
             # Whatever goes wrong here costs a line of feedback, and must cost nothing else.
             with suppress(Exception), self._trials(name) as trials:
@@ -47,21 +47,21 @@ class Finder:
         pairs = zip(self.blocks(name), version.blocks, strict=True)
         return {old: new for old, new in pairs if old != new}
 
-    def _shared(self, name: str, trials: Trials, found: dict[str, list[Version]]) -> list[Version]:
+    def _shared(self, name: str, trials: Trials, found: dict[str, Found]) -> Found | None:
         """An edit that has mended another function, if it mends this one too."""
-        for other, mends in found.items():
+        for other, (mends, _) in found.items():
             for mend in mends:
                 changed = self.changed(other, mend)
                 blocks = tuple(changed.get(block, block) for block in self.blocks(name))
                 if changed.keys() <= {*self.blocks(name)} and trials.attempt(blocks, 1000).passes:
-                    mends[:] = [mend]
-                    return [mend._replace(blocks=blocks)]
-        return []
+                    found[other] = Found([mend], is_clear=True)
+                    return Found([mend._replace(blocks=blocks)], is_clear=True)
+        return None
 
-    def _own(self, name: str, trials: Trials, deepest: int) -> list[Version]:
+    def _own(self, name: str, trials: Trials, deepest: int) -> Found:
         # An edit might only make up for a wrong function under it.
         if self._wrong_under(name) and not self._graded.assignment.has_reference:
-            return []
+            return Found([], is_clear=False)
 
         def is_safe(version: Version) -> bool:
             trials.left += 1

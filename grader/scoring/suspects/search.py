@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from grader.edits.candidates import ADDED, LEVELS, REPLACED
 from grader.languages.sources import Program
-from grader.scoring.suspects.choice import likeliest
+from grader.scoring.suspects.choice import Found, ranked
 from grader.scoring.suspects.editable import Version, versions
 from grader.scoring.suspects.trials import Spent, Trial, Trials
 
@@ -24,11 +24,11 @@ class Search:
         self._leads: dict[Version, Trial] = {}
         self._found: list[Version] = []
 
-    def mends(self, deepest: int) -> list[Version]:
+    def mends(self, deepest: int) -> Found:
         """Of the lowest level that has any, one for each line at which there is one."""
         with suppress(Spent):
             self._search(deepest)
-        return likeliest(self._start.blocks, self._found)
+        return ranked(self._start.blocks, self._found)
 
     def _search(self, deepest: int) -> None:
         run, start = self._trials.lines(self._start.blocks), self._start

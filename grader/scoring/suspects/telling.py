@@ -1,10 +1,9 @@
 """What the search has found, as feedback for the student and as a record for staff."""
 
 import re
+import textwrap
 from collections.abc import Mapping
 from difflib import SequenceMatcher
-
-from msgspec import structs
 
 from grader.edits.candidates import ADDED, LEVELS
 from grader.edits.tree import Block
@@ -21,39 +20,39 @@ _MOST_LINES = 3
 _TOKEN = re.compile(r"[A-Za-z_]\w*\(?|[\d.]+|\S")
 
 
-def point_to_lines(graded: FollowThrough, results: list[QuestionResult]) -> None:
-    suite, finder = graded.assignment.suite, Finder(graded)
-    by_id = {result.id: result for result in results if result.score is not None}
-    of = {name: by_id.get(suite.config.question_of(name).id) for name in suite.functions}
-    wrong = {name: result for name, result in of.items() if result and graded.is_wrong(name)}
-    named = {m.function for m in suite.mistakes for r in results if m.id in r.mistakes}
+def point_to_lines(graded: FollowThrough, places: Mapping[str, tuple[QuestionResult, int]]) -> None:
+    """`places` has each wrong function's result, and where among its parts the line belongs."""
+    finder, known = Finder(graded), graded.assignment.suite.mistakes
+    named = {
+        m.function for m in known if m.function in places and m.id in places[m.function][0].mistakes
+    }
     # A named mistake is explained already, so it is not worth a long search.
-    found = finder.mends({name: ADDED if name in named else LEVELS[-1] for name in wrong})
-    edits = {name: finder.changed(name, mends[0]) for name, mends in found.items() if mends}
-    for name, edit in edits.items():
-        result, mends = wrong[name], found[name]
-        if len(mends) > _MOST_LINES:
-            continue
-        sharing = [wrong[other].id for other in edits if edits[other] == edit]
+    found = finder.mends({name: ADDED if name in named else LEVELS[-1] for name in places})
+    found = {name: each for name, each in found.items() if 0 < len(each.mends) <= _MOST_LINES}
+    edits = {name: finder.changed(name, each.mends[0]) for name, each in found.items()}
+    # Last first, so that no insertion moves another one's place.
+    for name, (mends, is_clear) in reversed(found.items()):
+        result, at = places[name]
+        sharing = [places[other][0].id for other in edits if edits[other] == edits[name]]
         others = [id for id in dict.fromkeys(sharing) if id != result.id]
+        lines = dict.fromkeys(line for mend in mends for line in mend.lines)
         parts = [Part(Role.HEADING, _sentence(graded, name, mends))]
-        lines = sorted({line for mend in mends for line in mend.lines})
         parts += [Part(Role.LINE, _shown(graded, line)) for line in lines]
         if others:
-            parts.append(
-                Part(Role.TEXT, f"The same change mends {listed(others)}: it is one mistake.")
-            )
-        at = sum(part.role is Role.HINT for part in result.parts[:1])
+            text = f"The same change would mend {listed(others)} too: this is one mistake."
+            parts.append(Part(Role.TEXT, text))
         result.parts[at:at] = parts
-        if len(mends) == 1 and not result.suspect:
+        if is_clear:
             result.suspect = Suspect(*mends[0].lines[0])
-            result.mend = structs.replace(_mend(name, edit), shared_with=others)
+            result.mend = _mend(name, edits[name], others)
 
 
 def _sentence(graded: FollowThrough, name: str, mends: list[Version]) -> str:
     suite = graded.assignment.suite
-    if mends[1:]:
-        change = "A small change to any one of these lines"
+    if mends[1:] and any(mend.lines[1:] for mend in mends):
+        change = "Small changes among these lines"
+    elif mends[1:]:
+        change = f"One small change to {'any' if mends[2:] else 'either'} of these lines"
     elif mends[0].lines[1:]:
         change = "A small change to each of these lines"
     else:
@@ -71,7 +70,7 @@ def _shown(graded: FollowThrough, line: Line) -> str:
     return f"{source.place(line[1])}    {shortened(code, 200)}"
 
 
-def _mend(name: str, edit: Mapping[Block, Block]) -> Mend:
+def _mend(name: str, edit: Mapping[Block, Block], shared_with: list[str]) -> Mend:
     old, new = ("".join(block.text for block in side) for side in (edit, edit.values()))
     before, after = _differing(old.split("\n"), new.split("\n"))
     # A name that is not called is a variable, which another student calls something else.
@@ -80,8 +79,11 @@ def _mend(name: str, edit: Mapping[Block, Block]) -> Mend:
         for side in _differing(_TOKEN.findall(old), _TOKEN.findall(new))
     )
     tag = content_hash(repr([name, *words]).encode())[:12]
-    was, now = (printable(shortened("\n".join(side), 1000)) for side in (before, after))
-    return Mend(name, was, now, tag)
+    lines = textwrap.dedent("\n".join(before + after)).split("\n")
+    was, now = ("\n".join(side) for side in (lines[: len(before)], lines[len(before) :]))
+    return Mend(
+        name, printable(shortened(was, 1000)), printable(shortened(now, 1000)), tag, shared_with
+    )
 
 
 def _differing(old: list[str], new: list[str]) -> tuple[list[str], list[str]]:

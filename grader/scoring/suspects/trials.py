@@ -16,7 +16,7 @@ from grader.errors import GraderError
 from grader.languages.adapter import Work
 from grader.results import Status
 from grader.scoring.replay import Verdict, replay
-from grader.scoring.student import FATAL, Student
+from grader.scoring.student import Student
 from grader.scripts.steps import Call, Reply
 from grader.values.arrays import flattened
 from grader.values.compare import accepts
@@ -24,7 +24,7 @@ from grader.values.mismatch import Comparison
 
 _SAMPLE = 8  # cases that an edit must pass before it is given them all
 _SMALL = 2000  # bytes of arguments
-_STEPS_A_TRY = 150  # a run that takes more counts as several tries
+_STEPS_A_TRY = 400  # a run that takes more counts as several tries
 _BYTES_A_TRY = 20_000
 _TRIES_A_STOP = 500  # where the worker had to be ended
 _SECONDS = 30  # of the clock. Only code with very slow steps gets there before the count does
@@ -96,7 +96,7 @@ class Trials:
         return all(verdict.passed for verdict in replay(self._assignment, self._student, checks))
 
     def _by_one_call(self) -> Trial | None:
-        """Most edits fail just where the last one did, which is quicker to see than a whole case."""
+        """Most edits fail on the same call, which is quicker to judge than a whole case."""
         if not self._telling:
             return None
         call, output, compared = self._telling
@@ -119,7 +119,7 @@ class Trials:
     def _note_call(self, failure: Failure) -> None:
         options, compared = self._first.check.options, failure.comparison
         is_plain = not (options.ties or options.any_size or self._first.case.is_script)
-        if is_plain and failure.returned and compared and not self._telling:
+        if is_plain and failure.returned and compared and compared.rtol and not self._telling:
             self._telling = failure.calls[-1][0], failure.output, compared
 
     def _failures_in_all(self) -> list[Failure]:
@@ -141,7 +141,7 @@ class Trials:
         if reply.failure:
             self.left -= _TRIES_A_STOP
             return Work(0, loads=False)
-        work = convert(_plain(reply.value), Work)
+        work = convert(_plain(reply.value), Work, strict=False)
         self.left -= max(0, work.steps) / _STEPS_A_TRY
         return work
 
@@ -159,8 +159,8 @@ class Trials:
             self._note_stops()
 
     def _note_stops(self) -> None:
-        stops = (reply.failure for reply in self._student.fatal.values())
-        self.left -= _TRIES_A_STOP * any(stop in FATAL - {Status.MISSING} for stop in stops)
+        stopped = self._student.fatal.keys() - self._student.program.missing.keys()
+        self.left -= _TRIES_A_STOP * bool(stopped)
 
     def _failing(self, verdicts: list[Verdict]) -> list[_Probe]:
         found = [self._probe(v.check, v.check.cases[n]) for v in verdicts for n in v.failures]
@@ -181,7 +181,7 @@ def _steps(probes: list[_Probe]) -> int:
 
 def _plain(value: list[object]) -> list[object]:
     """Octave gives a number as a matrix of one."""
-    return [int(part.item()) if isinstance(part, np.ndarray) else part for part in value]
+    return [part.item() if isinstance(part, np.ndarray) else part for part in value]
 
 
 def _is_too_long(failure: Failure) -> bool:

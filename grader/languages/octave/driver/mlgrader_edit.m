@@ -1,7 +1,10 @@
-function report = mlgrader_edit(most, varargin)
-  % Replace functions, given as a name and a text for each, and allow their loops `most` turns.
+function work = mlgrader_edit(most, varargin)
+  % Replace functions, given as a name and a text for each, and allow their loops `most` steps.
+  % Gives the steps since the last time, and whether they all parse.
   global mlgrader_steps
   persistent written = struct();
+  steps = [mlgrader_steps, 0](1);
+  loads = true;
   for i = 1:2:numel(varargin)
     [name, text] = varargin{i:i + 1};
     if ! (isfield(written, name) && strcmp(written.(name), text))
@@ -10,8 +13,14 @@ function report = mlgrader_edit(most, varargin)
       fwrite(file, text);
       fclose(file);
       clear("-f", name);
+      steps += 400;  % reading it again takes about as long
+    end
+    try
+      nargin(name);
+    catch
+      loads = false;
     end
   end
-  report = {[mlgrader_steps, 0](1)};
+  work = {steps, loads};
   mlgrader_steps = [0, most];
 end
