@@ -75,10 +75,9 @@ def test_a_term_from_the_docs(tmp_path, monkeypatch):
     written = column(hw2 / "grades.csv", "written")
     checks = Path("reference/hw2/test_3_naive_bayes.py")
     checks.write_text(checks.read_text().replace('("3.2", weight=2)', '("3.2", weight=0)'))
-    shutil.rmtree("reference/hw2/mistakes")  # they name, never score, and are slow to record again
     shutil.copytree(f"submissions/hw2/{EXTENDED}", f"submissions/hw2/{NEWCOMER}")
     run(5)
-    assert float(column(hw2 / "grades.csv", "automatic")[LATE]) == automatic + 2
+    assert float(column(hw2 / "grades.csv", "automatic")[LATE]) == automatic + 1.5
     assert [(hw2 / name).read_bytes() for name in mine] == before
     assert column(hw2 / "grades.csv", "written") == written | {NEWCOMER: "pending"}
     assert "Say why it is naive." in (hw2 / f"feedback/{LATE}.txt").read_text()
@@ -93,5 +92,5 @@ def test_a_term_from_the_docs(tmp_path, monkeypatch):
     uploaded = [line.split(",") for line in Path("autolab-upload.csv").read_text().splitlines()]
     assert {row[0]: sum(map(float, row[1:-2])) for row in uploaded} == {
         "sample-01@example.edu": 105,
-        "sample-04@example.edu": automatic + 2 + 26.5,
+        "sample-04@example.edu": automatic + 1.5 + 26.5,
     }

@@ -201,7 +201,7 @@ SAMPLES = {
         ["likelihood-underflows", "cross-entropy-underflows", "densities-underflow"],
     ),
     "sample-04-several-slips": (
-        65.013889,
+        76.25,
         [
             "entropy-in-nats",
             "lambda-added-to-every-entry",
@@ -211,11 +211,11 @@ SAMPLES = {
         ],
     ),
     "sample-05-transposed": (
-        72,
+        79.75,
         ["conditioned-on-the-class", "hidden-units-as-columns", "rows-of-theta-swapped"],
     ),
     "sample-07-leftover-script": (9.375, []),
-    "sample-08-a-file-a-function": (16.555556, ["thresholds-between-equal-values"]),
+    "sample-08-a-file-a-function": (17.25, ["thresholds-between-equal-values"]),
     "sample-09-hard-coded": (0, []),
 }
 

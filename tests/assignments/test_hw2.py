@@ -218,10 +218,10 @@ def test_an_unfinished_function_stops_only_its_own_experiment(tmp_path, monkeypa
 
 SAMPLES = {
     "sample-01-all-right": (76, []),
-    "sample-02-posterior-mean": (60, ["posterior-mean"]),
+    "sample-02-posterior-mean": (62, ["posterior-mean"]),
     "sample-03-underflow": (62.5, ["likelihood-underflows", "product-underflows"]),
     "sample-04-several-slips": (
-        53,
+        61.75,
         [
             "exact-equality",
             "coefficient-left-out",
@@ -231,10 +231,10 @@ SAMPLES = {
             "difference-for-ratio",
         ],
     ),
-    "sample-05-transposed": (58, ["estimates-transposed"]),
+    "sample-05-transposed": (64, ["estimates-transposed"]),
     "sample-06-endless-loop": (56, []),
     "sample-07-leftover-script": (66, []),
-    "sample-08-file-each": (18, ["laplace-smoothing"]),
+    "sample-08-file-each": (20, ["laplace-smoothing"]),
     "sample-09-hard-coded": (0, []),
     "sample-10-unnamed-mistake": (56, []),
 }

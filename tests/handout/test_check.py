@@ -51,7 +51,7 @@ def test_the_stubs_earn_nothing_and_are_not_packed(top):
 
 def test_a_mistake_is_named_and_later_questions_point_to_it(top, answer):
     answer(WRONG_PRIOR)
-    done = grader("check", "nb_yprior", "-q", "3.6", "--fail-under", 50, cwd=top)
+    done = grader("check", "nb_yprior", "-q", "3.6", "--fail-under", 75, cwd=top)
     shown = " ".join(done.stdout.split())
     assert done.returncode == 1
     assert "This is the probability of class 2" in shown

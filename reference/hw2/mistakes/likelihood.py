@@ -9,13 +9,13 @@ from scipy import special, stats
 from grader import mistake
 
 
-@mistake("bernoulli_log_likelihood")
+@mistake("bernoulli_log_likelihood", keeps=0.5)
 def log_not_taken(x, theta):
     """This is the likelihood itself. The question asks for its log."""
     return np.exp(solution.bernoulli_log_likelihood(x, theta))
 
 
-@mistake("bernoulli_log_likelihood")
+@mistake("bernoulli_log_likelihood", keeps=0.75)
 def likelihood_underflows(x, theta):
     """With thousands of observations the result is minus infinity, as when a product underflows to
     0 before its log is taken."""
@@ -27,19 +27,19 @@ def _(x, theta):
     return np.log(np.prod(np.where(x == 1, theta, 1 - theta)))
 
 
-@mistake("bernoulli_log_likelihood")
+@mistake("bernoulli_log_likelihood", keeps=0.75)
 def negative_log_likelihood(x, theta):
     """The sign is reversed. This is the loss that is minimised, not the log likelihood."""
     return -solution.bernoulli_log_likelihood(x, theta)
 
 
-@mistake("bernoulli_log_likelihood")
+@mistake("bernoulli_log_likelihood", keeps=0.75)
 def log_likelihood_averaged(x, theta):
     """This is an average for one observation. The question asks about the whole sample."""
     return solution.bernoulli_log_likelihood(x, theta) / len(x)
 
 
-@mistake("bernoulli_log_likelihood")
+@mistake("bernoulli_log_likelihood", keeps=0.75)
 def wrong_base_of_logarithm(x, theta):
     """This is the log likelihood in base 2 or 10. The question asks for the natural log."""
     return solution.bernoulli_log_likelihood(x, theta) / np.log(10)
@@ -50,27 +50,27 @@ def _(x, theta):
     return solution.bernoulli_log_likelihood(x, theta) / np.log(2)
 
 
-@mistake("bernoulli_log_likelihood")
+@mistake("bernoulli_log_likelihood", keeps=0.5)
 def zeros_left_out(x, theta):
     """This is the log likelihood of the ones alone. The zeros of the sample are observations
     too."""
     return x.sum() * np.log(theta)
 
 
-@mistake("bernoulli_log_likelihood")
+@mistake("bernoulli_log_likelihood", keeps=0.75)
 def ones_and_zeros_swapped(x, theta):
     """This is what you get if the ones and zeros change places. Theta is the probability of a
     one."""
     return solution.bernoulli_log_likelihood(1 - x, theta)
 
 
-@mistake("bernoulli_log_likelihood")
+@mistake("bernoulli_log_likelihood", keeps=0.5)
 def log_of_summed_probabilities(x, theta):
     """This is the log of a sum. The probabilities of independent observations do not add."""
     return np.log(np.where(x == 1, theta, 1 - theta).sum())
 
 
-@mistake("bernoulli_log_likelihood")
+@mistake("bernoulli_log_likelihood", keeps=0.5)
 def coefficient_for_a_sequence(x, theta):
     """This is the probability of getting so many ones in any order. The sample has one order."""
     return stats.binom.logpmf(x.sum(), len(x), theta)
@@ -80,7 +80,7 @@ def padded_by(padding):
     return lambda x, theta: np.log(np.where(x == 1, theta, 1 - theta) + padding).sum()
 
 
-@mistake("bernoulli_log_likelihood")
+@mistake("bernoulli_log_likelihood", keeps=0.75)
 def theta_padded(x, theta):
     """The result is off near 0 and 1, as with a small constant inside the logs. Theta is never 0 or
     1, so no guard is needed."""
@@ -91,7 +91,7 @@ for padding in (1e-9, 1e-8, 1e-7, 1e-6, 1e-5):
     theta_padded.variant(padded_by(padding))
 
 
-@mistake("bernoulli_log_likelihood")
+@mistake("bernoulli_log_likelihood", keeps=0.75)
 def theta_clipped(x, theta):
     """Near 0 and 1, this is the result for a clipped theta. No guard is needed."""
     return solution.bernoulli_log_likelihood(x, np.clip(theta, 1e-5, 1 - 1e-5))
@@ -103,13 +103,13 @@ def ones_counted(x):
     return x.sum()
 
 
-@mistake("bernoulli_mle")
+@mistake("bernoulli_mle", keeps=0.75)
 def estimate_for_a_zero(x):
     """This estimates the probability of a zero. Theta is the probability of a one."""
     return 1 - x.mean()
 
 
-@mistake("bernoulli_mle")
+@mistake("bernoulli_mle", keeps=0.5)
 def estimate_smoothed(x):
     """This is the estimate with imaginary observations added, as by a prior. The MLE uses the
     sample alone."""
@@ -127,13 +127,13 @@ def integer_division(x):
     return x.sum() // len(x)
 
 
-@mistake("bernoulli_mle")
+@mistake("bernoulli_mle", keeps=0.5)
 def sample_size_assumed(x):
     """This is right only for ten observations. A sample can have any length."""
     return x.sum() / 10
 
 
-@mistake("bernoulli_mle")
+@mistake("bernoulli_mle", keeps=0.75)
 def estimate_from_a_grid(x):
     """This is the estimate to a few decimal places, as rounding or a grid of values gives. The
     question asks for it exactly."""
@@ -158,21 +158,21 @@ def log_coefficients(k, n):
     return special.gammaln(n + 1) - special.gammaln(k + 1) - special.gammaln(n - k + 1)
 
 
-@mistake("binomial_log_likelihood")
+@mistake("binomial_log_likelihood", keeps=0.5)
 def coefficient_left_out(k, n, theta):
     """This is what you get without the binomial coefficients. They do not move the maximum, but
     they are part of the likelihood."""
     return successes_and_failures(k, n, theta)
 
 
-@mistake("binomial_log_likelihood")
+@mistake("binomial_log_likelihood", keeps=0.5)
 def coefficient_not_logged(k, n, theta):
     """This is what you get if the binomial coefficients themselves are added to terms that are
     logs."""
     return special.comb(n, k).sum() + successes_and_failures(k, n, theta)
 
 
-@mistake("binomial_log_likelihood")
+@mistake("binomial_log_likelihood", keeps=0.75)
 def coefficient_overflows(k, n, theta):
     """A large n gives no finite result, as when the binomial coefficient overflows. Its log can be
     found without forming it: see gammaln."""
@@ -191,7 +191,7 @@ def _(k, n, theta):
     return np.log(ways).sum() + successes_and_failures(k, n, theta)
 
 
-@mistake("binomial_log_likelihood")
+@mistake("binomial_log_likelihood", keeps=0.75)
 def binomial_probability_underflows(k, n, theta):
     """Large samples give minus infinity, as when a probability underflows to 0 before its log is
     taken. Stay in log space."""
@@ -203,7 +203,7 @@ def _(k, n, theta):
     return np.log(stats.binom.pmf(k, n, theta).prod())
 
 
-@mistake("binomial_log_likelihood")
+@mistake("binomial_log_likelihood", keeps=0.75)
 def binomial_theta_guarded(k, n, theta):
     """The result is off near 0 and 1, as when theta is clipped or a small constant is added inside
     the logs. Theta is never 0 or 1, so no guard is needed."""
@@ -220,26 +220,26 @@ for padding in (1e-10, 1e-9, 1e-8):
     binomial_theta_guarded.variant(binomial_padded_by(padding))
 
 
-@mistake("binomial_log_likelihood")
+@mistake("binomial_log_likelihood", keeps=0.75)
 def negative_binomial_log_likelihood(k, n, theta):
     """The sign is reversed. This is the loss that is minimised, not the log likelihood."""
     return -solution.binomial_log_likelihood(k, n, theta)
 
 
-@mistake("binomial_log_likelihood")
+@mistake("binomial_log_likelihood", keeps=0.5)
 def counts_not_combined(k, n, theta):
     """This is a log probability for each count. The question asks about all of them together."""
     return stats.binom.logpmf(k, n, theta)
 
 
-@mistake("binomial_log_likelihood")
+@mistake("binomial_log_likelihood", keeps=0.5)
 def counts_pooled(k, n, theta):
     """This is the log probability of all the trials as one binomial variable. Each count has its
     own coefficient."""
     return solution.binomial_log_likelihood(k.sum(keepdims=True), n * len(k), theta)
 
 
-@mistake("binomial_log_likelihood")
+@mistake("binomial_log_likelihood", keeps=0.5)
 def failures_of_one_variable(k, n, theta):
     """This is what you get if the failures are counted out of n trials in all. Each count has its
     own n."""
@@ -247,7 +247,7 @@ def failures_of_one_variable(k, n, theta):
     return log_coefficients(k, n).sum() + rest
 
 
-@mistake("binomial_log_likelihood")
+@mistake("binomial_log_likelihood", keeps=0.75)
 def gamma_is_not_factorial(k, n, theta):
     """This is what you get with the gamma function in place of the factorial. They are one step
     apart."""
@@ -255,7 +255,7 @@ def gamma_is_not_factorial(k, n, theta):
     return ways.sum() + successes_and_failures(k, n, theta)
 
 
-@mistake("binomial_log_likelihood")
+@mistake("binomial_log_likelihood", keeps=0.75)
 def successes_and_failures_swapped(k, n, theta):
     """This is what you get if successes and failures change places. k counts successes, each of
     probability theta."""
@@ -268,7 +268,7 @@ def trials_ignored(k, n):
     return k.mean()
 
 
-@mistake("binomial_mle")
+@mistake("binomial_mle", keeps=0.5)
 def trials_of_one_variable(k, n):
     """This is the ratio of all the successes to the trials of just one variable."""
     return k.sum() / n
@@ -280,7 +280,7 @@ def first_count_only(k, n):
     return k[0] / n
 
 
-@mistake("binomial_mle")
+@mistake("binomial_mle", keeps=0.5)
 def two_counts_assumed(k, n):
     """This is right only for two counts. There can be any number."""
     return k.sum() / (2 * n)

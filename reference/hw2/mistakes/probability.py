@@ -18,40 +18,40 @@ def base_rate_ignored(p_a, if_a, if_not_a):
     return if_a / (if_a + if_not_a)
 
 
-@mistake("bayes_posterior")
+@mistake("bayes_posterior", keeps=0.5)
 def evidence_not_weighted(p_a, if_a, if_not_a):
     """This is what you get if P(B) is the plain sum of two conditional probabilities. Each case
     needs its weight."""
     return if_a * p_a / (if_a + if_not_a)
 
 
-@mistake("bayes_posterior")
+@mistake("bayes_posterior", keeps=0.5)
 def second_case_not_weighted(p_a, if_a, if_not_a):
     """This is what you get if, in P(B), the case where A does not happen is not weighted by how
     likely it is."""
     return if_a * p_a / (if_a * p_a + if_not_a)
 
 
-@mistake("bayes_posterior")
+@mistake("bayes_posterior", keeps=0.75)
 def posterior_of_not_a(p_a, if_a, if_not_a):
     """This is the probability of not A, given B. The question asks about A."""
     return 1 - solution.bayes_posterior(p_a, if_a, if_not_a)
 
 
-@mistake("bayes_posterior")
+@mistake("bayes_posterior", keeps=0.5)
 def complement_of_the_likelihood(p_a, if_a, if_not_a):
     """This is the posterior if P(B | A) and P(B | not A) sum to 1. They need not: the second is the
     last argument."""
     return solution.bayes_posterior(p_a, if_a, 1 - if_a)
 
 
-@mistake("bayes_posterior")
+@mistake("bayes_posterior", keeps=0.5)
 def posterior_odds(p_a, if_a, if_not_a):
     """These are the odds of A against not A, not a probability. B can happen in either case."""
     return if_a * p_a / (if_not_a * (1 - p_a))
 
 
-@mistake("bayes_posterior")
+@mistake("bayes_posterior", keeps=0.75)
 def denominator_without_brackets(p_a, if_a, if_not_a):
     """This is what you get by dividing by only the start of the denominator, as when brackets are
     missing."""
@@ -71,7 +71,7 @@ def given_each_c(P):
     return [P[:, :, c] / P[:, :, c].sum() for c in range(P.shape[2])]
 
 
-@mistake("is_independent")
+@mistake("is_independent", keeps=0.75)
 def exact_equality(P):
     """Some independent tables are rejected, as when floats are compared with ==. Allow for rounding
     error."""
@@ -88,7 +88,7 @@ def _(P):
     return np.all(P / P.sum(axis=1, keepdims=True) == P.sum(axis=0))
 
 
-@mistake("is_independent")
+@mistake("is_independent", keeps=0.75)
 def tolerance_too_loose(P):
     """Slightly dependent tables pass, as with a tolerance far wider than rounding error."""
     return misses(P).max() < 0.01
@@ -99,7 +99,7 @@ def _(P):
     return misses(P).max() < 0.05
 
 
-@mistake("is_independent")
+@mistake("is_independent", keeps=0.5)
 def first_entry_only(P):
     """These are the verdicts that one entry gives. That settles a 2 x 2 table, but no larger
     one."""
@@ -116,7 +116,7 @@ def _(P):
     return misses(P)[-1, -1] < 1e-9
 
 
-@mistake("is_independent")
+@mistake("is_independent", keeps=0.5)
 def first_row_only(P):
     """These are the verdicts that one row or column gives. Independence is a claim about every
     entry."""
@@ -128,13 +128,13 @@ def _(P):
     return misses(P)[:, 0].max() < 1e-9
 
 
-@mistake("is_independent")
+@mistake("is_independent", keeps=0.5)
 def table_taken_as_square(P):
     """This is right only for square tables. A and B can have different numbers of values."""
     return all(misses(P)[a, b] < 1e-9 for a in range(len(P)) for b in range(len(P)))
 
 
-@mistake("is_independent")
+@mistake("is_independent", keeps=0.75)
 def marginals_swapped(P):
     """This is what you get if the two marginals change places. Summing along a row gives a
     probability for A."""
@@ -148,7 +148,7 @@ def misses_cancel(P):
     return abs(np.sum(P - np.outer(P.sum(axis=1), P.sum(axis=0)))) < 1e-9
 
 
-@mistake("is_independent")
+@mistake("is_independent", keeps=0.75)
 def several_verdicts(P):
     """This is a verdict for each entry or column. Return one for the whole table. In Octave, all
     of a matrix works column by column."""
@@ -160,13 +160,13 @@ def _(P):
     return np.all(misses(P) < 1e-9, axis=0)
 
 
-@mistake("is_independent")
+@mistake("is_independent", keeps=0.5)
 def any_entry_is_enough(P):
     """A table passes here as soon as one entry fits. Independence is a claim about every entry."""
     return misses(P).min() < 1e-9
 
 
-@mistake("is_independent")
+@mistake("is_independent", keeps=0.5)
 def two_by_two_only(P):
     """These are the verdicts that the first two rows and columns give. A and B can have more than
     two values."""
@@ -186,7 +186,7 @@ def uncorrelated_is_not_independent(P):
     return abs(np.sum(a * b * P) - np.sum(a * P) * np.sum(b * P)) < 1e-9
 
 
-@mistake("is_independent")
+@mistake("is_independent", keeps=0.75)
 def verdict_reversed(P):
     """Every verdict is the wrong way round. Return true when A and B are independent."""
     return not solution.is_independent(P)
@@ -199,7 +199,7 @@ def condition_summed_out(P):
     return solution.is_independent(P.sum(axis=2))
 
 
-@mistake("is_conditionally_independent")
+@mistake("is_conditionally_independent", keeps=0.5)
 def independence_taken_as_enough(P):
     """Tables in which A and B alone are independent are accepted. Given C, they need not be."""
     return solution.is_independent(P.sum(axis=2)) or solution.is_conditionally_independent(P)
@@ -212,7 +212,7 @@ def slices_not_normalised(P):
     return all(solution.is_independent(P[:, :, c]) for c in range(P.shape[2]))
 
 
-@mistake("is_conditionally_independent")
+@mistake("is_conditionally_independent", keeps=0.5)
 def one_value_of_c_only(P):
     """These are the verdicts for just one value of C. A and B must be independent given each."""
     return solution.is_independent(given_each_c(P)[0])
@@ -228,27 +228,27 @@ def _(P):
     return solution.is_independent(given_each_c(P)[-1])
 
 
-@mistake("is_conditionally_independent")
+@mistake("is_conditionally_independent", keeps=0.5)
 def first_entry_only_given_c(P):
     """These are the verdicts that one entry for each value of C gives. A and B can have more than
     two values."""
     return all(misses(table)[0, 0] < 1e-9 for table in given_each_c(P))
 
 
-@mistake("is_conditionally_independent")
+@mistake("is_conditionally_independent", keeps=0.5)
 def any_value_of_c_is_enough(P):
     """A table passes here as soon as one value of C fits. A and B must be independent given
     each."""
     return any(map(solution.is_independent, given_each_c(P)))
 
 
-@mistake("is_conditionally_independent")
+@mistake("is_conditionally_independent", keeps=0.5)
 def two_values_of_c_only(P):
     """These are the verdicts for the first two values of C. It can have more."""
     return all(map(solution.is_independent, given_each_c(P)[:2]))
 
 
-@mistake("is_conditionally_independent")
+@mistake("is_conditionally_independent", keeps=0.5)
 def conditioned_on_the_wrong_variable(P):
     """These are the verdicts given another of the variables. C is the last index of P."""
     return solution.is_conditionally_independent(P.transpose(1, 2, 0))
@@ -259,7 +259,7 @@ def _(P):
     return solution.is_conditionally_independent(P.transpose(0, 2, 1))
 
 
-@mistake("is_conditionally_independent")
+@mistake("is_conditionally_independent", keeps=0.75)
 def exact_equality_given_c(P):
     """Some independent tables are rejected, as when floats are compared with ==. Allow for rounding
     error."""
@@ -272,32 +272,32 @@ def _(P):
     return np.all(P / p_c == (P.sum(axis=1, keepdims=True) / p_c) * (P.sum(axis=0) / p_c))
 
 
-@mistake("is_conditionally_independent")
+@mistake("is_conditionally_independent", keeps=0.75)
 def tolerance_too_loose_given_c(P):
     """Slightly dependent tables pass, as with a tolerance far wider than rounding error."""
     return all(misses(table).max() < 0.01 for table in given_each_c(P))
 
 
-@mistake("conditional_expectation")
+@mistake("conditional_expectation", keeps=0.5)
 def row_not_normalised(P, a):
     """This is what you get if the row for A = a is taken as conditional probabilities. It holds
     joint ones."""
     return np.arange(P.shape[1]) @ P[a]
 
 
-@mistake("conditional_expectation")
+@mistake("conditional_expectation", keeps=0.75)
 def values_from_1(P, a):
     """The answer is too large by 1. The first column is B = 0."""
     return solution.conditional_expectation(P, a) + 1
 
 
-@mistake("conditional_expectation")
+@mistake("conditional_expectation", keeps=0.75)
 def row_before(P, a):
     """This is the expectation for the row before the right one. The first row is A = 0."""
     return solution.conditional_expectation(P, a - 1)
 
 
-@mistake("conditional_expectation")
+@mistake("conditional_expectation", keeps=0.5)
 def conditioned_on_b(P, a):
     """This is the expectation of A given B. Rows are values of A, and columns values of B."""
     return solution.conditional_expectation(P.T, a)
@@ -309,7 +309,7 @@ def condition_ignored(P, a):
     return np.arange(P.shape[1]) @ P.sum(axis=0)
 
 
-@mistake("conditional_expectation")
+@mistake("conditional_expectation", keeps=0.5)
 def b_taken_as_binary(P, a):
     """This is P(B = 1 | A = a), which is the expectation only if B is always 0 or 1."""
     return P[a, 1] / P[a].sum()
