@@ -54,10 +54,11 @@ def files_of(code, assignment=MOMENTS):
     return {name: textwrap.dedent(text).encode() for name, text in code.items()}
 
 
-def score(code, assignment=MOMENTS, only=None, confined=LINUX, **options):
-    """One result, with its questions by id."""
+def score(code, assignment=MOMENTS, only=None, confined=LINUX, brief=True, **options):
+    """One result, with its questions by id. If `brief`, with no shrinking and no faulty line."""
     grader = Grader(loaded(assignment), sandbox(confined), **options)
-    return by_id(json.loads(msgspec.json.encode(grader.grade(files_of(code, assignment), only))))
+    graded = grader.grade(files_of(code, assignment), only, brief=brief)
+    return by_id(json.loads(msgspec.json.encode(graded)))
 
 
 def by_id(submission):

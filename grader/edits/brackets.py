@@ -1,9 +1,9 @@
-"""Edits of brackets: a pair is added or taken away, or one of them is moved."""
+"""Edits of grouping: a pair of brackets is added or taken away, or one of them is moved."""
 
 from collections.abc import Iterator
 from itertools import combinations
 
-from grader.edits.code import Code, Edit, Splice
+from grader.edits.code import Code, Edit, Piece, Splice
 from grader.edits.tree import Is, Node
 
 _MOST_OPERANDS = 12
@@ -20,6 +20,33 @@ def brackets(code: Code) -> Iterator[Edit]:
         for at, operand in enumerate(operands):
             yield from _widened(code, operand, operands[:at], operands[at + 1 :])
         yield from _narrowed(code, node, operands)
+
+
+def nestings(code: Code) -> Iterator[Edit]:
+    """Two steps in the other order: `sort(x[:k])` and `sort(x)[:k]`, `sum(a + b, 1)` and
+    `sum(a, 1) + b`."""
+    for outer in (node for node in code.nodes if node.is_value):
+        for inner in _subjects(outer):
+            if Is.BINARY is outer.kind is inner.kind:
+                continue
+            for core in _subjects(inner):
+                first = _with(code, outer, inner, code.piece(core))
+                yield code.put("steps swapped", {outer: _with(code, inner, core, first)})
+
+
+def _subjects(node: Node) -> list[Node]:
+    """What a step works on."""
+    if node.kind is Is.CALL:
+        parts = node.parts[1:2]
+        parts = parts[0].parts[:1] if parts and parts[0].label == "GeneratorExp" else parts
+    else:
+        parts = node.parts[: {Is.BINARY: 2, Is.INDEX: 1}.get(node.kind, 0)]
+    return [part.bare for part in parts if part.bare.is_value]
+
+
+def _with(code: Code, node: Node, part: Node, piece: Piece) -> Piece:
+    before, after = code.text[node.start : part.whole.start], code.text[part.whole.end : node.end]
+    return Piece(before + piece.at(part.whole.needs) + after, node.binds)
 
 
 def _operands(node: Node) -> list[Node]:

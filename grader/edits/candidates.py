@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, combinations, pairwise
 
 from grader.edits import words
-from grader.edits.brackets import brackets
+from grader.edits.brackets import brackets, nestings
 from grader.edits.code import Code, Edit
 from grader.edits.rules import by_rules
-from grader.edits.statements import statements
+from grader.edits.statements import statements, updates
 
 REPLACED = 1  # a word, a sign or a bracket is wrong
 ADDED = 2  # a fixed step is left out, such as `- 1` or a log
@@ -17,14 +17,20 @@ VARIABLE = 4  # a step that takes a variable is left out, such as `/ n`
 TERM = 5  # more is
 LEVELS = REPLACED, ADDED, REPEATED, VARIABLE, TERM
 _MOST_PLACES = 4
+# Beside a language's own rules.
+_KINDS = {
+    REPLACED: [
+        *(words.operators, words.functions, words.arguments, words.numbers, words.strings),
+        *(words.variables, words.new_variables, brackets, nestings, statements),
+    ],
+    VARIABLE: [updates],
+}
 
 
 def candidates(code: Code, level: int) -> Iterator[Edit]:
     if level == REPEATED:
         return _repeated(code, chain(candidates(code, REPLACED), candidates(code, ADDED)))
-    plain = words.operators, words.functions, words.arguments, words.numbers, words.variables
-    kinds = (*plain, brackets, statements) if level == REPLACED else ()
-    return chain(*(kind(code) for kind in kinds), by_rules(code, level))
+    return chain(*(kind(code) for kind in _KINDS.get(level, ())), by_rules(code, level))
 
 
 def _repeated(code: Code, edits: Iterable[Edit]) -> Iterator[Edit]:

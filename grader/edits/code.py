@@ -19,6 +19,7 @@ class Edit(NamedTuple):
     splices: tuple[Splice, ...]
     each: int = 0  # where one slip is mended in several places, the splices that each takes
     converts: bool = False  # it makes another kind of thing of a value, as a log or a sum does
+    is_rare: bool = False  # it more often goes round a slip elsewhere than mends one
 
     @property
     def places(self) -> tuple[Splice, ...]:
@@ -87,9 +88,8 @@ class Code:
         found = (t.label for t, scope in self._targets if t.start < last and scope in scopes)
         return [*dict.fromkeys([*found, *self._outside])]
 
-    def is_set_again(self, assignment: Node) -> bool:
-        """Whether what it sets may have a value already."""
-        target = assignment.parts[0]
+    def has_value(self, target: Node) -> bool:
+        """Whether what is set there may have one already."""
         earlier = (other for other, _ in self._targets if other.start < target.start)
         return bool(target.parts) or any(other.label == target.label for other in earlier)
 
@@ -119,7 +119,7 @@ class Code:
         return [name for name in reads(self.root) if name not in own]
 
     def _is_open(self, node: Node) -> bool:
-        return self.line_at(_statement(node).start) in self._lines
+        return any(self.line_at(part.start) in self._lines for part in (node, _statement(node)))
 
 
 def reads(node: Node) -> Iterator[str]:

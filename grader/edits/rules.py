@@ -6,6 +6,7 @@ matches by the place that the expression is in:
 
     A  a quantity            I  an index, a size or a number
     Q  a condition           R  all that is assigned, returned or looped over
+    S  a value that is thrown away
 
 On the right only, V is each variable in turn, N each size, E each expression found nearby, F each
 function of the student's, and M the match's complement: `(1 - t) * log(1 - y)` for `t * log(y)`.
@@ -19,7 +20,7 @@ from itertools import product
 from grader.edits.code import Code, Edit, Piece, Splice
 from grader.edits.tree import Dialect, Is, Node
 
-_MATCHED, _FILLED = {*"ABCDIQR"}, {*"VNEFM"}
+_MATCHED, _FILLED = {*"ABCDIQRS"}, {*"VNEFM"}
 _COUNTED = {"range", "arange", "zeros", "ones", "empty", "eye", "reshape"}  # their arguments
 _MEASURED = {"len", "size", "numel", "length", "rows", "columns", ".shape", ".size", "print"}
 _TESTS = {"<", "<=", ">", ">=", "==", "!=", "~=", "and", "or", "&&", "||", "not", "in", "is"}
@@ -57,17 +58,23 @@ def by_rules(code: Code, level: int) -> Iterator[Edit]:
                 pieces = matched | dict(zip(rule.free, chosen, strict=True))
                 kind = " ".join([rule.text, *(piece.text for piece in chosen)])
                 edit = code.put(kind, {node: _filled(code, rule, pieces)})
-                yield edit._replace(converts=True) if rule.converts else edit
+                yield edit._replace(converts=rule.converts, is_rare=rule.written in _MATCHED)
 
 
 def _places(node: Node) -> str:
     """The letters that match it alone."""
     outer = node.whole.parent
-    if not (node.is_value and outer) or node.label == ".shape" or outer.kind is Is.OPTION:
+    if (
+        not (node.is_value and outer)
+        or node.label in (".shape", "GeneratorExp")
+        or outer.kind is Is.OPTION
+    ):
         return ""
     head = outer.parts[0].label if outer.kind is Is.CALL else outer.label
-    if head in _MEASURED or (outer.kind is Is.STATEMENT and not outer.label):
+    if head in _MEASURED:
         return ""
+    if outer.kind is Is.STATEMENT and not outer.label:
+        return "S"
     is_all = outer.kind in (Is.ASSIGNMENT, Is.STATEMENT, Is.LOOP) or head == "comprehension"
     if node.label in _TESTS or outer.kind is Is.BRANCH:
         return "Q" + "A" * (node.label not in _TESTS)

@@ -1,10 +1,10 @@
-"""Edits of whole statements: one is left out, or moved into, out of or along a block."""
+"""Edits of whole statements: one is left out, added, or moved into, out of or along a block."""
 
 import textwrap
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, permutations
 
-from grader.edits.code import Code, Edit, Splice
+from grader.edits.code import Code, Edit, Splice, reads
 from grader.edits.tree import Is, Node
 
 _BLOCKS = Is.LOOP, Is.BRANCH
@@ -24,6 +24,19 @@ def statements(code: Code) -> Iterator[Edit]:
                 at, indent = _lines(code, neighbour)[is_after], _indent(code, neighbour)
                 moved = textwrap.indent(textwrap.dedent(code.text[start:end]), indent)
                 yield Edit(kind, (Splice(start, end, ""), Splice(at, at, moved)))
+
+
+def updates(code: Code) -> Iterator[Edit]:
+    """What a loop forgets at its end: to count, or to keep this turn's value for the next."""
+    for loop in (node for node in code.nodes if node.kind is Is.LOOP):
+        body = next(part for part in loop.parts if part.kind is Is.BODY)
+        if not (body.parts and _is_alone(code, last := body.parts[-1])):
+            continue
+        names, end, indent = code.variables(last), _lines(code, last)[1], _indent(code, last)
+        kept = {*reads(body)} - {node.label for node in loop.walk() if node.kind is Is.TARGET}
+        texts = [f"{name} += 1" for name in names if name in kept]
+        texts += [f"{name} = {value}" for name, value in permutations(names, 2) if name in kept]
+        yield from (Edit(text, (Splice(end - 1, end, f"\n{indent}{text}\n"),)) for text in texts)
 
 
 def _places(node: Node, body: Node, owner: Node) -> Iterator[tuple[str, Node, bool]]:

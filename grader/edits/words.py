@@ -9,11 +9,13 @@ from itertools import combinations
 from grader.edits.code import Code, Edit, Piece, Splice
 from grader.edits.tree import Is, Node
 
+_MOST_USES = 5
+
 
 def operators(code: Code) -> Iterator[Edit]:
     """In place, as a student would type it, so that the operands may group differently."""
     for node in code.nodes:
-        if node.kind is Is.BINARY or (node.kind is Is.ASSIGNMENT and code.is_set_again(node)):
+        if node.kind is Is.BINARY or (node.kind is Is.ASSIGNMENT and code.has_value(node.parts[0])):
             start = code.text.find(node.label, node.parts[0].end, node.parts[-1].start)
             for other in _related(node.label, code.dialect.operators) if start >= 0 else ():
                 # Times 1 is the same as nothing, which is another edit.
@@ -35,8 +37,11 @@ def numbers(code: Code) -> Iterator[Edit]:
 def _near(number: float, *, is_whole: bool) -> list[float]:
     if 0 < number <= 0.05:  # a tolerance, or something added to be safe
         others = [0, number / 1e4, number / 1e8, number * 1e4, number + 1]
+    elif number >= 1000:
+        others = [1 / number, -number, number * 1e4]
     else:
         others = [number + 1, number - 1, 0, 1, 2, -number, 0.5, 100]
+        others += [1e300, -1e300] * (number in (0, 1))  # to start a search for the best
         others += [] if is_whole else [number * 2, number / 2, number + 2, number - 2]
     return [
         other + 0 for other in dict.fromkeys(others) if other != number and math.isfinite(other)
@@ -48,7 +53,27 @@ def variables(code: Code) -> Iterator[Edit]:
         is_target = node.kind is Is.TARGET and node.parent and node.parent.kind is Is.ASSIGNMENT
         if node.kind is Is.NAME or is_target:
             for other in code.variables(node):
-                yield code.put(f"{node.label} -> {other}", {node: Piece(other)})
+                edit = code.put(f"{node.label} -> {other}", {node: Piece(other)})
+                yield edit._replace(is_rare=bool(is_target))
+
+
+def new_variables(code: Code) -> Iterator[Edit]:
+    """Where a name is used again for something else, it and its next few uses get another."""
+    for node in code.nodes:
+        if node.kind is Is.TARGET and node.label.isidentifier() and code.has_value(node):
+            end = node.parent.end if node.parent and node.parent.kind is Is.ASSIGNMENT else node.end
+            later = [n for n in code.nodes if n.label == node.label and n.start >= end]
+            for count in {*range(_MOST_USES), len(later)}:
+                renamed = dict.fromkeys([node, *later[:count]], Piece(f"{node.label}_2"))
+                yield code.put("a new variable", renamed)
+
+
+def strings(code: Code) -> Iterator[Edit]:
+    found = [node for node in code.nodes if node.kind is Is.STRING and len(node.label) < 30]
+    for node in found:
+        number = [node.label[1:-1]] * node.label[1:-1].isdigit()
+        for other in dict.fromkeys([*number, *(other.label for other in found)]):
+            yield code.put(f"{node.label} -> {other}", {node: Piece(other)})
 
 
 def functions(code: Code) -> Iterator[Edit]:
@@ -65,7 +90,8 @@ def functions(code: Code) -> Iterator[Edit]:
         is_method = code.text[node.start - 1 : node.start] == "."
         for other in [node.label, *others]:
             kind = f"{node.label} -> {other}"
-            yield Edit(kind, (Splice(node.end - len(node.label), node.end, other),))
+            splice = Splice(node.end - len(node.label), node.end, other)
+            yield Edit(kind, (splice,), is_rare=other in code.functions)
             if not (is_method or other in code.functions):
                 yield Edit(kind, (Splice(node.start, node.end, code.library + other),))
 
@@ -73,6 +99,8 @@ def functions(code: Code) -> Iterator[Edit]:
 def arguments(code: Code) -> Iterator[Edit]:
     """One more, such as an axis, one fewer, or two in the other order. So too in a list."""
     for node in code.nodes:
+        if node.kind is Is.DEFINITION:
+            yield from _swapped(code, [part for part in node.parts if part.kind is Is.TARGET])
         if node.kind not in (Is.CALL, Is.INDEX, Is.LIST):
             continue
         given = node.parts[node.kind is not Is.LIST :]
@@ -83,8 +111,12 @@ def arguments(code: Code) -> Iterator[Edit]:
             start = before.end if before else part.start
             end = after.start if after and not before else part.end
             yield Edit(f"without {code.of(part)}", (Splice(start, end, ""),))
-        for one, other in combinations(given[:5], 2):
-            yield code.put("swapped", {one: code.piece(other), other: code.piece(one)})
+        yield from _swapped(code, given)
+
+
+def _swapped(code: Code, nodes: list[Node]) -> Iterator[Edit]:
+    for one, other in combinations(nodes[:5], 2):
+        yield code.put("swapped", {one: code.piece(other), other: code.piece(one)})
 
 
 def _added(code: Code, call: Node) -> Iterator[Edit]:
@@ -96,7 +128,9 @@ def _added(code: Code, call: Node) -> Iterator[Edit]:
         if head.label in names.split()
         for text in options.split(" ; ")
     ]
-    for text in texts + code.variables(call) * (head.label in code.functions):
+    texts += ["V"] * (head.label in code.functions)
+    names = code.variables(call)
+    for text in dict.fromkeys(text.replace("V", name) for text in texts for name in names):
         yield Edit(f"with {text}", (Splice(end, end, comma + text),))
 
 

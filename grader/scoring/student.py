@@ -35,7 +35,7 @@ FATAL = {
 }
 _TOO_LATE = Reply(None, Status.NOT_GRADED, "No time was left.")
 _SUBSTITUTED_TIME = 3  # times the limit, since a substitute's every call crosses a pipe
-_EDITED_SECONDS = 1  # for one call. A count of steps ends most edited code long before
+_EDITED_SECONDS = 0.5  # for one call. A count of steps ends most edited code long before
 
 
 class _Running(NamedTuple):

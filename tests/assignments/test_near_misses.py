@@ -88,7 +88,7 @@ def test_junk_earns_less_than_any_near_miss(function):
     for answer in answers:
         exec(f"def {signature}: return {answer}", names)
         student = InProcess(grader, grader.assignment.answers.local({function: names[function]}))
-        (question,) = grader.score(student, [id], shrink=False)
+        (question,) = grader.score(student, [id], brief=True)
         share = 1 - (question.max_score - question.score) / points
         assert round(share, 4) < least, answer
 

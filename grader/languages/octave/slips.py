@@ -73,6 +73,7 @@ _ADDED = """
     A -> sqrt(A) ; log(A) ; exp(A) ; abs(A) ; sum(A) ; sum(A, 2) ; mean(A) ; A == 1
     A -> unique(A) ; diff(A) ; diag(A) ; [ones(rows(A), 1), A]
     R -> R > 0 ; R >= 0.5 ; numel(R) ; all(R) ; R(:, 2:end) ; R - 2
+    S -> V = S
     I -> I + 1 ; I - 1 ; 3 - I ; ~I ; flip(I)
     Q -> ~Q ; all(Q(:)) ; any(Q(:)) ; 2 - Q
     log(A) -> log(A + (A == 0))

@@ -14,11 +14,15 @@ _PREFIX = _LEVELS.index("") + 1
 _ASSIGNING = {"=", "+=", "-=", "*=", "/="}
 _CLOSING = {"(": ")", "[": "]", "{": "}"}
 _KINDS = {"function": Is.DEFINITION} | dict.fromkeys(["for", "parfor", "while", "do"], Is.LOOP)
+_CHANGES_FILES = {"copyfile", "delete", "fopen", "movefile", "rename", "rmdir", "save", "unlink"}
 _CLAUSES = {"else", "elseif", "case", "otherwise", "catch", "unwind_protect_cleanup"}
 
 
 def block(path: str, code: str, name: str, line: int) -> Block | None:
     routine = routines(path, outline(code))[name]
+    # A self-check is not confined, and an edit could aim one of these at another file.
+    if routine.words & _CHANGES_FILES:
+        return None
     return Block(path, routine.line, routine.called(routine.name).code + "\n")
 
 

@@ -79,7 +79,7 @@ class Editing:
         return sets
 
     def _entered(self, frame: FrameType, *_: object) -> Any:
-        return self._step if frame.f_code.co_filename.startswith(self._root) else None
+        return self._step(frame) if frame.f_code.co_filename.startswith(self._root) else None
 
     def _step(self, frame: FrameType, *_: object) -> Any:
         self._steps += 1

@@ -24,7 +24,7 @@ _FUNCTIONS = [
     "argmax argmin max min",
     "argsort sort sorted unique",
     "set unique sorted",
-    "any all",
+    "any all bool",
     "var std mean",
     "zeros ones empty eye",
     "zeros_like ones_like",
@@ -47,10 +47,11 @@ _FUNCTIONS = [
     "sigmoid tanh relu softmax log_softmax",
 ]
 _OPTIONS = {
-    "sum mean prod max min amax amin argmax argmin any all var std norm logsumexp cumsum diff "
+    "sum mean prod max min amax amin argmax argmin any all var std norm logsumexp cumsum diff flip "
     "concatenate stack sort argsort": "axis=0 ; axis=1 ; keepdims=True ; axis=1, keepdims=True",
     "var std cov": "ddof=0 ; ddof=1",
     "sort sorted": "reverse=True",
+    "max min sort sorted": "key=V.get ; key=lambda each: each[1]",
     "zeros ones zeros_like ones_like empty_like full array asarray": "dtype=float ; dtype=int",
     "allclose isclose": "atol=1e-9 ; rtol=0 ; atol=0",
     "bincount": "minlength=2",
@@ -81,14 +82,15 @@ _REPLACED = """
     print(A, B, C, D) -> return B, D
     A = B -> A = A and B ; A = A or B ; A = np.copy(B)
     A(B) -> A * B ; A[B]
-    len(A) -> A.shape[1] ; A.size ; np.sum(A) ; len(A[0])
-    A.size ; A.shape -> len(A) ; A.shape[1]
+    len(A) -> A.shape[1] ; A.size ; np.sum(A) ; len(A[0]) ; A.shape[-1]
+    len(A.shape) ; A.ndim -> len(A) ; A.shape[-1]
+    A.size ; A.shape -> len(A) ; A.shape[1] ; np.sum(A)
     A.shape[B] -> A.size
     range(A) -> range(1, A) ; range(A - 1) ; range(A + 1) ; range(1, A + 1)
     range(A, B) -> range(A, B + 1) ; range(A, B - 1) ; range(A - 1, B - 1) ; range(A + 1, B + 1)
     arange(A) -> np.arange(1, A + 1)
     arange(A, B) -> np.arange(A - 1, B - 1)
-    A[B] -> A[:, B] ; A[B - 1] ; A[B + 1] ; A[int(B)] ; A[:B] ; A[B:]
+    A[B] -> A.pop(B) ; A[:, B] ; A[B - 1] ; A[B + 1] ; A[int(B)] ; A[:B] ; A[B:]
     A[:, B] -> A[B]
     A[B, :] -> A[:, B]
     A[B:] -> A[:B] ; A[:-B]
@@ -111,6 +113,12 @@ _REPLACED = """
     1 - log(A) -> np.log(1 - A)
     ravel(A) ; flatten(A) -> A.sum(axis=0) ; A.sum(axis=1)
     list(set(A)) -> sorted(set(A))
+    {A, B} -> (A, B)
+    {A for B in C} -> [A for B in C]
+    {A for B in C if D} -> [A for B in C if D]
+    A = B = C -> A, B = C, C
+    reshape(A, B, C) -> A.T
+    reshape(A, B, C, D) -> np.moveaxis(A, -1, 0)
     [A] * B -> [A for _ in range(B)]
 """
 _ADDED = """
@@ -120,7 +128,8 @@ _ADDED = """
     A -> np.sum(A, axis=1) ; int(A) ; list(A) ; np.array(A) ; A.astype(int) ; np.ravel(A)
     A -> A == 1 ; np.unique(A) ; np.diff(A) ; np.diag(A) ; np.column_stack([np.ones(len(A)), A])
     R -> R > 0 ; R >= 0.5 ; len(R) ; R[1] ; np.all(R) ; list(zip(*R)) ; np.moveaxis(R, -1, 0)
-    R -> [each[0] for each in R] ; [each[1] for each in R] ; R[:, 0] ; R[:, 1:] ; R - 2
+    R -> [each[0] for each in R] ; [each[1] for each in R] ; R[:, 0] ; R[:, 1:] ; R - 2 ; [R]
+    S -> V = S ; return S
     I -> I + 1 ; I - 1 ; 1 - I ; int(I) ; ~I ; I[::-1] ; I.astype(int)
     Q -> not Q ; np.all(Q) ; np.any(Q) ; Q is not None ; np.where(Q, 1, 2)
     [A for B in C] -> [A for B in C if B > 0] ; [A for B in C if np.any(B)]
@@ -135,6 +144,7 @@ _VARIABLE = """
     I -> V ; N ; V[I]
     R -> V ; range(N) ; F(R)
     A[B] -> A.get(B, V)
+    A = B -> A[V] = B
     A = B -> return B
 """
 _TERM = """

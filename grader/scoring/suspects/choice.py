@@ -23,13 +23,14 @@ def ranked(start: Sequence[Block], mends: list[Version]) -> Found:
     # One that leaves a variable or a helper unused only goes round the line that is wrong.
     direct = [m for m in mends if not any(n == 1 < before[w] for w, n in _counts(m.blocks).items())]
     mends = direct or mends
+    mends = [mend for mend in mends if not mend.edit.is_rare] or mends
     if len(mends) != 2 or any(mend.level == REPLACED or mend.lines[1:] for mend in mends):
         return Found(mends, len(mends) == 1)
     # A step that is left out between two lines could go on either. A correction belongs where the
     # value is worked out, and a conversion, such as a log, where it is used.
     for first, second in (mends, mends[::-1]):
         if _feeds(start, first.lines[0], second.lines[0]):
-            return Found([second, first] if second.converts else [first, second], True)
+            return Found([second, first] if second.edit.converts else [first, second], True)
     return Found(mends, False)
 
 

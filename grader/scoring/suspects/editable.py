@@ -6,7 +6,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from grader.edits.candidates import candidates
-from grader.edits.code import Code
+from grader.edits.code import Code, Edit
 from grader.edits.tree import Block
 from grader.languages.known import LANGUAGES
 from grader.languages.sources import Function, Program, Source
@@ -21,8 +21,7 @@ class Version(NamedTuple):
     blocks: tuple[Block, ...]
     lines: tuple[Line, ...] = ()  # where the slip is
     level: int = 0
-    converts: bool = False  # as an Edit may
-    kind: str = ""
+    edit: Edit = Edit("", ())  # the last
 
 
 def blocks_of(program: Program, name: str, asked: Mapping[str, Function]) -> list[Block]:
@@ -66,13 +65,7 @@ def versions(
                 edited = Block(block.path, block.line, code.edited(edit.splices))
                 blocks = *start.blocks[:number], edited, *start.blocks[number + 1 :]
                 lines = ((block.path, code.line_of(splice)) for splice in edit.places)
-                yield Version(
-                    blocks,
-                    (*dict.fromkeys([*start.lines, *lines]),),
-                    level,
-                    edit.converts,
-                    edit.kind,
-                )
+                yield Version(blocks, (*dict.fromkeys([*start.lines, *lines]),), level, edit)
 
 
 def _code(program: Program, block: Block, run: Collection[Line] | None) -> Code:

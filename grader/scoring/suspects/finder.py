@@ -1,9 +1,12 @@
 """Which of a student's wrong functions are searched, and with which checks."""
 
-from collections.abc import Iterator, Mapping
+import time
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 
+from grader.assignment.authors_code import TooSlow, time_limit
 from grader.assignment.suite import Check
+from grader.edits.candidates import REPLACED, TERM
 from grader.edits.tree import Block
 from grader.results import Status
 from grader.scoring.follow_through import FollowThrough
@@ -14,8 +17,9 @@ from grader.scoring.suspects.search import Search
 from grader.scoring.suspects.trials import Trials
 from grader.scripts.steps import Kind
 
-_TRIES = 6000  # for one function
-_TRIES_IN_ALL = 24_000
+_TRIES = 9000  # for one function
+_TRIES_IN_ALL = 30_000
+_SECONDS = 60  # for a hand-in. Only code with very slow steps gets there before the count does
 _LEAST_CALLS = 3  # that the checks make. On fewer, a wrong edit may pass by luck
 _EDITABLE = Kind.FUNCTION, Kind.CLASS, Kind.METHOD
 
@@ -26,16 +30,18 @@ class Finder:
         self._program = graded.student.program
         self._blocks: dict[str, list[Block]] = {}
 
-    def mends(self, wrong: Mapping[str, int]) -> dict[str, Found]:
-        """`wrong` has the deepest level to search for each function."""
+    def mends(self, wrong: Iterable[str], named: Collection[str]) -> dict[str, Found]:
+        """Those that are `named` have a known mistake."""
         names, found = [*filter(self._is_searched, wrong)], dict[str, Found]()
+        end = time.monotonic() + _SECONDS
         for name in names:
+            others = {block for other in names if other != name for block in self.blocks(other)}
+            # What is explained already is worth a long search only if it may count twice.
+            deepest = REPLACED if name in named and others.isdisjoint(self.blocks(name)) else TERM
             # Whatever goes wrong here costs a line of feedback, and must cost nothing else.
-            with suppress(Exception), self._trials(name) as trials:
-                trials.left = min(_TRIES, _TRIES_IN_ALL / len(names))
-                found[name] = self._shared(name, trials, found) or self._own(
-                    name, trials, wrong[name]
-                )
+            with suppress(Exception, TooSlow), time_limit(_SECONDS), self._trials(name) as trials:
+                trials.left, trials.end = min(_TRIES, _TRIES_IN_ALL / len(names)), end
+                found[name] = self._shared(name, trials, found) or self._own(name, trials, deepest)
         return found
 
     def blocks(self, name: str) -> list[Block]:
@@ -107,6 +113,7 @@ class Finder:
         cases = (case for v in verdicts if v.check.options.weight for case in v.check.cases)
         return (
             self._is_theirs(name)
+            and bool(self.blocks(name))
             and len({index for case in cases for index in case.student}) >= _LEAST_CALLS
             and any(failure.status is not Status.MISSING for failure in failures)
         )

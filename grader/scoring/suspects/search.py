@@ -31,7 +31,7 @@ class Search:
         return ranked(self._start.blocks, self._found)
 
     def _search(self, deepest: int) -> None:
-        run, start = self._trials.lines(self._start.blocks), self._start
+        run, start = self._trials.watch(self._start.blocks), self._start
         before = self._trials.attempt(start.blocks, _PATIENCE**2)
         if before.passes:  # by chance, or for what an earlier call has left behind
             return

@@ -5,7 +5,6 @@ import textwrap
 from collections.abc import Mapping
 from difflib import SequenceMatcher
 
-from grader.edits.candidates import ADDED, LEVELS
 from grader.edits.tree import Block
 from grader.feedback import FeedbackPart as Part
 from grader.feedback import Role
@@ -26,8 +25,7 @@ def point_to_lines(graded: FollowThrough, places: Mapping[str, tuple[QuestionRes
     named = {
         m.function for m in known if m.function in places and m.id in places[m.function][0].mistakes
     }
-    # A named mistake is explained already, so it is not worth a long search.
-    found = finder.mends({name: ADDED if name in named else LEVELS[-1] for name in places})
+    found = finder.mends(places, named)
     found = {name: each for name, each in found.items() if 0 < len(each.mends) <= _MOST_LINES}
     edits = {name: finder.changed(name, each.mends[0]) for name, each in found.items()}
     # Last first, so that no insertion moves another one's place.

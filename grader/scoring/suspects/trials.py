@@ -24,10 +24,9 @@ from grader.values.mismatch import Comparison
 
 _SAMPLE = 8  # cases that an edit must pass before it is given them all
 _SMALL = 2000  # bytes of arguments
-_STEPS_A_TRY = 400  # a run that takes more counts as several tries
+_STEPS_A_TRY = 250  # a run that takes more counts as several tries
 _BYTES_A_TRY = 20_000
-_TRIES_A_STOP = 500  # where the worker had to be ended
-_SECONDS = 30  # of the clock. Only code with very slow steps gets there before the count does
+_TRIES_A_STOP = 800  # where the worker had to be ended
 
 
 class Spent(Exception):
@@ -52,24 +51,32 @@ class Trials:
     def __init__(
         self, assignment: LoadedAssignment, student: Student, name: str, verdicts: list[Verdict]
     ) -> None:
-        self.left = 0.0  # tries
+        self.left, self.end = 0.0, math.inf  # tries, and a time by time.monotonic
         self._assignment, self._student, self._name = assignment, student, name
-        self._checks, self._end = [v.check for v in verdicts], time.monotonic() + _SECONDS
+        self._checks = [verdict.check for verdict in verdicts]
         self._all = [self._probe(check, case) for check in self._checks for case in check.cases]
         failing = self._failing(verdicts)
         small = [probe for probe in failing if probe.size < _SMALL] or failing[:1]
         # The very smallest are often all zeros, on which much that is wrong passes.
-        self._first = small[len(small) // 3]
+        self._firsts = small[len(small) // 3 :][:_SAMPLE]
+        self._first = self._firsts[0]  # the case that every edit is given
         self._telling: tuple[Call, int | None, Comparison] | None = None  # in that case
         others = [p for p in self._all if p.size < _SMALL and p not in failing]
-        self._sample = _spread([p for p in small if p != self._first]) + _spread(others)
+        self._sample = _spread(small) + _spread(others)
 
-    def lines(self, blocks: Sequence[Block]) -> set[tuple[str, int]] | None:
-        """Those that run in a case which fails. No edit of any other can mend it."""
-        self._use(blocks, 100 * _steps([self._first]), watch=True)
-        self._run(self._first)
-        lines = self._use(blocks, 0).lines
-        return None if lines is None else set(lines)
+    def watch(self, blocks: Sequence[Block]) -> set[tuple[str, int]] | None:
+        """Run the code as it stands, to find its quickest failure. Gives the lines that run in
+        all those which were watched, since no edit of any other can mend them."""
+        works = []
+        for probe in self._firsts:
+            self._use(blocks, 100 * _steps([probe]), watch=True)
+            self._run(probe)
+            works.append(self._use(blocks, 0))
+            if works[-1].lines == []:  # the worker has had to be ended
+                return None
+        self._first = min(zip(works, self._firsts, strict=True), key=lambda w: w[0].steps // 50)[1]
+        runs = [{*work.lines} for work in works if work.lines]
+        return set.intersection(*runs) if runs else None
 
     def attempt(self, blocks: Sequence[Block], patience: int = 1) -> Trial:
         """`patience` multiplies the steps that the code may take."""
@@ -133,7 +140,7 @@ class Trials:
         return []
 
     def _use(self, blocks: Sequence[Block], steps: int, *, watch: bool = False) -> Work:
-        if self.left <= 0 or time.monotonic() > self._end:
+        if self.left <= 0 or time.monotonic() > self.end:
             raise Spent
         reply = self._student.edit(self._name, blocks, steps, watch)
         if reply.failure is Status.NOT_GRADED:

@@ -13,7 +13,7 @@ function work = mlgrader_edit(most, varargin)
       fwrite(file, text);
       fclose(file);
       clear("-f", name);
-      steps += 400;  % reading it again takes about as long
+      steps += 300;  % reading it again takes about as long
     end
     try
       nargin(name);
