@@ -25,5 +25,6 @@ def explanation(result: QuestionResult, keeps: Mapping[str, float]) -> list[Feed
     """Nothing, where the checks alone give as much."""
     if not (gain := round(earned(result, keeps) - earned(result, {}), 6)):
         return []
-    text = f"As a near miss, this earns {points(gain)} more than its checks alone would give."
+    more = f"{points(gain)} point{'s' * (gain != 1)} more"
+    text = f"As a near miss, this earns {more} than its checks alone would give."
     return [FeedbackPart(Role.CREDIT, text)]

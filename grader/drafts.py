@@ -24,9 +24,9 @@ _Definition = ast.FunctionDef | ast.ClassDef
 def listing(groups: Iterable[Group]) -> str:
     lines = []
     for group in groups:
-        how = "the same edit" if group.mend else "the same answers"
+        how = "" if group.mend else ", with the same answers"
         where = one_line(f"{group.questions[0]} {group.function}")
-        lines.append(f"{group.name}  {where}: {counted(len(group.students), 'student')}, {how}")
+        lines.append(f"{group.name}  {where}: {counted(len(group.students), 'student')}{how}")
         lines += [f"    {line}" for line in group.mend.lines()] if group.mend else []
     return "\n".join(lines) or "No group of students has a mistake without a name."
 

@@ -10,12 +10,13 @@ from grader.edits.code import Code, Edit
 from grader.edits.rules import by_rules
 from grader.edits.statements import statements, updates
 
+USUAL = 0  # one of the few slips that every class makes
 REPLACED = 1  # a word, a sign or a bracket is wrong
 ADDED = 2  # a fixed step is left out, such as `- 1` or a log
 REPEATED = 3  # one of those slips is made in several places
 VARIABLE = 4  # a step that takes a variable is left out, such as `/ n`
 TERM = 5  # more is
-LEVELS = REPLACED, ADDED, REPEATED, VARIABLE, TERM
+LEVELS = USUAL, REPLACED, ADDED, REPEATED, VARIABLE, TERM
 _MOST_PLACES = 4
 # Beside a language's own rules.
 _KINDS = {
@@ -29,8 +30,14 @@ _KINDS = {
 
 def candidates(code: Code, level: int) -> Iterator[Edit]:
     if level == REPEATED:
-        return _repeated(code, chain(candidates(code, REPLACED), candidates(code, ADDED)))
-    return chain(*(kind(code) for kind in _KINDS.get(level, ())), by_rules(code, level))
+        return _repeated(code, (e for each in LEVELS[:REPEATED] for e in candidates(code, each)))
+    edits = chain(*(kind(code) for kind in _KINDS.get(level, ())), by_rules(code, level))
+    # Only the first to pass on a line is kept, and `n` reads better than `n - 1 + 1`.
+    return iter(sorted(edits, key=_awkwardness)) if level == REPLACED else edits
+
+
+def _awkwardness(edit: Edit) -> tuple[bool, int]:
+    return edit.is_rare, sum(len(text) - (end - start) for start, end, text in edit.splices)
 
 
 def _repeated(code: Code, edits: Iterable[Edit]) -> Iterator[Edit]:

@@ -20,6 +20,7 @@ class Edit(NamedTuple):
     each: int = 0  # where one slip is mended in several places, the splices that each takes
     converts: bool = False  # it makes another kind of thing of a value, as a log or a sum does
     is_rare: bool = False  # it more often goes round a slip elsewhere than mends one
+    where: str = "to this line"  # in words for the student, who is not told what it is
 
     @property
     def places(self) -> tuple[Splice, ...]:
@@ -44,14 +45,14 @@ class Code:
     def __init__(
         self,
         block: Block,
+        root: Node,
         dialect: Dialect,
         lines: Collection[int],
         functions: Mapping[str, int],
         library: str,
     ) -> None:
         self.block, self.dialect, self.functions, self.library = block, dialect, functions, library
-        self.text, self._lines = block.text, lines
-        self.root = dialect.parse(block.text)
+        self.text, self.root, self._lines = block.text, root, lines
         self.nodes = [node for node in self.root.walk() if self._is_open(node)]
 
     def of(self, node: Node) -> str:

@@ -58,7 +58,11 @@ def by_rules(code: Code, level: int) -> Iterator[Edit]:
                 pieces = matched | dict(zip(rule.free, chosen, strict=True))
                 kind = " ".join([rule.text, *(piece.text for piece in chosen)])
                 edit = code.put(kind, {node: _filled(code, rule, pieces)})
-                yield edit._replace(converts=rule.converts, is_rare=rule.written in _MATCHED)
+                # Dropping a term may only go round what is wrong in it. A number has no inside.
+                drops = rule.written in _MATCHED and all(
+                    p.kind is not Is.NUMBER for p in node.parts
+                )
+                yield edit._replace(converts=rule.converts, is_rare=drops)
 
 
 def _places(node: Node) -> str:

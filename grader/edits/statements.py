@@ -23,7 +23,8 @@ def statements(code: Code) -> Iterator[Edit]:
             if _is_alone(code, neighbour):
                 at, indent = _lines(code, neighbour)[is_after], _indent(code, neighbour)
                 moved = textwrap.indent(textwrap.dedent(code.text[start:end]), indent)
-                yield Edit(kind, (Splice(start, end, ""), Splice(at, at, moved)))
+                splices = Splice(start, end, ""), Splice(at, at, moved)
+                yield Edit(kind, splices, where="to this line, or to where it stands,")
 
 
 def updates(code: Code) -> Iterator[Edit]:
@@ -33,10 +34,12 @@ def updates(code: Code) -> Iterator[Edit]:
         if not (body.parts and _is_alone(code, last := body.parts[-1])):
             continue
         names, end, indent = code.variables(last), _lines(code, last)[1], _indent(code, last)
-        kept = {*reads(body)} - {node.label for node in loop.walk() if node.kind is Is.TARGET}
+        kept = {*reads(loop)} - {node.label for node in loop.walk() if node.kind is Is.TARGET}
         texts = [f"{name} += 1" for name in names if name in kept]
         texts += [f"{name} = {value}" for name, value in permutations(names, 2) if name in kept]
-        yield from (Edit(text, (Splice(end - 1, end, f"\n{indent}{text}\n"),)) for text in texts)
+        for text in texts:
+            splice = Splice(end - 1, end, f"\n{indent}{text}\n")
+            yield Edit(text, (splice,), where="just after this line")
 
 
 def _places(node: Node, body: Node, owner: Node) -> Iterator[tuple[str, Node, bool]]:

@@ -10,6 +10,7 @@ from grader.edits.code import Code, Edit, Piece, Splice
 from grader.edits.tree import Is, Node
 
 _MOST_USES = 5
+_NOTHING = {"+": 0, "-": 0, "*": 1, "/": 1}
 
 
 def operators(code: Code) -> Iterator[Edit]:
@@ -27,11 +28,17 @@ def operators(code: Code) -> Iterator[Edit]:
 def numbers(code: Code) -> Iterator[Edit]:
     for node in code.nodes:
         if node.kind is Is.NUMBER:
+            # Plus 0 and times 1 are the same as nothing, which is another edit.
+            outer = node.parent if node.parent and node.parent.kind is Is.BINARY else node
+            is_right = outer.end == node.end or outer.label in ("+", "*")
+            nothing = _NOTHING.get(outer.label) if is_right else None
             for other in _near(float(node.label), is_whole=code.of(node).isdigit()):
+                if other == nothing:
+                    continue
                 text = f"{other:.12g}"
-                yield code.put(
-                    f"{node.label} -> {text}", {node: Piece(text) if other >= 0 else Piece(text, 0)}
-                )
+                piece = Piece(text) if other >= 0 else Piece(text, 0)
+                edit = code.put(f"{node.label} -> {text}", {node: piece})
+                yield edit._replace(is_rare=abs(other - float(node.label)) > 2)
 
 
 def _near(number: float, *, is_whole: bool) -> list[float]:
@@ -65,7 +72,7 @@ def new_variables(code: Code) -> Iterator[Edit]:
             later = [n for n in code.nodes if n.label == node.label and n.start >= end]
             for count in {*range(_MOST_USES), len(later)}:
                 renamed = dict.fromkeys([node, *later[:count]], Piece(f"{node.label}_2"))
-                yield code.put("a new variable", renamed)
+                yield code.put("a new variable", renamed)._replace(where="that begins at this line")
 
 
 def strings(code: Code) -> Iterator[Edit]:
@@ -100,7 +107,8 @@ def arguments(code: Code) -> Iterator[Edit]:
     """One more, such as an axis, one fewer, or two in the other order. So too in a list."""
     for node in code.nodes:
         if node.kind is Is.DEFINITION:
-            yield from _swapped(code, [part for part in node.parts if part.kind is Is.TARGET])
+            edits = _swapped(code, [part for part in node.parts if part.kind is Is.TARGET])
+            yield from (edit._replace(is_rare=True) for edit in edits)
         if node.kind not in (Is.CALL, Is.INDEX, Is.LIST):
             continue
         given = node.parts[node.kind is not Is.LIST :]

@@ -159,7 +159,8 @@ def test_enough_digits_are_shown_to_see_the_difference():
 
 
 def test_a_long_failing_input_is_shrunk():
-    shown = feedback("def highest(x): return max(x) + (len(x) > 10 and max(x) > 500)", "spread")
+    code = "def highest(x): return max(x) + (len(x) > 10 and max(x) > 500)"
+    shown = score(code, FORMS, ["spread"], brief=False)["spread"]["feedback"]
     assert shown.count("100.,") >= 10  # where a drawn case has hardly two alike
 
 

@@ -1,6 +1,6 @@
 """What students get wrong in Octave. The tables are read as `Dialect` says."""
 
-from grader.edits.candidates import ADDED, REPLACED, TERM, VARIABLE
+from grader.edits.candidates import ADDED, REPLACED, TERM, USUAL, VARIABLE
 from grader.edits.tree import Dialect
 from grader.languages.octave.tree import block, parse
 
@@ -32,6 +32,16 @@ _OPTIONS = {
     "max min": "[], 1 ; [], 2 ; 0",
     "sort": "'descend'",
 }
+_USUAL = """
+    break -> continue
+    continue -> break
+    A = B -> A += B
+    A * B -> A .* B
+    A / B -> A ./ B
+    A ^ B -> A .^ B
+    2:A ; 0:A ; 1:A - 1 -> 1:A
+    length(A) -> rows(A) ; columns(A)
+"""
 _REPLACED = """
     A + B ; A - B ; A * B ; A / B ; A .* B ; A ./ B ; A ^ B ; A .^ B ; A && B ; A || B -> A ; B
     A & B ; A | B -> A ; B
@@ -46,8 +56,6 @@ _REPLACED = """
     isequal(A, B) -> norm(A - B) < 1e-9
     true -> false
     false -> true
-    break -> continue
-    continue -> break
     return -> continue ; break
     A = B -> A = A && B ; A = A || B
     A:B -> (A:B)' ; A:B + 1 ; A:B - 1 ; A - 1:B - 1 ; A + 1:B + 1
@@ -97,7 +105,7 @@ DIALECT = Dialect(
     _OPERATORS,
     _FUNCTIONS,
     _OPTIONS,
-    {REPLACED: _REPLACED, ADDED: _ADDED, VARIABLE: _VARIABLE, TERM: _TERM},
+    {USUAL: _USUAL, REPLACED: _REPLACED, ADDED: _ADDED, VARIABLE: _VARIABLE, TERM: _TERM},
     sizes=["rows(V)", "columns(V)"],
     library=lambda _: "",
 )

@@ -1,6 +1,6 @@
 """What students get wrong in Python. The tables are read as `Dialect` says."""
 
-from grader.edits.candidates import ADDED, REPLACED, TERM, VARIABLE
+from grader.edits.candidates import ADDED, REPLACED, TERM, USUAL, VARIABLE
 from grader.edits.tree import Dialect
 from grader.languages.python.tree import block, library, parse
 
@@ -58,6 +58,13 @@ _OPTIONS = {
     "log": "2",
     "enumerate": "1",
 }
+_USUAL = """
+    break -> continue
+    continue -> break
+    A = B -> A += B
+    A // B -> A / B
+    range(1, A) ; range(A - 1) -> range(A)
+"""
 _REPLACED = """
     A + B ; A - B ; A * B ; A / B ; A ** B ; A @ B ; A and B ; A or B ; A & B ; A | B -> A ; B
     A - B -> B - A
@@ -74,8 +81,7 @@ _REPLACED = """
     A if B else C -> C if B else A ; np.where(B, A, C) ; A ; C
     True -> False
     False -> True
-    break -> continue ; pass
-    continue -> break ; pass
+    break ; continue -> pass
     return A -> continue ; break
     print(A) -> return A
     print(A, B) -> return B ; return A, B
@@ -160,7 +166,7 @@ DIALECT = Dialect(
     _OPERATORS,
     _FUNCTIONS,
     _OPTIONS,
-    {REPLACED: _REPLACED, ADDED: _ADDED, VARIABLE: _VARIABLE, TERM: _TERM},
+    {USUAL: _USUAL, REPLACED: _REPLACED, ADDED: _ADDED, VARIABLE: _VARIABLE, TERM: _TERM},
     sizes=["len(V)", "V.shape[1]"],
     library=library,
 )

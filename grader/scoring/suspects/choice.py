@@ -10,6 +10,7 @@ from grader.edits.tree import Block
 from grader.scoring.suspects.editable import Line, Version
 
 _NAME = re.compile(r"[A-Za-z_]\w*")
+_ADDS_UP = re.compile(r"\s*(\w+)\s*([-+]=|=\s*\1\s*[-+])")
 _SETS = re.compile(r"\s*(?:for\s)?(.*?)(?:[-+*/]?=(?!=)|\sin\s|\.append\()")
 
 
@@ -24,13 +25,15 @@ def ranked(start: Sequence[Block], mends: list[Version]) -> Found:
     direct = [m for m in mends if not any(n == 1 < before[w] for w, n in _counts(m.blocks).items())]
     mends = direct or mends
     mends = [mend for mend in mends if not mend.edit.is_rare] or mends
-    if len(mends) != 2 or any(mend.level == REPLACED or mend.lines[1:] for mend in mends):
+    if len(mends) != 2 or any(mend.level <= REPLACED or mend.lines[1:] for mend in mends):
         return Found(mends, len(mends) == 1)
     # A step that is left out between two lines could go on either. A correction belongs where the
-    # value is worked out, and a conversion, such as a log, where it is used.
+    # value is worked out, unless that adds up terms, and a conversion, such as a log, where it is
+    # used.
     for first, second in (mends, mends[::-1]):
         if _feeds(start, first.lines[0], second.lines[0]):
-            return Found([second, first] if second.edit.converts else [first, second], True)
+            is_later = second.edit.converts or _ADDS_UP.match(_at(start, first.lines[0])[1])
+            return Found([second, first] if is_later else [first, second], True)
     return Found(mends, False)
 
 

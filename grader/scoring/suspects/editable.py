@@ -1,5 +1,6 @@
 """The part of a hand-in that may be edited to mend one function, and its edited versions."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from operator import itemgetter
@@ -7,7 +8,7 @@ from typing import NamedTuple
 
 from grader.edits.candidates import candidates
 from grader.edits.code import Code, Edit
-from grader.edits.tree import Block
+from grader.edits.tree import Block, Is
 from grader.languages.known import LANGUAGES
 from grader.languages.sources import Function, Program, Source
 
@@ -24,68 +25,82 @@ class Version(NamedTuple):
     edit: Edit = Edit("", ())  # the last
 
 
-def blocks_of(program: Program, name: str, asked: Mapping[str, Function]) -> list[Block]:
-    """Its own, and those of the helpers and constants that it may use, in the files' order."""
-    home, top = program.sources[program.defined_in[name]], asked[name].top
-    others = {function.top for function in asked.values()} - {top}
-    blocks, waiting, seen = set[Block](), [(home, top)], {top, *others}
-    while waiting:
-        source, word = waiting.pop()
-        if not (definition := source.definitions.get(word)):
-            continue
+class Editable:
+    """A function's own block, and those of the helpers and constants that it may use."""
+
+    def __init__(self, program: Program, function: Function, asked: Mapping[str, Function]) -> None:
+        self._program, self._function = program, function
+        blocks = self._reached({other.top for other in asked.values()})
+        fits = sum(len(block.text) for block in blocks) <= _MOST_CHARACTERS
+        self.blocks = tuple(sorted(blocks, key=lambda b: (b.path, b.line)) if fits else ())
+
+    def changed(self, version: Version) -> dict[Block, Block]:
+        pairs = zip(self.blocks, version.blocks, strict=True)
+        return {old: new for old, new in pairs if old != new}
+
+    def versions(
+        self, start: Version, level: int, run: Collection[Line] | None
+    ) -> Iterator[Version]:
+        """One edit away from `start`. `run` has the lines that are worth editing, if known."""
+        for number, block in enumerate(start.blocks):
+            with suppress(SyntaxError):
+                code = self._code(block, run)
+                for edit in candidates(code, level):
+                    edited = Block(block.path, block.line, code.edited(edit.splices))
+                    blocks = *start.blocks[:number], edited, *start.blocks[number + 1 :]
+                    lines = ((block.path, code.line_of(splice)) for splice in edit.places)
+                    yield Version(blocks, (*dict.fromkeys([*start.lines, *lines]),), level, edit)
+
+    def _reached(self, asked: set[str]) -> set[Block]:
+        """It stops at the other functions that are asked for, which have checks of their own."""
+        home = self._program.sources[self._program.defined_in[self._function.name]]
+        blocks, waiting, seen = set[Block](), [(home, self._function.top)], {*asked}
+        while waiting:
+            source, name = waiting.pop()
+            if not (definition := source.definitions.get(name)):
+                continue
+            dialect = LANGUAGES[source.language].dialect
+            if block := dialect.block(source.path, source.runnable, name, definition.line):
+                blocks.add(block)
+            elif definition.borrowed and (owner := self._owner(source, name)):
+                waiting.append((owner, name))
+            for used in sorted({*definition.words} - seen):
+                if owner := self._owner(source, used):
+                    seen.add(used)
+                    waiting.append((owner, used))
+        return blocks
+
+    def _owner(self, user: Source, name: str) -> Source | None:
+        for source in (user, *self._program.sources.values()):
+            definition = source.definitions.get(name)
+            if source.language == user.language and definition and not definition.borrowed:
+                return source
+        return None
+
+    def _code(self, block: Block, run: Collection[Line] | None) -> Code:
+        source = self._program.sources[block.path]
         dialect = LANGUAGES[source.language].dialect
-        if block := dialect.block(source.path, source.runnable, word, definition.line):
-            blocks.add(block)
-        elif definition.borrowed and (owner := _owner(program, source, word)):
-            waiting.append((owner, word))
-        for used in sorted({*definition.words} - seen):
-            if owner := _owner(program, source, used):
-                seen.add(used)
-                waiting.append((owner, used))
-    fits = sum(len(block.text) for block in blocks) <= _MOST_CHARACTERS
-    return sorted(blocks, key=lambda block: (block.path, block.line)) if fits else []
+        root = dialect.parse(block.text)
+        if all(part.kind is not Is.DEFINITION for part in root.parts):
+            run = None  # a constant is set before any call is watched
+        given = {line.strip() for line in self._program.given.get(block.path, "").split("\n")}
+        lines = {
+            number
+            for number, line in enumerate(block.text.split("\n"), block.line)
+            if (run is None or (block.path, number) in run)
+            and not (line.strip() in given or self._is_as_asked(line))
+        }
+        return Code(
+            block, root, dialect, lines, self._functions(source), dialect.library(source.runnable)
+        )
 
+    def _is_as_asked(self, line: str) -> bool:
+        """Whether it is the function's first line as the stub has it, and so is right."""
+        name, parameters = self._function.name, ",".join(self._function.parameters)
+        return bool(re.match(rf"(def|function.*=){name}\({parameters}\):?$", line.replace(" ", "")))
 
-def _owner(program: Program, user: Source, name: str) -> Source | None:
-    for source in (user, *program.sources.values()):
-        definition = source.definitions.get(name)
-        if source.language == user.language and definition and not definition.borrowed:
-            return source
-    return None
-
-
-def versions(
-    program: Program, start: Version, level: int, run: Collection[Line] | None
-) -> Iterator[Version]:
-    """One edit away from `start`. `run` has the lines that are worth editing, if that is known."""
-    for number, block in enumerate(start.blocks):
-        with suppress(SyntaxError):
-            code = _code(program, block, run)
-            for edit in candidates(code, level):
-                edited = Block(block.path, block.line, code.edited(edit.splices))
-                blocks = *start.blocks[:number], edited, *start.blocks[number + 1 :]
-                lines = ((block.path, code.line_of(splice)) for splice in edit.places)
-                yield Version(blocks, (*dict.fromkeys([*start.lines, *lines]),), level, edit)
-
-
-def _code(program: Program, block: Block, run: Collection[Line] | None) -> Code:
-    source = program.sources[block.path]
-    dialect, lines = LANGUAGES[source.language].dialect, block.text.split("\n")
-    # The course's own lines are right, and a constant is set before any call is watched.
-    given = {line.strip() for line in program.given.get(block.path, "").split("\n")}
-    is_constant = run is not None and not block.text.startswith(("def ", "class "))
-    numbers = {
-        number
-        for number, line in enumerate(lines, block.line)
-        if line.strip() not in given and (run is None or is_constant or (block.path, number) in run)
-    }
-    return Code(
-        block, dialect, numbers, _functions(program, source), dialect.library(source.runnable)
-    )
-
-
-def _functions(program: Program, user: Source) -> dict[str, int]:
-    """The student's own, which a call may have been meant for, with how many parameters."""
-    sources = [s for s in program.sources.values() if s.language == user.language]
-    named = sorted(((n, d) for s in sources for n, d in s.definitions.items()), key=itemgetter(0))
-    return {name: d.parameters for name, d in named if d.parameters and not d.stub}
+    def _functions(self, user: Source) -> dict[str, int]:
+        """The student's own, which a call may have been meant for, with how many parameters."""
+        sources = [s for s in self._program.sources.values() if s.language == user.language]
+        named = sorted((item for s in sources for item in s.definitions.items()), key=itemgetter(0))
+        return {name: d.parameters for name, d in named if d.parameters and not d.stub}

@@ -7,12 +7,11 @@ from contextlib import contextmanager, suppress
 from grader.assignment.authors_code import TooSlow, time_limit
 from grader.assignment.suite import Check
 from grader.edits.candidates import REPLACED, TERM
-from grader.edits.tree import Block
 from grader.results import Status
 from grader.scoring.follow_through import FollowThrough
 from grader.scoring.replay import Verdict
 from grader.scoring.suspects.choice import Found
-from grader.scoring.suspects.editable import Version, blocks_of
+from grader.scoring.suspects.editable import Editable, Version
 from grader.scoring.suspects.search import Search
 from grader.scoring.suspects.trials import Trials
 from grader.scripts.steps import Kind
@@ -28,38 +27,42 @@ class Finder:
     def __init__(self, graded: FollowThrough) -> None:
         self._graded, self._suite = graded, graded.assignment.suite
         self._program = graded.student.program
-        self._blocks: dict[str, list[Block]] = {}
+        self._codes: dict[str, Editable] = {}
 
     def mends(self, wrong: Iterable[str], named: Collection[str]) -> dict[str, Found]:
         """Those that are `named` have a known mistake."""
         names, found = [*filter(self._is_searched, wrong)], dict[str, Found]()
         end = time.monotonic() + _SECONDS
         for name in names:
-            others = {block for other in names if other != name for block in self.blocks(other)}
+            others = {
+                block for other in names if other != name for block in self.code(other).blocks
+            }
             # What is explained already is worth a long search only if it may count twice.
-            deepest = REPLACED if name in named and others.isdisjoint(self.blocks(name)) else TERM
+            deepest = (
+                REPLACED if name in named and others.isdisjoint(self.code(name).blocks) else TERM
+            )
             # Whatever goes wrong here costs a line of feedback, and must cost nothing else.
             with suppress(Exception, TooSlow), time_limit(_SECONDS), self._trials(name) as trials:
                 trials.left, trials.end = min(_TRIES, _TRIES_IN_ALL / len(names)), end
                 found[name] = self._shared(name, trials, found) or self._own(name, trials, deepest)
         return found
 
-    def blocks(self, name: str) -> list[Block]:
-        if name not in self._blocks:
-            self._blocks[name] = blocks_of(self._program, name, self._suite.functions)
-        return self._blocks[name]
-
-    def changed(self, name: str, version: Version) -> dict[Block, Block]:
-        pairs = zip(self.blocks(name), version.blocks, strict=True)
-        return {old: new for old, new in pairs if old != new}
+    def code(self, name: str) -> Editable:
+        if name not in self._codes:
+            functions = self._suite.functions
+            self._codes[name] = Editable(self._program, functions[name], functions)
+        return self._codes[name]
 
     def _shared(self, name: str, trials: Trials, found: dict[str, Found]) -> Found | None:
         """An edit that has mended another function, if it mends this one too."""
         for other, (mends, _) in found.items():
             for mend in mends:
-                changed = self.changed(other, mend)
-                blocks = tuple(changed.get(block, block) for block in self.blocks(name))
-                if changed.keys() <= {*self.blocks(name)} and trials.attempt(blocks, 1000).passes:
+                changed = self.code(other).changed(mend)
+                blocks = tuple(changed.get(block, block) for block in self.code(name).blocks)
+                if (
+                    changed.keys() <= {*self.code(name).blocks}
+                    and trials.attempt(blocks, 1000).passes
+                ):
                     found[other] = Found([mend], is_clear=True)
                     return Found([mend._replace(blocks=blocks)], is_clear=True)
         return None
@@ -73,18 +76,17 @@ class Finder:
             trials.left += 1
             return trials.passes(version.blocks, self._checks_to_keep(name, version))
 
-        start = Version(tuple(self.blocks(name)))
-        return Search(self._program, trials, start, is_safe).mends(deepest)
+        return Search(self.code(name), trials, is_safe).mends(deepest)
 
     def _checks_to_keep(self, name: str, version: Version) -> list[Check]:
         """Its own, and those that pass of the functions which share what is edited."""
-        changed = self.changed(name, version).keys()
+        changed = self.code(name).changed(version).keys()
         right = [o.own.check for o in self._graded.outcomes if o.own.passed]
         sharing = [
             check
             for check in right
             if not (check.options.hidden or name in check.functions)
-            and any(changed & self.blocks(f) for f in check.functions if self._is_theirs(f))
+            and any(changed & self.code(f).blocks for f in check.functions if self._is_theirs(f))
         ]
         return [verdict.check for verdict in self._verdicts(name)] + sharing
 
@@ -113,7 +115,7 @@ class Finder:
         cases = (case for v in verdicts if v.check.options.weight for case in v.check.cases)
         return (
             self._is_theirs(name)
-            and bool(self.blocks(name))
+            and bool(self.code(name).blocks)
             and len({index for case in cases for index in case.student}) >= _LEAST_CALLS
             and any(failure.status is not Status.MISSING for failure in failures)
         )

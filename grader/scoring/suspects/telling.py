@@ -27,7 +27,7 @@ def point_to_lines(graded: FollowThrough, places: Mapping[str, tuple[QuestionRes
     }
     found = finder.mends(places, named)
     found = {name: each for name, each in found.items() if 0 < len(each.mends) <= _MOST_LINES}
-    edits = {name: finder.changed(name, each.mends[0]) for name, each in found.items()}
+    edits = {name: finder.code(name).changed(each.mends[0]) for name, each in found.items()}
     # Last first, so that no insertion moves another one's place.
     for name, (mends, is_clear) in reversed(found.items()):
         result, at = places[name]
@@ -54,7 +54,7 @@ def _sentence(graded: FollowThrough, name: str, mends: list[Version]) -> str:
     elif mends[0].lines[1:]:
         change = "A small change to each of these lines"
     else:
-        change = "One small change to this line"
+        change = f"One small change {mends[0].edit.where}"
     is_all = graded.assignment.has_reference and not any(
         check.options.hidden for check in suite.checks if name in check.functions
     )

@@ -3,20 +3,22 @@ function work = mlgrader_edit(most, varargin)
   % Gives the steps since the last time, and whether they all parse.
   global mlgrader_steps
   persistent written = struct();
+  mlock();
   steps = [mlgrader_steps, 0](1);
   loads = true;
   for i = 1:2:numel(varargin)
     [name, text] = varargin{i:i + 1};
     if ! (isfield(written, name) && strcmp(written.(name), text))
       written.(name) = text;
-      file = fopen([name ".m"], "w");
+      is_private = isfile(["private/" name ".m"]);
+      file = fopen([merge(is_private, "private/", "") name ".m"], "w");
       fwrite(file, text);
       fclose(file);
-      clear("-f", name);
+      clear("-f", {name}{! is_private});  % a private function cannot be cleared by its name
       steps += 300;  % reading it again takes about as long
     end
     try
-      nargin(name);
+      nargin(mlgrader_handle(name));
     catch
       loads = false;
     end
