@@ -6,7 +6,7 @@ import solution
 from grader import mistake
 
 
-@mistake("variance")
+@mistake("variance", keeps=0.5)  # a near miss keeps at least this share of the points
 def unbiased_estimate(x):
     """This is the unbiased estimate. The question asks for the maximum-likelihood one."""
     return np.sum((x - np.mean(x)) ** 2) / (len(x) - 1)
