@@ -19,6 +19,7 @@ from grader.text import counted, one_line, printable
 _NAME = "name_this_mistake"
 _MOST_VARIANTS = 3
 _Definition = ast.FunctionDef | ast.ClassDef
+_Import, _Constant = ast.Import | ast.ImportFrom, ast.Assign | ast.AnnAssign
 
 
 def listing(groups: Iterable[Group]) -> str:
@@ -43,7 +44,9 @@ def draft(folder: Path, results: Results, group: Group) -> str:
     ]
     notes = [f"{counted(len(group.students), 'student')} went wrong in this way."]
     if group.mend:
-        notes += ["This edit mends the first:", *group.mend.lines()]
+        comment = "#" if members[0][1].file.lower().endswith(reading.SUFFIXES) else "%"
+        edit = [line.partition(comment)[0].rstrip() for line in group.mend.lines()]
+        notes += ["This edit mends the first:", *edit]
     if codes := _codes(members):
         notes += ["The code is theirs, and runs unconfined once it is a mistake: read it first."]
     else:
@@ -58,7 +61,7 @@ def draft(folder: Path, results: Results, group: Group) -> str:
     notes += [f"Name it, write the hint as its docstring, and run `grader verify {folder.name}`."]
     parts = [_cut(code, name, asked, is_first=not at) for at, code in enumerate(codes)]
     imports = dict.fromkeys(ast.unparse(line) for lines, _ in parts for line in lines)
-    comments = [f"# {one_line(note) if note[0] not in '+-' else printable(note)}" for note in notes]
+    comments = [f"# {line}" for note in notes for line in printable(note).splitlines()]
     head = "\n".join([*comments, *imports, "from grader import mistake"])
     return f"{head}\n\n\n{excerpts.text_of([definition for _, definition in parts])}"
 
@@ -78,48 +81,78 @@ def _codes(members: list[tuple[Submission, QuestionResult]]) -> list[Mapping[str
 def _cut(
     code: Mapping[str, str], name: str, asked: Collection[str], *, is_first: bool
 ) -> tuple[list[ast.stmt], _Definition]:
-    """The imports that it needs, and one definition that holds all the rest."""
-    statements, (top, _, method) = _statements(code), name.partition(".")
+    """What must stand above it, such as imports, and one definition that holds all the rest."""
+    top, _, method = name.partition(".")
     others = {other.partition(".")[0] for other in asked} - {top}
-    own = {d.name: d for d in statements if isinstance(d, _Definition)}
-    if not (wrong := own.get(top)):
-        raise InputError(f"{name} is not written with `def` or `class`, so there is no draft.")
-    if method:
-        wrong = {d.name: d for d in wrong.body if isinstance(d, _Definition)}.get(method, wrong)
     # Mistakes are known by how they behave on top of right functions.
-    kept = [ast.ImportFrom("solution", [ast.alias(other)], 0) for other in sorted(others)]
-    rest = [s for s in statements if not excerpts.defined_by(s) & {*others, top}]
-    rest = [s for s in rest if not isinstance(s, _Definition) or own[s.name] is s]
-    needed = excerpts.needed([*kept, *rest], excerpts.used_by(wrong))
-    needed += [s for s in rest if excerpts.defined_by(s) == {"*"}]
-    imports: list[ast.stmt] = [s for s in needed if isinstance(s, ast.Import | ast.ImportFrom)]
-    helpers = [statement for statement in needed if statement not in imports]
-    if isinstance(wrong, ast.ClassDef):  # its methods would not see what is inside it
-        imports, helpers = [*imports, *helpers], []
-    new = _NAME if is_first else "_"
-    if isinstance(wrong, ast.FunctionDef) and any(
-        top in excerpts.used_by(s) for s in [wrong, *helpers]
-    ):
-        names = ", ".join(parameter.arg for parameter in wrong.args.args)
-        outer = ast.parse(f"def _({names}): return {wrong.name}({names})").body[0]
-        assert isinstance(outer, ast.FunctionDef)
-        wrong, helpers = outer, [*helpers, wrong]
-    hint = [ast.Expr(ast.Constant(""))] * is_first
-    wrong.name, wrong.body = new, [*hint, *helpers, *wrong.body]
+    statements: list[ast.stmt] = [
+        ast.ImportFrom("solution", [ast.alias(o)], 0) for o in sorted(others)
+    ]
+    statements += [s for s in _statements(code) if not excerpts.defined_by(s) & others]
+    wrong = next((s for s in reversed(statements) if top in excerpts.defined_by(s)), None)
+    if wrong is None:
+        raise InputError(
+            f"{name} is not written out in these students' code, so there is no draft."
+        )
+    if method and isinstance(wrong, ast.ClassDef):
+        wrong = {d.name: d for d in wrong.body if isinstance(d, _Definition)}.get(method, wrong)
+    rest = [statement for statement in statements if top not in excerpts.defined_by(statement)]
+    needed = excerpts.needed(rest, excerpts.used_by(wrong))
+    needed += [statement for statement in rest if excerpts.defined_by(statement) == {"*"}]
+    # The methods of a class would not see what is inside it.
+    above = [s for s in needed if isinstance(s, _Import) or isinstance(wrong, ast.ClassDef)]
+    helpers = [statement for statement in needed if statement not in above]
+    definition = _holding(wrong, method or top, helpers)
+    definition.name = _NAME if is_first else "_"
+    definition.body[:0] = [ast.Expr(ast.Constant(""))] * is_first
     decorator = f"mistake({name!r})" if is_first else f"{_NAME}.variant"
-    wrong.decorator_list = [ast.parse(decorator, mode="eval").body]
-    return imports, wrong
+    definition.decorator_list = [ast.parse(decorator, mode="eval").body]
+    return above, definition
+
+
+def _holding(wrong: ast.stmt, name: str, helpers: list[ast.stmt]) -> _Definition:
+    """Itself, if it needs no more than a new name, or else a function that defines and calls it."""
+    if isinstance(wrong, ast.ClassDef):
+        return wrong
+    is_plain = not helpers and name not in excerpts.used_by(wrong)
+    if isinstance(wrong, ast.FunctionDef) and is_plain and not wrong.decorator_list:
+        return wrong
+    outer = ast.parse(f"def _(*given, **named): return {name}(*given, **named)").body[0]
+    assert isinstance(outer, ast.FunctionDef)
+    outer.body[:0] = [_Inside().visit(statement) for statement in [*helpers, wrong]]
+    return outer
+
+
+class _Inside(ast.NodeTransformer):
+    def visit_Global(self, node: ast.Global) -> ast.Nonlocal:
+        return ast.Nonlocal(node.names)
+
+
+class _InOneFile(ast.NodeTransformer):
+    """`tools.f` becomes `f`. Docstrings, which may name the student, are left out."""
+
+    def __init__(self, modules: Collection[str]) -> None:
+        self._modules = modules
+
+    def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
+        if isinstance(node.value, ast.Name) and node.value.id in self._modules:
+            return ast.Name(node.attr, node.ctx)
+        return self.generic_visit(node)
+
+    def visit_Expr(self, node: ast.Expr) -> ast.AST | None:
+        return None if isinstance(node.value, ast.Constant) else self.generic_visit(node)
 
 
 def _statements(code: Mapping[str, str]) -> list[ast.stmt]:
-    """Of all their files, as one. Docstrings, which may name the student, are left out."""
+    """The definitions, imports and constants of all their files, as one file."""
     files = {Path(path).stem for path in code}
     texts = (text for path, text in code.items() if path.lower().endswith(reading.SUFFIXES))
     sources = filter(None, (reading.read("code.py", text.encode()) for text in texts))
     found = [statement for source in sources for statement in ast.parse(source.runnable).body]
-    for node in (node for statement in found for node in ast.walk(statement)):
-        if isinstance(node, _Definition) and ast.get_docstring(node) is not None:
-            node.body = node.body[1:] or [ast.Pass()]
-    kinds = _Definition | ast.Import | ast.ImportFrom | ast.Assign | ast.AnnAssign
-    kept = [s for s in found if isinstance(s, kinds) and not excerpts.imported([s]) & files]
-    return excerpts.without_annotations([*kept])
+    last = {s.name: s for s in found if isinstance(s, _Definition)}
+    kept = [s for s in found if isinstance(s, _Import | _Constant) or s in last.values()]
+    own = [s for s in kept if isinstance(s, _Import) and excerpts.imported([s]) & files]
+    in_one = _InOneFile(
+        {n for s in own if isinstance(s, ast.Import) for n in excerpts.defined_by(s)}
+    )
+    return excerpts.without_annotations([in_one.visit(s) for s in kept if s not in own])

@@ -8,7 +8,7 @@ from grader.edits import words
 from grader.edits.brackets import brackets, nestings
 from grader.edits.code import Code, Edit
 from grader.edits.rules import by_rules
-from grader.edits.statements import statements, updates
+from grader.edits.statements import counters, statements, updates
 
 USUAL = 0  # one of the few slips that every class makes
 REPLACED = 1  # a word, a sign or a bracket is wrong
@@ -20,6 +20,7 @@ LEVELS = USUAL, REPLACED, ADDED, REPEATED, VARIABLE, TERM
 _MOST_PLACES = 4
 # Beside a language's own rules.
 _KINDS = {
+    USUAL: [counters],
     REPLACED: [
         *(words.operators, words.functions, words.arguments, words.numbers, words.strings),
         *(words.variables, words.new_variables, brackets, nestings, statements),

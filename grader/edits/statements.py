@@ -27,16 +27,31 @@ def statements(code: Code) -> Iterator[Edit]:
                 yield Edit(kind, splices, where="to this line, or to where it stands,")
 
 
+def counters(code: Code) -> Iterator[Edit]:
+    """A loop waits for a variable that nothing in it changes."""
+    for loop in (node for node in code.nodes if node.label in ("While", "while", "do")):
+        tested = [name for part in loop.parts if part.kind is not Is.BODY for name in reads(part)]
+        if _unchanged(loop).issuperset(tested):
+            yield from _at_the_end(code, loop, [f"{n} {sign}= 1" for n in tested for sign in "+-"])
+
+
 def updates(code: Code) -> Iterator[Edit]:
-    """What a loop forgets at its end: to count, or to keep this turn's value for the next."""
+    """What else a loop forgets: to count, or to keep this turn's value for the next."""
     for loop in (node for node in code.nodes if node.kind is Is.LOOP):
-        body = next(part for part in loop.parts if part.kind is Is.BODY)
-        if not (body.parts and _is_alone(code, last := body.parts[-1])):
-            continue
-        names, end, indent = code.variables(last), _lines(code, last)[1], _indent(code, last)
-        kept = {*reads(loop)} - {node.label for node in loop.walk() if node.kind is Is.TARGET}
-        texts = [f"{name} += 1" for name in names if name in kept]
-        texts += [f"{name} = {value}" for name, value in permutations(names, 2) if name in kept]
+        names, unchanged = code.variables(loop), _unchanged(loop)
+        texts = [f"{name} += 1" for name in names if name in unchanged]
+        texts += [f"{name} = {new}" for name, new in permutations(names, 2) if name in unchanged]
+        yield from _at_the_end(code, loop, texts)
+
+
+def _unchanged(loop: Node) -> set[str]:
+    return {*reads(loop)} - {node.label for node in loop.walk() if node.kind is Is.TARGET}
+
+
+def _at_the_end(code: Code, loop: Node, texts: list[str]) -> Iterator[Edit]:
+    body = next(part for part in loop.parts if part.kind is Is.BODY)
+    if body.parts and _is_alone(code, last := body.parts[-1]):
+        end, indent = _lines(code, last)[1], _indent(code, last)
         for text in texts:
             splice = Splice(end - 1, end, f"\n{indent}{text}\n")
             yield Edit(text, (splice,), where="just after this line")

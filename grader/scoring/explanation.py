@@ -17,6 +17,7 @@ from grader.results import QuestionResult, Status
 from grader.scoring import examples, naming, regularities
 from grader.scoring.by_reference import accepted_answer
 from grader.scoring.follow_through import FollowThrough, Outcome
+from grader.scoring.replay import Verdict
 from grader.scoring.shrinking import shrink
 from grader.scoring.student import FATAL, Student, Substitute
 from grader.scoring.substitutes import by_value
@@ -83,10 +84,11 @@ class Explainer:
                 result.mistakes += named
                 result.parts += [Part(Role.HINT, known[id].hint) for id in named]
                 result.keeps |= {id: known[id].keeps for id in named if known[id].keeps}
-                if len(covered := _answered_for(name, own)) < len(outcomes):
+                if len(covered := self._covered(name, own)) < len(outcomes):
                     result.covers |= dict.fromkeys(named, covered)
-                if not named and (noticed := regularities.noticed(self._suite, name, isolated)):
-                    result.parts.append(Part(Role.TEXT, noticed))
+                with suppress(Exception):  # a remark is never worth a score
+                    if not named and (noticed := regularities.noticed(self._suite, name, isolated)):
+                        result.parts.append(Part(Role.TEXT, noticed))
             result.parts += [Part(Role.TEXT, text) for text in self._remarks(name, own, uses)]
             self.places[name] = result, len(result.parts)
             result.parts += self._example(name, [o for o in visible if o.counted.blamed[0] == name])
@@ -104,6 +106,30 @@ class Explainer:
             titles += ["A hidden check"] * (len(failed) - len(visible))
             result.parts += [Part(Role.HEADING, heading), *(Part(Role.CHECK, t) for t in titles)]
         result.pattern = "" if result.mistakes else naming.pattern([o.isolated for o in visible])
+
+    def _covered(self, name: str, outcomes: list[Outcome]) -> list[str]:
+        """The checks that its mistake may keep a share of: those with no other wrong function."""
+        verdicts = [outcome.counted for outcome in outcomes]
+        if any(verdict.constant for verdict in verdicts):
+            return []
+        return [
+            verdict.check.id
+            for verdict in verdicts
+            if all(self._is_right(other, verdict) for other in {*verdict.check.functions} - {name})
+        ]
+
+    def _is_right(self, name: str, verdict: Verdict) -> bool:
+        """A case that has failed on another function may never have looked at this one."""
+        if self._graded.is_wrong(name):
+            return False
+        if any(o.counted.passed and name in o.own.check.functions for o in self._graded.outcomes):
+            return True
+        suite = self._suite
+        replies = (
+            (verdict.replies.get(suite.calls[i]), suite.answers[i]) for i in suite.calls_of[name]
+        )
+        seen = [(reply, wire.decode(answer)) for reply, answer in replies if reply]
+        return bool(seen) and all(not r.failure and same(r.value, right) for r, right in seen)
 
     def _locate(self, result: QuestionResult, name: str) -> None:
         program, function = self._student.program, self._suite.functions[name]
@@ -244,14 +270,6 @@ class Explainer:
             return None
 
         return by_value(answer)
-
-
-def _answered_for(name: str, outcomes: list[Outcome]) -> list[str]:
-    """The checks that its mistake may keep a share of: none that another function fails too."""
-    verdicts = [outcome.counted for outcome in outcomes]
-    if any(verdict.constant for verdict in verdicts):
-        return []
-    return [verdict.check.id for verdict in verdicts if {*verdict.blamed} <= {name}]
 
 
 def _other_form(theirs: Any, right: Any, language: str) -> str:

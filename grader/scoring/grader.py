@@ -3,7 +3,7 @@
 import math
 import warnings
 from collections.abc import Collection, Mapping, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -134,7 +134,8 @@ class Grader(AbstractContextManager["Grader"]):
                 explainer = Explainer(graded, fresh, shrinks=not brief)
                 results = [_result(q, suite.points, graded, explainer) for q in questions]
             if not brief:
-                point_to_lines(graded, explainer.places)
+                with suppress(Exception):  # which costs a line of feedback, and never a score
+                    point_to_lines(graded, explainer.places)
         return list(map(_in_words, results))
 
     @cached_property

@@ -89,6 +89,12 @@ class Student(AbstractContextManager["Student"]):
         fresh._begin(substitutes)
         return fresh
 
+    def with_program(self, program: Program) -> Self:
+        """Other code in new workers, with the same substitutes."""
+        fresh = self.again(self._substitutes or None)
+        fresh.program, fresh._runners, fresh._unloadable = program, {}, {}
+        return fresh
+
     def ask(self, call: Call, answer: Answer | None = None) -> Reply:
         """The steps of a script must be asked in their order."""
         if call.key:

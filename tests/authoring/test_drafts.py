@@ -16,6 +16,16 @@ CLASS = {
     """,
     "arrays": "def variance(x):\n    n = x.size - 2\n    return np.sum((x - mean(x)) ** 2) / n",
     "recursive": "def largest(x):\n    return x[0] if len(x) == 1 else min(x[0], largest(x[1:]))",
+    "files": {
+        "moments.py": """
+            import tools
+            POWER = 2
+            @tools.as_it_is
+            def summary(x, power=POWER):  # by Pat Invented
+                return x.mean(), tools.spread(x) ** power + 1  # by Pat Invented
+        """,
+        "tools.py": "def spread(x): return x.std()\nas_it_is = lambda f: f\n",
+    },
     "markup": "def mean(x): return total(x) * len(x)  # <b>bold</b>",
     "helper": """
         def _average(x): return np.sum(x) / (len(x) + 2)
@@ -61,7 +71,10 @@ def test_a_draft_that_is_worded_names_the_group(out, tmp_path):
 
     worded = text.replace("name_this_mistake", "two_short").replace('""""""', '"""Count again."""')
     recursive = draft(out, "min(x[0]").replace('""""""', '"""The smallest."""')
-    (homework / "mistakes.py").write_text(worded + recursive)
+    several = draft(out, "power + 1").replace("name_this_mistake", "one_more")
+    assert "Pat Invented" not in several
+    (homework / "mistakes.py").write_text(worded + recursive + several.replace('""""""', '"1."'))
+    assert score(CLASS["files"], homework)["3"]["mistakes"] == ["one-more"]
     assert score(CLASS["loop"], homework)["2"]["mistakes"] == ["two-short"]
     assert score(CLASS["arrays"], homework)["2"]["mistakes"] == ["two-short"]
     assert score(CLASS["recursive"], homework)["4"]["mistakes"] == ["name-this-mistake"]

@@ -84,3 +84,17 @@ def test_the_policy_changes_it_for_the_class_with_no_regrade(tmp_path):
     assert after('void = ["1/test_it::test_double_0"]\nkeeps = {tripled = 0.75}')[0] == "7"
     assert 'no known mistake, unlike "tripled"' in after("keeps = {trippled = 0.5}")[0]
     assert "Write a share from 0 to 1" in after("keeps = {tripled = 75}")[0]
+
+
+@pytest.mark.parametrize(
+    ("other", "points"), [("", 4), ("def half(x): return x", 0), ("del half", 0)]
+)
+def test_it_does_not_pay_for_another_function_of_the_same_check(other, points):
+    both = """@check("1")
+@pytest.mark.parametrize("x", [1, 2])
+def test_both(student, reference, x):
+    "Both"
+    expect(student.double(x), reference.double(x))
+    expect(student.half(x), reference.half(x))
+"""
+    assert score(TRIPLED + other, assignment(FILES | {"test_it.py": both}))["score"] == points

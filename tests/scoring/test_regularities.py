@@ -59,7 +59,7 @@ def said(name, answer):
         ("bits", "right(x) ** 2", "is the square of the right one."),
         ("running", "right(x) - 1", "Every answer is 1 too low."),
         ("running", "np.r_[0, right(x)[:-1]]", "each entry comes one place late."),
-        ("running", "right(x)[::-1]", "has its entries in reverse order."),
+        ("running", "right(x)[::-1]", "is in reverse order, entry by entry."),
         ("running", "right(x)[1:]", "lacks its first entry."),
         ("running", "np.r_[right(x)[:-1], 0]", "is right but for its last entry."),
         ("centred", "np.r_[A[:1], right(A)[1:]]", "is right but for its first row."),
@@ -71,7 +71,7 @@ def said(name, answer):
         (
             "ends",
             "x.min() - 1, x.max()",
-            "is right. The 2nd value of the result is always 2 too low.",
+            "is right. In every result, the 2nd value is 2 too low.",
         ),
     ],
 )
@@ -84,6 +84,7 @@ def test_what_the_answers_have_in_common_is_said(name, answer, sentence):
     [
         "right(x) * (2 if len(x) < 6 else 3)",
         "right(x) + x[0] + 1",
+        "1e-17 * right(x)",
         "right(x) * (1 + (int(x.sum()) % 3 == 1))",
         "right(x) + (x.tolist() == VECTOR)",
     ],
@@ -91,3 +92,21 @@ def test_what_the_answers_have_in_common_is_said(name, answer, sentence):
 def test_what_holds_only_for_some_is_not(answer):
     text = said("bits", answer.replace("VECTOR", "[5, 4]"))
     assert "Every answer" not in text and "only where" not in text
+
+
+def test_nothing_is_said_of_an_output_that_is_free_and_no_shape_breaks_it():
+    files = {
+        "assignment.toml": asking("cut"),
+        "solution.py": "def cut(X, k): return X.sum(), 2 * X[:, :k]\n",
+        "test_it.py": """@check("cut")
+@pytest.mark.parametrize("k", range(6))
+def test_it(student, reference, k):
+    "It"
+    X = np.arange(15.0).reshape(3, 5) + k
+    (size, part), (right, wanted) = student.cut(X, k), reference.cut(X, k)
+    expect(abs(size), right)
+    expect(part, wanted)
+""",
+    }
+    question = score("def cut(X, k): return -X.sum(), 4 * X[:, :k]", assignment(files))["cut"]
+    assert parts(question, "text")[0] == "In every result, the 2nd value is 2 times the right one."

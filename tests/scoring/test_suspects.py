@@ -7,6 +7,7 @@ import pytest
 from classroom import HW1, HW2, MOMENTS, RIGHT, loaded, needs_octave, parts, score
 from recipes import SLIPS, asking, assignment, changed, recipe, solution
 
+from grader.sandbox.launch import Limits
 from grader.scoring.student import Student
 from grader.scoring.suspects import trials
 
@@ -250,6 +251,48 @@ def test_a_helper_in_another_file_or_behind_a_cache_is_searched():
     assert searched(files)["1"]["suspect"] == {"file": "tools.py", "line": 4}
 
 
+LOADED = {
+    "a constant that is changed later": """
+        POWER = 1
+        POWER += 1
+        def variance(x):
+            d = x + x.mean()  #!
+            return (d ** POWER).mean()
+    """,
+    "a decorator that hides its function": """
+        def averaged(f):
+            return lambda x: f(x) / len(x)
+        @averaged
+        def _squares(x):
+            return np.sum((x - x.mean()) ** 3)  #!
+        def variance(x):
+            return _squares(x)
+    """,
+    "an attribute of a class": """
+        class Settings:
+            power = 3  #!
+        def variance(x):
+            return np.mean((x - x.mean()) ** Settings.power)
+    """,
+}
+
+
+@pytest.mark.parametrize("habit", LOADED)
+def test_an_edit_counts_only_if_the_edited_file_would_pass(habit):
+    assert line(searched(LOADED[habit], "2"), "2") == marked(LOADED[habit])
+
+
+def test_an_edit_may_not_call_what_is_forbidden():
+    files = {
+        "assignment.toml": asking("size") + 'forbid = ["abs"]\n',
+        "solution.py": "def size(x):\n    return max(x, -x)\n",
+        "test_it.py": '@check("size")\n@pytest.mark.parametrize("x", range(-3, 3))\n'
+        'def test_it(student, x):\n    """It"""\n    expect(student.size(x), abs(x))\n',
+    }
+    question = searched("def size(x): return x", "size", assignment(files))["size"]
+    assert question["status"] == "wrong" and "abs" not in str(question["mend"])
+
+
 def test_in_a_notebook_the_cell_is_named():
     sources = [RIGHT, "%time x = 1", "# é\ndef mean(x):\n    é = 1; return total(x) * len(x)"]
     cells = [{"cell_type": "code", "source": source} for source in sources]
@@ -310,6 +353,17 @@ IN_OCTAVE = {
           A = [ones(length(X), 1) X];  %!
         """,
     ),
+    "a counter that never advances": (
+        "entropy",
+        """
+        function h = entropy(counts)
+          p = counts(counts > 0) / sum(counts); h = 0; i = 1;
+          while i <= numel(p)
+            h -= p(i) * log2(p(i));  %!
+          end
+        end
+        """,
+    ),
     "a loop that edits can make endless": (
         "candidate_thresholds",
         """
@@ -330,4 +384,5 @@ IN_OCTAVE = {
 def test_octave_is_searched(slip):
     name, code = IN_OCTAVE[slip]
     question = loaded(HW1).suite.config.question_of(name).id
-    assert line(searched({f"{name}.m": code}, question, HW1), question) == marked(code)
+    result = score({f"{name}.m": code}, HW1, [question], brief=False, limits=Limits(call_seconds=1))
+    assert line(result, question) == marked(code)

@@ -1,18 +1,22 @@
-"""The worker's side of the search for a faulty line: edited code takes the place of the loaded."""
+"""The worker's side of the search for a faulty line: edited code takes the place of the loaded.
+
+That is quick, but not quite the same as loading an edited file, which the grader does in the end.
+"""
 
 import __future__
 
-import ast
 import inspect
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from types import FrameType, FunctionType
+from types import FrameType, FunctionType, ModuleType
 from typing import Any
 
 from grader.edits.tree import TOO_LONG, Block
-from grader.languages.python.forbidding import Forbidding
 from grader.languages.python.messages import Edits
+
+_WRAPPERS = 3  # round one function, that are looked through
 
 
 class _TooLong(BaseException):
@@ -20,63 +24,72 @@ class _TooLong(BaseException):
 
 
 class Editing:
-    """Once it has been used, the lines that their code runs are counted."""
+    """`modules` are theirs, by file name. Within a `with`, the lines that they run are counted."""
 
-    def __init__(
-        self, root: Path, namespaces: Callable[[str], Any], forbidding: Forbidding
-    ) -> None:
+    def __init__(self, root: Path, modules: Mapping[str, ModuleType]) -> None:
         self.is_active = False
-        self._root, self._namespaces, self._forbidding = str(root), namespaces, forbidding
-        self._blocks: dict[int, Block] = {}
-        self._caches: dict[str, Callable[[], None]] = {}
+        self._root, self._modules = str(root), modules
+        self._blocks: list[Block] = []
+        self._undo, self._loads = ExitStack(), True
+        self._caches: list[Callable[[], None]] = []
         self._steps = self._most = 0
         self._seen: set[tuple[str, int]] | None = None
 
     def apply(self, edits: Edits) -> list[Any]:
         """Gives the steps since the last time, whether all loads, and the lines that were seen."""
         seen = [(Path(f).relative_to(self._root).as_posix(), n) for f, n in self._seen or ()]
-        steps, loads, is_stale = self._steps, True, False
+        steps = self._steps
         self._steps, self._most, self._seen = 0, edits.steps, set() if edits.watch else None
-        self.is_active = True
-        for number, block in enumerate(edits.blocks):
-            if is_stale or self._blocks.get(number) != block:
-                self._blocks[number] = block
-                try:
-                    is_stale |= self._replace(block)
-                except BaseException:
-                    loads = False
-        for clear in self._caches.values():
+        if not self.is_active:
+            values = (v for module in self._modules.values() for v in vars(module).values())
+            self._caches = [v.cache_clear for v in values if "cache_clear" in vars(type(v))]
+            self.is_active = True
+        if edits.blocks != self._blocks:
+            self._undo.close()
+            self._blocks, self._loads = edits.blocks, False
+            with suppress(BaseException):
+                for block in edits.blocks:
+                    self._replace(block)
+                self._loads = True
+        for clear in self._caches:
             clear()
-        return [steps, loads, sorted(seen)]
+        return [steps, self._loads, sorted(seen)]
 
     def __enter__(self) -> None:
-        sys.settrace(self._entered if self.is_active else None)
+        sys.settrace(self._entered)
 
     def __exit__(self, *_: object) -> None:
         sys.settrace(None)
 
-    def _replace(self, block: Block) -> bool:
-        """Whether it has set a constant, from which a later block may be worked out."""
-        filename = str(Path(self._root, block.path))
-        namespace, made = self._namespaces(filename), dict[str, Any]()
-        source: Any = "\n" * (block.line - 1) + block.text
-        if self._forbidding.is_active:
-            source = self._forbidding.rewritten(ast.parse(source), block.path)
+    def _replace(self, block: Block) -> None:
+        filename, made = str(Path(self._root, block.path)), dict[str, Any]()
+        module, flags = self._modules[filename], __future__.annotations.compiler_flag
+        code = compile("\n" * (block.line - 1) + block.text, filename, "exec", flags)
         with self:
-            flags = __future__.annotations.compiler_flag
-            exec(compile(source, filename, "exec", flags), namespace, made)
-        sets = False
+            exec(code, vars(module), made)
         for name, new in made.items():
-            if hasattr(old := namespace.get(name), "cache_clear"):
-                self._caches[name] = old.cache_clear
-            # In place, since imports, tables and objects hold the old function.
-            pairs = list(_functions(old, new))
-            for theirs, edited in pairs:
-                theirs.__code__, theirs.__defaults__ = edited.__code__, edited.__defaults__
-                theirs.__kwdefaults__ = edited.__kwdefaults__
-            if not (pairs or isinstance(new, type)):
-                namespace[name], sets = new, True
-        return sets
+            old = getattr(module, name)
+            users = [m for m in self._modules.values() if vars(m).get(name, ...) is old]
+            self._put(users, name, old, new)
+
+    def _put(self, owners: list[Any], name: str, old: Any, new: Any) -> None:
+        """A function or a class is changed in place, since tables and objects hold the old one."""
+        if isinstance(old, type) and isinstance(new, type):
+            for member, value in vars(new).items():
+                if member in vars(old) and (callable(value) or not member.startswith("__")):
+                    self._put([old], member, vars(old)[member], value)
+        elif edited := next(_functions(new), None):
+            for theirs in _functions(old):
+                if theirs.__code__.co_name == edited.__code__.co_name:
+                    for part in ("__code__", "__defaults__", "__kwdefaults__"):
+                        self._set(theirs, part, getattr(edited, part))
+        else:
+            for owner in owners:
+                self._set(owner, name, new)
+
+    def _set(self, owner: Any, name: str, value: Any) -> None:
+        self._undo.callback(setattr, owner, name, getattr(owner, name))
+        setattr(owner, name, value)
 
     def _entered(self, frame: FrameType, *_: object) -> Any:
         return self._step(frame) if frame.f_code.co_filename.startswith(self._root) else None
@@ -90,13 +103,11 @@ class Editing:
         return self._step
 
 
-def _functions(old: Any, new: Any) -> Iterator[tuple[FunctionType, FunctionType]]:
-    """Each function of a block as it was loaded, with its edited version."""
-    if isinstance(old, type) and isinstance(new, type):
-        for name, member in vars(new).items():
-            yield from _functions(vars(old).get(name), member)
-    elif isinstance(old, property) and isinstance(new, property):
-        yield from _functions(old.fget, new.fget)
-    elif type(old := inspect.unwrap(old)) is type(new := inspect.unwrap(new)) is FunctionType:
-        is_a_decorators = old.__code__.co_name != new.__code__.co_name
-        yield from [] if is_a_decorators else [(old, new)]
+def _functions(value: Any, depth: int = _WRAPPERS) -> Iterator[FunctionType]:
+    """The one that it is or stands for, and any that a decorator has wrapped in that."""
+    inner: Any = value.fget if isinstance(value, property) else value
+    if type(value := inspect.unwrap(inner)) is FunctionType:
+        yield value
+        for cell in value.__closure__ or () if depth else ():
+            with suppress(ValueError):  # the cell is empty
+                yield from _functions(cell.cell_contents, depth - 1)

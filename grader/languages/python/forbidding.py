@@ -37,10 +37,9 @@ class Forbidding:
     def __init__(self, names: list[str]) -> None:
         self._tests = {name: _test_for(name) for name in names}
         self._seen: dict[str, Line] = {}
-        self.is_active = bool(names)
 
     def rewritten(self, tree: ast.Module, file: str) -> ast.Module:
-        return ast.fix_missing_locations(_Rewriter(file).visit(tree)) if self.is_active else tree
+        return ast.fix_missing_locations(_Rewriter(file).visit(tree)) if self._tests else tree
 
     def notice(self, value: Any, line: Line, is_called: bool) -> Any:
         """A function that is passed on, as in `map(sorted, rows)`, is as good as called."""

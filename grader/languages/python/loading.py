@@ -53,7 +53,7 @@ class Modules:
         self._allowed = {*sys.stdlib_module_names, *load.importable, *PLOTTING}
         self._functions = load.defined_in.keys() - load.variables
         self._running: list[Line] = []
-        self._loaded: dict[str, ModuleType] = {}  # by path, so that a class is defined only once
+        self.loaded: dict[str, ModuleType] = {}  # by path, so that a class is defined only once
         self._found: dict[str, Any] = {}
 
     def load(self) -> None:
@@ -63,7 +63,7 @@ class Modules:
         defined_in, substitutes = self._load.defined_in, self._substitutes
         modules = {file: self._module(file) for file in dict.fromkeys(defined_in.values())}
         self._announce = lambda _: None
-        for module in self._loaded.values() if substitutes.callables else ():
+        for module in self.loaded.values() if substitutes.callables else ():
             for value in vars(module).values():
                 if type(value) is _CACHED:  # a self-test may have filled it with wrong answers
                     value.cache_clear()
@@ -82,9 +82,6 @@ class Modules:
         if (found := self._found.get(name, ...)) is ...:
             raise Missing
         return found
-
-    def namespace(self, filename: str) -> dict[str, Any]:
-        return vars(self._loaded[filename])
 
     def execute(self, module: ModuleType, filename: str, *, as_program: bool = False) -> None:
         """A program stops at its first error. Any other file goes on with the next statement."""
@@ -119,7 +116,7 @@ class Modules:
             self._running.pop()
             defined |= {n: f for n in self._functions if callable(f := namespace.get(n))}
         namespace.update(defined)  # a script may have ended with `entropy = entropy(counts)`
-        self._loaded.setdefault(filename, module)
+        self.loaded.setdefault(filename, module)
         if self._running:
             self._announce(self._running[-1])
 
@@ -131,9 +128,9 @@ class Modules:
             if dotted := self._load.modules.get(file):
                 with suppress(ImportError):  # its package has the name of another
                     importlib.import_module(dotted)
-            if filename in self._loaded:
-                return self._loaded[filename]
-            name = f"submission_{len(self._loaded)}"
+            if filename in self.loaded:
+                return self.loaded[filename]
+            name = f"submission_{len(self.loaded)}"
         self.execute(module := _new_module(name, filename), filename)
         return module
 
@@ -200,10 +197,10 @@ class Modules:
 
         class Loader(SourceFileLoader):
             def create_module(self, spec: ModuleSpec) -> ModuleType | None:
-                return modules._loaded.get(self.path)
+                return modules.loaded.get(self.path)
 
             def exec_module(self, module: ModuleType) -> None:
-                if self.path not in modules._loaded:
+                if self.path not in modules.loaded:
                     modules.execute(module, self.path)
 
         def finder(folder: str) -> FileFinder:

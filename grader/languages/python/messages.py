@@ -49,7 +49,7 @@ class Calls(Struct, array_like=True, tag=0):
 class Edits(Struct, array_like=True, tag=6):
     """Answered by a Called."""
 
-    blocks: list[Block]
+    blocks: list[Block]  # all others are as they were loaded
     steps: int  # that the code may take, until the next of these
     watch: bool  # the next reply is to say which lines were run
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -11,7 +11,7 @@ from msgspec import Struct, convert, msgpack, structs
 from grader.edits.tree import Block
 from grader.errors import GraderError
 from grader.languages.adapter import Rules, Serve
-from grader.languages.python import forbidding, packages
+from grader.languages.python import forbidding, packages, tree
 from grader.languages.python.loading import FATAL_STATEMENTS
 from grader.languages.python.messages import (
     Answered,
@@ -63,6 +63,7 @@ class PythonRunner:
             if text := function.provided.get("python"):
                 self._files[f"{_PROVIDED}/{function.top}.py"] = text.encode()
                 self._defined_in.setdefault(function.top, f"{_PROVIDED}/{function.top}.py")
+        self._loaded = cache(lambda p, line: tree.block(p, self._sources[p].runnable, "", line))
         self._skipped: dict[Line, str] = {}
         self._troubles: list[Trouble] | None = None  # those of the first worker
 
@@ -119,7 +120,13 @@ class PythonRunner:
         return msgpack.encode(Calls(list(calls)))
 
     def edit(self, blocks: Sequence[Block], steps: int, watch: bool) -> bytes:
-        return msgpack.encode(Edits(list(blocks), steps, watch))
+        changed, sets_a_constant = [], False
+        for block in blocks:
+            # What follows a constant may be worked out from it.
+            if sets_a_constant or block != self._loaded(block.path, block.line):
+                changed.append(block)
+                sets_a_constant |= not block.text.startswith(("def ", "class "))
+        return msgpack.encode(Edits(changed, steps, watch))
 
     def response(self, reply: Reply | None) -> bytes:
         return msgpack.encode(

@@ -80,7 +80,7 @@ def main() -> None:
     sys.stdout = sys.stderr = printed = Printed()
     substitutes, forbidding = Substitutes(load, grader.ask), Forbidding(load.forbidden)
     modules = Modules(load, lambda line: grader.send(Reached(line)), substitutes, forbidding)
-    editing = Editing(Path.cwd(), modules.namespace, forbidding)
+    editing = Editing(Path.cwd(), modules.loaded)
     modules.builtins.update(print=printed.print, display=Inert())
     if not load.programs:
         modules.builtins.update(input=no_input)

@@ -9,6 +9,7 @@ from grader.edits.candidates import REPLACED
 from grader.edits.tree import Block
 from grader.scoring.suspects.editable import Line, Version
 
+MOST_LINES = 3  # that are worth showing as alternatives
 _NAME = re.compile(r"[A-Za-z_]\w*")
 _ADDS_UP = re.compile(r"\s*(\w+)\s*([-+]=|=\s*\1\s*[-+])")
 _SETS = re.compile(r"\s*(?:for\s)?(.*?)(?:[-+*/]?=(?!=)|\sin\s|\.append\()")

@@ -4,7 +4,10 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from operator import itemgetter
+from os.path import commonprefix
 from typing import NamedTuple
+
+from msgspec import structs
 
 from grader.edits.candidates import candidates
 from grader.edits.code import Code, Edit
@@ -38,6 +41,18 @@ class Editable:
         pairs = zip(self.blocks, version.blocks, strict=True)
         return {old: new for old, new in pairs if old != new}
 
+    def program(self, version: Version) -> Program:
+        """The hand-in with the edit made."""
+        sources = dict(self._program.sources)
+        for old, new in reversed(self.changed(version).items()):
+            text = sources[old.path].runnable
+            start = sum(len(line) + 1 for line in text.split("\n")[: old.line - 1])
+            # An Octave function may lack the `end` that its block has.
+            was, now = _without_common_end(old.text, new.text)
+            text = text[:start] + text[start:].replace(was, now, 1)
+            sources[old.path] = structs.replace(sources[old.path], text=text, runnable=text)
+        return structs.replace(self._program, sources=sources)
+
     def versions(
         self, start: Version, level: int, run: Collection[Line] | None
     ) -> Iterator[Version]:
@@ -62,7 +77,9 @@ class Editable:
             dialect = LANGUAGES[source.language].dialect
             if block := dialect.block(source.path, source.runnable, name, definition.line):
                 blocks.add(block)
-            elif definition.borrowed and (owner := self._owner(source, name)):
+            elif (
+                definition.borrowed and (owner := self._owner(source, name)) and owner is not source
+            ):
                 waiting.append((owner, name))
             for used in sorted({*definition.words} - seen):
                 if owner := self._owner(source, used):
@@ -75,19 +92,21 @@ class Editable:
             definition = source.definitions.get(name)
             if source.language == user.language and definition and not definition.borrowed:
                 return source
-        return None
+        return user if name in user.definitions else None  # `from tools import f as g`
 
     def _code(self, block: Block, run: Collection[Line] | None) -> Code:
         source = self._program.sources[block.path]
         dialect = LANGUAGES[source.language].dialect
         root = dialect.parse(block.text)
-        if all(part.kind is not Is.DEFINITION for part in root.parts):
-            run = None  # a constant is set before any call is watched
+        # What is outside a function has run before any call was watched.
+        functions = (n for n in root.walk() if n.kind is Is.DEFINITION and n.label != "ClassDef")
+        spans = ((block.text.count("\n", 0, at) for at in (n.start, n.end)) for n in functions)
+        inside = {block.line + n for first, last in spans for n in range(first, last + 1)}
         given = {line.strip() for line in self._program.given.get(block.path, "").split("\n")}
         lines = {
             number
             for number, line in enumerate(block.text.split("\n"), block.line)
-            if (run is None or (block.path, number) in run)
+            if (run is None or number not in inside or (block.path, number) in run)
             and not (line.strip() in given or self._is_as_asked(line))
         }
         return Code(
@@ -104,3 +123,8 @@ class Editable:
         sources = [s for s in self._program.sources.values() if s.language == user.language]
         named = sorted((item for s in sources for item in s.definitions.items()), key=itemgetter(0))
         return {name: d.parameters for name, d in named if d.parameters and not d.stub}
+
+
+def _without_common_end(old: str, new: str) -> tuple[str, str]:
+    same = min(len(commonprefix([old[::-1], new[::-1]])), len(old) - 1)  # noqa: RUF071
+    return old[: len(old) - same], new[: len(new) - same]

@@ -1,15 +1,17 @@
 """Which of a student's wrong functions are searched, and with which checks."""
 
 import time
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from functools import partial
 
 from grader.assignment.authors_code import TooSlow, time_limit
 from grader.assignment.suite import Check
 from grader.edits.candidates import REPLACED, TERM
 from grader.results import Status
 from grader.scoring.follow_through import FollowThrough
-from grader.scoring.replay import Verdict
+from grader.scoring.replay import Verdict, replay
+from grader.scoring.student import Student
 from grader.scoring.suspects.choice import Found
 from grader.scoring.suspects.editable import Editable, Version
 from grader.scoring.suspects.search import Search
@@ -34,17 +36,23 @@ class Finder:
         names, found = [*filter(self._is_searched, wrong)], dict[str, Found]()
         end = time.monotonic() + _SECONDS
         for name in names:
-            others = {
-                block for other in names if other != name for block in self.code(other).blocks
-            }
+            others = {b for other in names if other != name for b in self.code(other).blocks}
             # What is explained already is worth a long search only if it may count twice.
-            deepest = (
-                REPLACED if name in named and others.isdisjoint(self.code(name).blocks) else TERM
-            )
-            # Whatever goes wrong here costs a line of feedback, and must cost nothing else.
-            with suppress(Exception, TooSlow), time_limit(_SECONDS), self._trials(name) as trials:
-                trials.left, trials.end = min(_TRIES, _TRIES_IN_ALL / len(names)), end
-                found[name] = self._shared(name, trials, found) or self._own(name, trials, deepest)
+            is_short = name in named and others.isdisjoint(self.code(name).blocks)
+            under, tries = self._wrong_under(name), min(_TRIES, _TRIES_IN_ALL / len(names))
+            with (
+                suppress(Exception, TooSlow),  # the others may still be mended
+                time_limit(_SECONDS),
+                self._graded.substituted(under) as (student, _),
+            ):
+                if shared := self._shared(student, name, found):
+                    found |= shared
+                # With no reference, an edit might only make up for a wrong function under it.
+                elif self._graded.assignment.has_reference or not under:
+                    verdicts = self._verdicts(name)
+                    trials = Trials(self._graded.assignment, student, name, verdicts, tries, end)
+                    search = Search(self.code(name), trials, partial(self._passes, student, name))
+                    found[name] = search.mends(REPLACED if is_short else TERM)
         return found
 
     def code(self, name: str) -> Editable:
@@ -53,47 +61,32 @@ class Finder:
             self._codes[name] = Editable(self._program, functions[name], functions)
         return self._codes[name]
 
-    def _shared(self, name: str, trials: Trials, found: dict[str, Found]) -> Found | None:
-        """An edit that has mended another function, if it mends this one too."""
+    def _shared(self, student: Student, name: str, found: dict[str, Found]) -> dict[str, Found]:
+        """Where an edit that mends another function mends this one too, it is the one for both."""
+        own = self.code(name).blocks
         for other, (mends, _) in found.items():
             for mend in mends:
                 changed = self.code(other).changed(mend)
-                blocks = tuple(changed.get(block, block) for block in self.code(name).blocks)
-                if (
-                    changed.keys() <= {*self.code(name).blocks}
-                    and trials.attempt(blocks, 1000).passes
-                ):
-                    found[other] = Found([mend], is_clear=True)
-                    return Found([mend._replace(blocks=blocks)], is_clear=True)
-        return None
+                here = mend._replace(blocks=tuple(changed.get(block, block) for block in own))
+                if changed.keys() <= {*own} and self._passes(student, name, here):
+                    return {other: Found([mend], True), name: Found([here], True)}
+        return {}
 
-    def _own(self, name: str, trials: Trials, deepest: int) -> Found:
-        # An edit might only make up for a wrong function under it.
-        if self._wrong_under(name) and not self._graded.assignment.has_reference:
-            return Found([], is_clear=False)
+    def _passes(self, student: Student, name: str, version: Version) -> bool:
+        """As a hand-in of the edited files would, with the right functions that share the edit."""
+        checks = [verdict.check for verdict in self._verdicts(name)] + self._sharing(name, version)
+        with student.with_program(self.code(name).program(version)) as edited:
+            return all(v.passed for v in replay(self._graded.assignment, edited, checks))
 
-        def is_safe(version: Version) -> bool:
-            trials.left += 1
-            return trials.passes(version.blocks, self._checks_to_keep(name, version))
-
-        return Search(self.code(name), trials, is_safe).mends(deepest)
-
-    def _checks_to_keep(self, name: str, version: Version) -> list[Check]:
-        """Its own, and those that pass of the functions which share what is edited."""
+    def _sharing(self, name: str, version: Version) -> list[Check]:
         changed = self.code(name).changed(version).keys()
-        right = [o.own.check for o in self._graded.outcomes if o.own.passed]
-        sharing = [
+        right = [outcome.own.check for outcome in self._graded.outcomes if outcome.own.passed]
+        return [
             check
             for check in right
             if not (check.options.hidden or name in check.functions)
             and any(changed & self.code(f).blocks for f in check.functions if self._is_theirs(f))
         ]
-        return [verdict.check for verdict in self._verdicts(name)] + sharing
-
-    @contextmanager
-    def _trials(self, name: str) -> Iterator[Trials]:
-        with self._graded.substituted(self._wrong_under(name)) as (student, _):
-            yield Trials(self._graded.assignment, student, name, self._verdicts(name))
 
     def _wrong_under(self, name: str) -> set[str]:
         functions = self._suite.functions
@@ -115,7 +108,7 @@ class Finder:
         cases = (case for v in verdicts if v.check.options.weight for case in v.check.cases)
         return (
             self._is_theirs(name)
-            and bool(self.code(name).blocks)
             and len({index for case in cases for index in case.student}) >= _LEAST_CALLS
             and any(failure.status is not Status.MISSING for failure in failures)
+            and bool(self.code(name).blocks)
         )

@@ -11,11 +11,11 @@ from grader.feedback import Role
 from grader.files import content_hash
 from grader.results import Mend, QuestionResult, Suspect
 from grader.scoring.follow_through import FollowThrough
+from grader.scoring.suspects.choice import MOST_LINES
 from grader.scoring.suspects.editable import Line, Version
 from grader.scoring.suspects.finder import Finder
 from grader.text import listed, printable, shortened
 
-_MOST_LINES = 3
 _TOKEN = re.compile(r"[A-Za-z_]\w*\(?|[\d.]+|\S")
 
 
@@ -26,7 +26,7 @@ def point_to_lines(graded: FollowThrough, places: Mapping[str, tuple[QuestionRes
         m.function for m in known if m.function in places and m.id in places[m.function][0].mistakes
     }
     found = finder.mends(places, named)
-    found = {name: each for name, each in found.items() if 0 < len(each.mends) <= _MOST_LINES}
+    found = {name: each for name, each in found.items() if 0 < len(each.mends) <= MOST_LINES}
     edits = {name: finder.code(name).changed(each.mends[0]) for name, each in found.items()}
     # Last first, so that no insertion moves another one's place.
     for name, (mends, is_clear) in reversed(found.items()):

@@ -46,12 +46,21 @@ class _Probe(NamedTuple):
 
 
 class Trials:
-    """`verdicts` are those of the code as it stands, and at least one has a failure."""
+    """`verdicts` are those of the code as it stands, and at least one has a failure.
+
+    Its methods raise Spent after that many `tries`, or at `end`, by time.monotonic.
+    """
 
     def __init__(
-        self, assignment: LoadedAssignment, student: Student, name: str, verdicts: list[Verdict]
+        self,
+        assignment: LoadedAssignment,
+        student: Student,
+        name: str,
+        verdicts: list[Verdict],
+        tries: float,
+        end: float,
     ) -> None:
-        self.left, self.end = 0.0, math.inf  # tries, and a time by time.monotonic
+        self._left, self._end = tries, end
         self._assignment, self._student, self._name = assignment, student, name
         self._checks = [verdict.check for verdict in verdicts]
         self._all = [self._probe(check, case) for check in self._checks for case in check.cases]
@@ -92,25 +101,20 @@ class Trials:
         failures = [failure for probe in self._sample if (failure := self._run(probe))]
         if not failures:
             self._use(blocks, 10 * patience * _steps(self._all))
-            failures = self._failures_in_all()
+            left, failures = self._left, self._failures_in_all()
+            if not failures:  # free, so that tries are left to see if another line would do too
+                self._student.edit(self._name, blocks, 0, watch=False)
+                self._left = left
         progress = 1 + len(self._sample) - len(failures), 0
         return Trial(not failures, any(map(_is_too_long, failures)), progress)
-
-    def passes(self, blocks: Sequence[Block], checks: list[Check]) -> bool:
-        """In a new worker, in which no other edit has left anything."""
-        self._student.close()
-        self._use(blocks, 2**40)
-        return all(verdict.passed for verdict in replay(self._assignment, self._student, checks))
 
     def _by_one_call(self) -> Trial | None:
         """Most edits fail on the same call, which is quicker to judge than a whole case."""
         if not self._telling:
             return None
         call, output, compared = self._telling
-        reply, self.left = (
-            self._student.ask(call),
-            self.left - 1 - len(call.arguments) / _BYTES_A_TRY,
-        )
+        reply = self._student.ask(call)
+        self._left -= 1 + len(call.arguments) / _BYTES_A_TRY
         if reply.failure:
             self._note_stops()
             return Trial(too_long=_is_stopped(reply))
@@ -118,10 +122,7 @@ class Trials:
         if output is not None and not (isinstance(got, tuple | list) and len(got) > output):
             return None
         compared = compared._replace(got=got if output is None else got[output])
-        nearness = _nearness(compared)
-        if not accepts(compared, compared.got):
-            return Trial(progress=(0, nearness))
-        return None
+        return None if accepts(compared, compared.got) else Trial(progress=(0, _nearness(compared)))
 
     def _note_call(self, failure: Failure) -> None:
         options, compared = self._first.check.options, failure.comparison
@@ -131,7 +132,7 @@ class Trials:
 
     def _failures_in_all(self) -> list[Failure]:
         for check in self._checks:
-            self.left -= len(check.cases) / 4
+            self._left -= len(check.cases) / 4
             if not (verdict := replay(self._assignment, self._student, [check])[0]).passed:
                 # Later edits are likely to fail there too.
                 self._sample = [*self._failing([verdict])[:1], *self._sample][: 2 * _SAMPLE]
@@ -140,20 +141,20 @@ class Trials:
         return []
 
     def _use(self, blocks: Sequence[Block], steps: int, *, watch: bool = False) -> Work:
-        if self.left <= 0 or time.monotonic() > self.end:
+        if self._left <= 0 or time.monotonic() > self._end:
             raise Spent
         reply = self._student.edit(self._name, blocks, steps, watch)
         if reply.failure is Status.NOT_GRADED:
             raise Spent
         if reply.failure:
-            self.left -= _TRIES_A_STOP
+            self._left -= _TRIES_A_STOP
             return Work(0, loads=False)
         work = convert(_plain(reply.value), Work, strict=False)
-        self.left -= max(0, work.steps) / _STEPS_A_TRY
+        self._left -= max(0, work.steps) / _STEPS_A_TRY
         return work
 
     def _run(self, probe: _Probe) -> Failure | None:
-        self.left -= 1 + probe.size / _BYTES_A_TRY
+        self._left -= 1 + probe.size / _BYTES_A_TRY
         if self._student.fatal.keys() & probe.check.functions:
             return Failure(Status.CRASHED)
         try:
@@ -167,7 +168,7 @@ class Trials:
 
     def _note_stops(self) -> None:
         stopped = self._student.fatal.keys() - self._student.program.missing.keys()
-        self.left -= _TRIES_A_STOP * bool(stopped)
+        self._left -= _TRIES_A_STOP * bool(stopped)
 
     def _failing(self, verdicts: list[Verdict]) -> list[_Probe]:
         found = [self._probe(v.check, v.check.cases[n]) for v in verdicts for n in v.failures]

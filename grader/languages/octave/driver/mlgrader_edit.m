@@ -4,7 +4,7 @@ function work = mlgrader_edit(most, varargin)
   global mlgrader_steps
   persistent written = struct();
   mlock();
-  steps = [mlgrader_steps, 0](1);
+  steps = 4 * [mlgrader_steps, 0](1);  % in lines of Python, by the time that they take
   loads = true;
   for i = 1:2:numel(varargin)
     [name, text] = varargin{i:i + 1};
