@@ -72,7 +72,8 @@ def new_variables(code: Code) -> Iterator[Edit]:
             later = [n for n in code.nodes if n.label == node.label and n.start >= end]
             for count in {*range(_MOST_USES), len(later)}:
                 renamed = dict.fromkeys([node, *later[:count]], Piece(f"{node.label}_2"))
-                yield code.put("a new variable", renamed)._replace(where="that begins at this line")
+                edit = code.put("a new variable", renamed)
+                yield edit._replace(is_rare=True, where="that begins at this line")
 
 
 def strings(code: Code) -> Iterator[Edit]:
@@ -118,7 +119,8 @@ def arguments(code: Code) -> Iterator[Edit]:
         for before, part, after in zip([None, *given], given, [*given[1:], None], strict=False):
             start = before.end if before else part.start
             end = after.start if after and not before else part.end
-            yield Edit(f"without {code.of(part)}", (Splice(start, end, ""),))
+            if before or after or node.kind is not Is.INDEX:
+                yield Edit(f"without {code.of(part)}", (Splice(start, end, ""),))
         yield from _swapped(code, given)
 
 

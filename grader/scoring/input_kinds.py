@@ -63,7 +63,8 @@ def _of_an_array(array: Array) -> dict[str, bool]:
     if not array.size:
         return {"is empty": True}
     different, is_matrix = len(np.unique(array)), array.ndim == 2
-    facts = {"has a single entry": array.size == 1}
+    facts = {"is a matrix": is_matrix, "is a vector": array.ndim == 1}
+    facts |= {"has a single entry": array.size == 1}
     if is_matrix:
         rows, columns = array.shape
         facts |= {"is not square": rows != columns, "is square": rows == columns}
@@ -73,10 +74,6 @@ def _of_an_array(array: Array) -> dict[str, bool]:
         facts |= {"has more than two rows": rows > 2, "has more than two columns": columns > 2}
     elif array.ndim == 1:
         facts |= {"has more than two entries": array.size > 2}
-        facts |= {
-            "has an even length": array.size % 2 == 0,
-            "has an odd length": array.size % 2 == 1,
-        }
         facts |= {"is not in ascending order": bool((np.diff(array) < 0).any())}
     return facts | {
         "holds a zero": not array.all(),

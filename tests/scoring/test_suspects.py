@@ -268,6 +268,13 @@ LOADED = {
         def variance(x):
             return _squares(x)
     """,
+    "np.vectorize": """
+        @np.vectorize
+        def _square(v):
+            return v**3  #!
+        def variance(x):
+            return _square(x - x.mean()).mean()
+    """,
     "an attribute of a class": """
         class Settings:
             power = 3  #!

@@ -61,7 +61,7 @@ _REPLACED = """
     A:B -> (A:B)' ; A:B + 1 ; A:B - 1 ; A - 1:B - 1 ; A + 1:B + 1
     size(A, B) -> numel(A)
     length(A) ; numel(A) -> sum(A)
-    A(B) -> A * B ; A(B, :) ; A(:, B) ; A{B} ; A(B - 1) ; A(B + 1) ; A(1:B)
+    A(B) -> A * B ; A(B, :) ; A(:, B) ; A(B, 2) ; A{B} ; A(B - 1) ; A(B + 1) ; A(1:B)
     A{B} -> A(B)
     A(B, :) ; A(:, B) -> A(B)
     A(2:end) -> A(1:end - 1)

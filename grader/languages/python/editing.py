@@ -13,6 +13,8 @@ from pathlib import Path
 from types import FrameType, FunctionType, ModuleType
 from typing import Any
 
+import numpy as np
+
 from grader.edits.tree import TOO_LONG, Block
 from grader.languages.python.messages import Edits
 
@@ -106,6 +108,7 @@ class Editing:
 def _functions(value: Any, depth: int = _WRAPPERS) -> Iterator[FunctionType]:
     """The one that it is or stands for, and any that a decorator has wrapped in that."""
     inner: Any = value.fget if isinstance(value, property) else value
+    inner = inner.pyfunc if isinstance(inner, np.vectorize) else inner
     if type(value := inspect.unwrap(inner)) is FunctionType:
         yield value
         for cell in value.__closure__ or () if depth else ():

@@ -86,7 +86,7 @@ _REPLACED = """
     print(A) -> return A
     print(A, B) -> return B ; return A, B
     print(A, B, C, D) -> return B, D
-    A = B -> A = A and B ; A = A or B ; A = np.copy(B)
+    A = B -> A = A and B ; A = A or B
     A(B) -> A * B ; A[B]
     len(A) -> A.shape[1] ; A.size ; np.sum(A) ; len(A[0]) ; A.shape[-1]
     len(A.shape) ; A.ndim -> len(A) ; A.shape[-1]
@@ -134,7 +134,8 @@ _ADDED = """
     A -> np.sum(A, axis=1) ; int(A) ; list(A) ; np.array(A) ; A.astype(int) ; np.ravel(A)
     A -> A == 1 ; np.unique(A) ; np.diff(A) ; np.diag(A) ; np.column_stack([np.ones(len(A)), A])
     R -> R > 0 ; R >= 0.5 ; len(R) ; R[1] ; np.all(R) ; list(zip(*R)) ; np.moveaxis(R, -1, 0)
-    R -> [each[0] for each in R] ; [each[1] for each in R] ; R[:, 0] ; R[:, 1:] ; R - 2 ; [R]
+    R -> [each[0] for each in R] ; [each[1] for each in R] ; R[:, 0] ; R[:, 1:] ; R - 2
+    R -> [R] ; np.copy(R)
     S -> V = S ; return S
     I -> I + 1 ; I - 1 ; 1 - I ; int(I) ; ~I ; I[::-1] ; I.astype(int)
     Q -> not Q ; np.all(Q) ; np.any(Q) ; Q is not None ; np.where(Q, 1, 2)
