@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
+from itertools import islice
 from os.path import commonprefix
 from typing import NamedTuple
 
@@ -120,11 +121,20 @@ class Code:
         return [name for name in reads(self.root) if name not in own]
 
     def _is_open(self, node: Node) -> bool:
+        if _only_ends_a_loop(node):  # doing without it would hide any slip in its condition
+            return False
         return any(self.line_at(part.start) in self._lines for part in (node, _statement(node)))
 
 
 def reads(node: Node) -> Iterator[str]:
     return (part.label for part in node.walk() if part.kind is Is.NAME)
+
+
+def _only_ends_a_loop(node: Node) -> bool:
+    match node.label.lower(), [*islice(node.above(), 4)]:
+        case "break", [_, Node(Is.BRANCH) as test, body, Node(Is.LOOP)]:
+            return node.kind is Is.STATEMENT and test is body.parts[-1]
+    return False
 
 
 def _statement(node: Node) -> Node:

@@ -140,6 +140,27 @@ def test_a_right_answer_is_not_searched(monkeypatch):
     assert score("", brief=False)["score"] == 10
 
 
+def test_a_named_mistake_is_searched_only_where_a_helper_spreads_it():
+    alone = searched(LOOP.replace("s / n", "s / (n + 1)"))["1"]
+    assert (alone["mistakes"], alone["suspect"]) == (["one-too-many"], None)
+    spread = score(HELPER.replace("- 2", "+ 1"), brief=False)["1"]
+    assert (spread["mistakes"], spread["mend"]["shared_with"]) == (["one-too-many"], ["2"])
+
+
+def test_a_slip_in_a_test_for_convergence_is_not_put_down_to_the_break():
+    code = """
+        def mean(x):
+            m = 0.0
+            for _ in range(80):
+                step = (np.mean(x) - m) / 2
+                m += step
+                if step < 1e-15:  #!
+                    break
+            return m
+    """
+    assert line(searched(code)) == marked(code)
+
+
 def test_a_search_that_breaks_costs_nothing(monkeypatch):
     monkeypatch.setattr(Student, "edit", lambda *_: 1 / 0)
     question = searched(LOOP.replace("s / n", "s * n"))["1"]

@@ -1,13 +1,13 @@
 """Which of a student's wrong functions are searched, and with which checks."""
 
 import time
+from collections import Counter
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from functools import partial
 
 from grader.assignment.authors_code import TooSlow, time_limit
 from grader.assignment.suite import Check
-from grader.edits.candidates import REPLACED, TERM
 from grader.results import Status
 from grader.scoring.follow_through import FollowThrough
 from grader.scoring.replay import Verdict, replay
@@ -34,11 +34,13 @@ class Finder:
     def mends(self, wrong: Iterable[str], named: Collection[str]) -> dict[str, Found]:
         """Those that are `named` have a known mistake."""
         names, found = [*filter(self._is_searched, wrong)], dict[str, Found]()
+        # What is explained already is worth a search only if it may count twice.
+        users = Counter(block for name in names for block in self.code(name).blocks)
+        names = [
+            n for n in names if n not in named or any(users[b] > 1 for b in self.code(n).blocks)
+        ]
         end = time.monotonic() + _SECONDS
         for name in names:
-            others = {b for other in names if other != name for b in self.code(other).blocks}
-            # What is explained already is worth a long search only if it may count twice.
-            is_short = name in named and others.isdisjoint(self.code(name).blocks)
             under, tries = self._wrong_under(name), min(_TRIES, _TRIES_IN_ALL / len(names))
             with (
                 suppress(Exception, TooSlow),  # the others may still be mended
@@ -52,7 +54,7 @@ class Finder:
                     verdicts = self._verdicts(name)
                     trials = Trials(self._graded.assignment, student, name, verdicts, tries, end)
                     search = Search(self.code(name), trials, partial(self._passes, student, name))
-                    found[name] = search.mends(REPLACED if is_short else TERM)
+                    found[name] = search.mends()
         return found
 
     def code(self, name: str) -> Editable:

@@ -26,19 +26,19 @@ class Search:
         self._doubts = 0
         self._is_endless = False  # as it stands, so that most edits are too
 
-    def mends(self, deepest: int) -> Found:
+    def mends(self) -> Found:
         """Of the lowest level that has any, one for each line at which there is one."""
         with suppress(Spent):
-            self._search(deepest)
+            self._search()
         return ranked(self._start.blocks, self._found)
 
-    def _search(self, deepest: int) -> None:
+    def _search(self) -> None:
         run, start = self._trials.watch(self._start.blocks), self._start
         before = self._trials.attempt(start.blocks, _ENDLESS)
         if before.passes:  # by chance, or for what an earlier call has left behind
             return
         self._is_endless = before.too_long
-        for level in LEVELS[: deepest + 1]:
+        for level in LEVELS:
             # No one case need run all the places in which a slip is repeated.
             self._try(self._code.versions(start, level, None if level == REPEATED else run))
             if level == ADDED and not self._found:
