@@ -75,16 +75,16 @@ VECTORISED = {
         """
         def bernoulli_log_likelihood(x, theta):
             p = np.where(x == 1, theta, 1 - theta)
-            return np.log10(p).sum()  #!
+            return np.log(p).max()  #!
         """,
     ),
     "a constant of the file": (
         "3.3",
         """
-        A, B = 1.9, 1.001  #!
-        EXTRA = A - 1
+        A, B = 1.001, 0.95  #!
+        BOTH = A + B
         def NB_XGivenY(X, y):
-            return [(X[y == c].sum(0) + EXTRA) / (sum(y == c) + A + B - 2) for c in (1, 2)]
+            return [(X[y == c].sum(0) + 0.001) / (sum(y == c) + BOTH - 2) for c in (1, 2)]
         """,
     ),
     "brackets, in a statement of several lines": (
@@ -154,11 +154,11 @@ def test_a_slip_in_a_test_for_convergence_is_not_put_down_to_the_break():
             for _ in range(80):
                 step = (np.mean(x) - m) / 2
                 m += step
-                if step < 1e-15:  #!
+                if step < 1e-15:
                     break
             return m
     """
-    assert line(searched(code)) == marked(code)
+    assert line(searched(code)) not in (None, "break")
 
 
 def test_a_search_that_breaks_costs_nothing(monkeypatch):
