@@ -19,7 +19,7 @@ from grader.feedback import Role
 from grader.results import QuestionResult
 
 _SETS = Path(__file__).with_name("wrong_functions")
-_OUTCOMES = ["Named", "Located", "Among the lines shown", "Elsewhere", "Neither"]
+_OUTCOMES = ["Named", "Located", "Among the lines shown", "Wrong line", "Neither"]
 
 
 class Case(msgspec.Struct):
@@ -79,12 +79,12 @@ def grade(assignment: Path, language: str, codes: Iterable[tuple[Case, str]]) ->
 def outcome(case: Case, question: QuestionResult, suspect: str) -> str:
     shown = [part.text.partition("    ")[2] for part in question.parts if part.role is Role.LINE]
     if suspect and not case.is_faulty(suspect):
-        return "Elsewhere"
+        return "Wrong line"
     if question.mistakes or suspect:
         return "Named" if question.mistakes else "Located"
     if any(map(case.is_faulty, shown)):
         return "Among the lines shown"
-    return "Elsewhere" if shown else "Neither"
+    return "Wrong line" if shown else "Neither"
 
 
 def main() -> None:

@@ -60,6 +60,13 @@ def test_a_mistake_is_named_and_later_questions_point_to_it(top, answer):
     assert "bayes_posterior" not in shown
 
 
+def test_the_faulty_line_is_found_on_the_public_cases(top, answer):
+    answer("def NB_YPrior(y):\n    return np.sum(y == 1) / (len(y) + 1)")
+    shown = " ".join(grader("check", "3.4", cwd=top).stdout.split())
+    assert "One small change to this line would make every visible check pass: hw2/hw2.py" in shown
+    assert "return np.sum(y == 1) / (len(y) + 1)" in shown and "/ len(y)" not in shown
+
+
 def test_a_file_is_checked_with_its_neighbours_or_else_alone(top, tmp_path):
     (top / "hw2" / "shares.py").write_text("def share(y, c): return (y == c).mean()")
     (top / "hw2" / "prior.py").write_text("import shares\nNB_YPrior = lambda y: shares.share(y, 1)")

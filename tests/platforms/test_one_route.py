@@ -58,6 +58,7 @@ def test_every_route_gives_the_same(assignment, tmp_path):
     graded = json.loads((tmp_path / "out/results.json").read_text())["submissions"]
     assert len({submission["score"] for submission in graded}) >= 4
     assert any("Right, once" in q["feedback"] for each in graded for q in each["questions"])
+    assert name == "hw1" or any(q["suspect"] for each in graded for q in each["questions"])
     for desk in map(by_id, graded):
         student, automatic = desk["student"], [q for q in desk["questions"] if q["checks"]]
         files = students[student]
