@@ -1,6 +1,6 @@
 """A draft `@mistake`, made from the code of students who go wrong in the same way.
 
-Nothing is run here. The draft has no hint, so it cannot be loaded until an author has read it.
+Nothing is run here. The draft has no hint, so it names nobody until an author has worded it.
 """
 
 import ast

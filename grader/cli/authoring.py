@@ -72,7 +72,7 @@ def draft(
 ) -> None:
     """Print a draft @mistake, from students who go wrong in the same unnamed way.
 
-    Example: grader draft hw2 3fa1c09b > reference/hw2/mistakes/new.py
+    Example: grader draft hw2 3fa1c09b > draft.py
     """
     from grader import drafts
     from grader.assignment import config
