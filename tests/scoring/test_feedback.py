@@ -105,6 +105,7 @@ def feedback(code, id):
 
 def test_one_output_of_several_is_named_and_all_are_shown():
     assert feedback("def ends(x): return x[0], x[0]", "ends").startswith(
+        "The 1st value of the result is right.\n\n"
         "The 2nd value of the result should be 5, and is 3.\n\n"
         "Smallest input that shows it:\n"
         "  ends(np.array([3., 5.]))\n"
