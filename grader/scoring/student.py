@@ -132,7 +132,8 @@ class Student(AbstractContextManager["Student"]):
             return _TOO_LATE
         try:
             running = self._started(call)
-            running.worker.limit_calls(_EDITED_SECONDS)
+            if not watch:  # that comes first, and may have a library to import
+                running.worker.limit_calls(_EDITED_SECONDS)
             running.worker.send(running.runner.edit(blocks, steps, watch), name)
             return self._reply(call, running, running.worker.receive(), None)
         except Stopped as stopped:

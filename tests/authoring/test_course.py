@@ -33,7 +33,7 @@ def run_pytest(course, *arguments, typed=""):
 def test_a_new_course_grades_and_verifies(course):
     assert grader("grade", "hw1", "--jobs", 1, *TRUST, cwd=course).returncode == 0
     right, wrong = json.loads((course / "results/hw1/results.json").read_text())["submissions"]
-    assert (right["score"], wrong["score"]) == (10, 6)
+    assert (right["score"], wrong["score"]) == (10, 8)
     assert wrong["questions"][0]["mistakes"] == ["unbiased-estimate"]
     done = grader("verify", "hw1", "--jobs", 1, *TRUST, cwd=course)
     assert (done.returncode, done.stderr) == (0, ""), done.stdout

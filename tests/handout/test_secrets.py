@@ -36,7 +36,7 @@ def folder(handout):
 def scored(assignment, functions, only=None):
     grader = Grader(assignment, sandbox())
     code = Answers(REFERENCE / assignment.suite.name, assignment.suite.config, {}).local(functions)
-    return grader.score(InProcess(grader, code), only, shrink=False)
+    return grader.score(InProcess(grader, code), only, brief=True)
 
 
 def logic(code):

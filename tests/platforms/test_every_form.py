@@ -57,7 +57,8 @@ def test_the_handout_and_the_bundle(name, tmp_path):
         done = grader("check", "--fail-under", 100 * (name != "variables"), cwd=folder)
         assert done.returncode == (not is_right), done.stdout + done.stderr
 
-    desk, tests = score(wrong, homework), by_number(gradescope(tmp_path / "root", tmp_path, wrong))
+    desk = score(wrong, homework, brief=False)
+    tests = by_number(gradescope(tmp_path / "root", tmp_path, wrong))
     assert desk["score"] < desk["max_score"]
     for q in desk["questions"]:
         assert (tests[q["id"]]["score"], tests[q["id"]]["output"]) == (q["score"], q["feedback"])
