@@ -24,7 +24,7 @@ def report(
     from grader.reports import terminal
     from grader.reports.folder import locked, write
 
-    folder = _results_folder(folder)
+    folder = results_folder(folder)
     with locked(folder):
         assessment = write(folder, results.load(folder))
     terminal.print_standing(assessment)
@@ -63,7 +63,7 @@ def gradebook(
     if is_input or (marks.is_sheet(out) and (out.parent / "results.json").exists()):
         raise InputError(f"{out} is a sheet that the grader reads. Choose another --out.")
 
-    folders = [_results_folder(folder) for folder in folders]
+    folders = [results_folder(folder) for folder in folders]
     assessments = [grades.assess(folder, results.load(folder)) for folder in folders]
     joined = term.join(assessments, read_roster(roster) if roster else None, drop)
     if sheet:
@@ -84,7 +84,7 @@ def gradebook(
     print(f"\nWrote {one_line(str(out))}")
 
 
-def _results_folder(given: Path) -> Path:
+def results_folder(given: Path) -> Path:
     """By its path or, as with assignments, by its name."""
     for folder in (given, _ROOT / given):
         if (folder / "results.json").is_file():
