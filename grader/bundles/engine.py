@@ -7,6 +7,7 @@ import re
 import zipfile
 from collections.abc import Collection, Iterable, Mapping
 from importlib import metadata
+from itertools import filterfalse
 from pathlib import Path
 
 from packaging.requirements import Requirement
@@ -17,6 +18,10 @@ _WHEEL = "Wheel-Version: 1.0\nGenerator: mlgrader\nRoot-Is-Purelib: true\nTag: p
 # The template of `grader new` holds a solution, which a course may have kept as its own.
 _LEFT_OUT = re.compile(r"/\.|/__pycache__/|^grader/template/")
 _ENGINE = "mlgrader"
+_FOR_STAFF = re.compile(
+    r"(?i)(Requires-Dist: )?"
+    r"(flask|latex2mathml|markdown-it-py|mdit-py-plugins|nh3|pillow|pypdfium2|waitress)\b"
+)
 _THERE = {"sys_platform": "linux", "platform_system": "Linux", "os_name": "posix", "extra": ""}
 
 
@@ -44,7 +49,8 @@ def files() -> dict[str, bytes]:
     found = {n: p.read_bytes() for n, p in paths.items() if p.is_file() and not _LEFT_OUT.search(n)}
     info = f"mlgrader-{distribution.version}.dist-info"
     # Only the headers: the rest is the course's own README.
-    headers = (distribution.read_text("METADATA") or "").partition("\n\n")[0].rstrip()
+    lines = (distribution.read_text("METADATA") or "").partition("\n\n")[0].splitlines()
+    headers = "\n".join(filterfalse(_FOR_STAFF.match, lines))
     found[f"{info}/METADATA"], found[f"{info}/WHEEL"] = f"{headers}\n".encode(), _WHEEL.encode()
     found[f"{info}/entry_points.txt"] = (distribution.read_text("entry_points.txt") or "").encode()
     rows = [f"{name},sha256={_digest(content)},{len(content)}" for name, content in found.items()]
@@ -70,6 +76,10 @@ def requirements(modules: Iterable[str]) -> list[str]:
             pins[name] = f"{name}{need.specifier}"
             continue
         pins[name] = f"{name}=={Version(distribution.version).public}"
-        needs = map(Requirement, distribution.requires or [])
+        needs = [
+            Requirement(line)
+            for line in distribution.requires or []
+            if not (name == _ENGINE and _FOR_STAFF.match(line))
+        ]
         waiting += [n for n in needs if not n.marker or n.marker.evaluate(_THERE)]
     return [pin for name, pin in sorted(pins.items()) if name != _ENGINE]
