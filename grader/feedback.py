@@ -6,6 +6,8 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+HIDDEN_CHECK = "A hidden check"
+
 
 class Role(StrEnum):
     HINT = "hint"  # of a known mistake
@@ -27,6 +29,12 @@ class Role(StrEnum):
 class FeedbackPart(Struct, frozen=True):
     role: Role
     text: str
+
+
+def failed_checks(titles: list[str], hidden: int, of: int) -> list[FeedbackPart]:
+    titles = titles + [HIDDEN_CHECK] * hidden
+    heading = FeedbackPart(Role.HEADING, f"Failed {len(titles)} of {of} checks:")
+    return [heading, *(FeedbackPart(Role.CHECK, title) for title in titles)]
 
 
 def as_text(parts: Iterable[FeedbackPart], width: int | None = None) -> str:

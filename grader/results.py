@@ -12,6 +12,7 @@ from grader.feedback import FeedbackPart, Role
 from grader.files import write_atomically
 
 FORMAT = 1
+OTHER_FILES = ".files"  # in the results folder, each under its hash
 
 
 class Status(StrEnum):
@@ -111,15 +112,44 @@ class Submission(Struct, kw_only=True):
     code: dict[str, str] = {}  # the graded files, by path
     writeups: list[str] = []  # copies, as paths relative to the results folder
     writeup_hashes: list[str] = []  # SHA-256 of each as handed in; older results have none
+    other_files: dict[str, str] = {}  # the rest, by path, with its SHA-256 unless it is too large
+
+    @property
+    def automatic(self) -> float | None:
+        """The score without bonus."""
+        counted = sum(question.score or 0 for question in self.questions if not question.bonus)
+        return None if self.score is None else round(counted, 6)
+
+    @property
+    def bonus(self) -> float | None:
+        counted = sum(question.score or 0 for question in self.questions if question.bonus)
+        return None if self.score is None else round(counted, 6)
 
     def reaches(self, percent: float) -> bool:
         """Bonus points count on neither side, and work that was not graded reaches nothing."""
-        if self.score is None:
+        if self.automatic is None:
             return False
         if not self.max_score:  # there is no share to take
             return not percent or all(question.is_fine for question in self.questions)
-        counted = sum(question.score or 0 for question in self.questions if not question.bonus)
-        return round(100 * counted / self.max_score, 6) >= percent
+        return round(100 * self.automatic / self.max_score, 6) >= percent
+
+
+class RubricItem(Struct, frozen=True, forbid_unknown_fields=True):
+    question: str
+    deduct: float  # from its written points
+    comment: str
+
+
+class FullAnswer(Struct, forbid_unknown_fields=True):
+    """What a marker looks for. No student sees it."""
+
+    question: str
+    text: str
+
+
+class Rubric(Struct, forbid_unknown_fields=True):
+    answers: list[FullAnswer] = msgspec.field(default=[], name="answer")
+    items: list[RubricItem] = msgspec.field(default=[], name="item")
 
 
 class Results(Struct, kw_only=True):
@@ -131,6 +161,7 @@ class Results(Struct, kw_only=True):
     confinement: str
     hints: dict[str, str] = {}  # by mistake id
     strays: list[str] = []  # files in the class that belong to nobody
+    rubric: Rubric = msgspec.field(default_factory=Rubric)  # as the assignment supplies it
     submissions: list[Submission]
 
 

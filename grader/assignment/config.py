@@ -75,6 +75,10 @@ class Config(Struct, forbid_unknown_fields=True):
         return [name for question in self.questions for name in question.names]
 
     @property
+    def written_points(self) -> dict[str, float]:
+        return {question.id: question.manual for question in self.questions}
+
+    @property
     def variables(self) -> list[str]:
         return [name for question in self.questions for name in question.variables]
 

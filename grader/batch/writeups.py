@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from grader.files import content_hash, file_hash
-from grader.intake.kinds import is_writeup
+from grader.intake.kinds import may_hold_answers
 from grader.receipts import Receipts, numbered
 
 FOLDER = "writeups"
@@ -28,7 +28,7 @@ class Writeups:
         earlier = self._earlier.pop(student.lower(), [])
         annotated = [path for path in earlier if not self._receipts.unchanged(path)]
         copies: dict[str, bytes] = {}
-        for name in filter(is_writeup, files):
+        for name in filter(may_hold_answers, files):
             taken = set(map(_folded, copies))
             places = self._places(f"{FOLDER}/{student}/{_safe_name(name)}", files[name], annotated)
             copies[next(path for path in places if _folded(path) not in taken)] = files[name]

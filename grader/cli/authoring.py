@@ -52,9 +52,11 @@ def verify(
     from grader.assignment import config
     from grader.batch.grading_process import Setup
     from grader.freezing import store
+    from grader.gradebook import rubric
     from grader.verify import findings, run
 
     folder = config.find(assignment)
+    rubric.read(folder, config.read(folder).written_points)
     cases, private = store.graded(folder, data), [folder, store.folder()]
     setup = Setup(folder, cases, private, not unconfined, is_for_author=True)
     sections = run.verify(setup, jobs)

@@ -47,7 +47,7 @@ def gradebook(
 
     Example: grader gradebook results/hw2 --format canvas --sheet canvas-export.csv
     """
-    from grader.gradebook import exports, grades, marks, term
+    from grader.gradebook import assessing, exports, marks, term
     from grader.gradebook.roster import read as read_roster
     from grader.reports import terminal
 
@@ -64,7 +64,7 @@ def gradebook(
         raise InputError(f"{out} is a sheet that the grader reads. Choose another --out.")
 
     folders = [results_folder(folder) for folder in folders]
-    assessments = [grades.assess(folder, results.load(folder)) for folder in folders]
+    assessments = [assessing.assess(folder, results.load(folder)) for folder in folders]
     joined = term.join(assessments, read_roster(roster) if roster else None, drop)
     if sheet:
         platform = exports.canvas if format == "canvas" else exports.moodle

@@ -21,7 +21,7 @@ from grader.sandbox.launch import REPEATABLE, python_running
 
 ALWAYS_KEPT = 10  # the files of cases that were used last
 OTHERS_KEPT_SECONDS = 24 * 3600
-_NOT_FOR_GRADING = {"README.md", "statement.md", "policy.toml", "equivalents.toml"}
+_NOT_FOR_GRADING = {"README.md", "statement.md", "policy.toml", "rubric.toml", "equivalents.toml"}
 
 
 def folder() -> Path:

@@ -1,79 +1,23 @@
-"""What the instructor has entered: marks, comments, overrides, times and extensions.
-
-It may be spread over any number of sheets, which are read together and never changed here.
-"""
+"""The marks sheets. There may be any number, which are read together and never changed here."""
 
 import difflib
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
-from enum import StrEnum
 from pathlib import Path
-from typing import Any, NamedTuple
 
 from grader.errors import InputError
-from grader.gradebook import cells, sheets
-from grader.gradebook.policy import Policy
+from grader.gradebook import sheets
+from grader.gradebook.entries import Column, Entries, Entry, Kind, Parser, QuestionPoints
 from grader.gradebook.roster import Directory, loose
 from grader.gradebook.sheets import Row, Table, label
-from grader.results import QuestionResult, Results
 from grader.text import listed, shortened
 
 SHEET_NAMES = ("marks", "extensions", "times")
 STUDENT = ("student", "student id", "id", "username", "email", "email address")
 HAND_IN = "hand-in"
 FOR_THE_READER = (*STUDENT, HAND_IN, "name", "write-up")
-EXCUSED = "excused"
-ERRORS_SHOWN = 20
 
-
-@dataclass(frozen=True)
-class QuestionPoints:
-    id: str
-    title: str
-    automatic: float
-    written: float
-    bonus: bool
-
-
-def points_of(q: QuestionResult) -> QuestionPoints:
-    return QuestionPoints(q.id, q.title, q.max_score, q.manual_points, q.bonus)
-
-
-def questions_of(results: Results) -> list[QuestionPoints]:
-    """Every submission has them all, even one that was refused."""
-    return [points_of(q) for submission in results.submissions[:1] for q in submission.questions]
-
-
-def maximum(questions: list[QuestionPoints], *, bonus: bool = False) -> float:
-    return sum(q.automatic + q.written for q in questions if bonus or not q.bonus)
-
-
-class Kind(StrEnum):
-    MARK = "mark"
-    OVERRIDE = "override"
-    COMMENT = "comment"
-    SUBMITTED = "submitted"
-    EXTENSION = "extension"
-    TOTAL = "total override"
-    ROSTER_ID = "roster id"
-
-
-class Column(NamedTuple):
-    kind: Kind
-    question: str = ""
-
-    def __str__(self) -> str:
-        return f"{self.question} {self.kind}".strip()
-
-
-class SheetEntry(NamedTuple):
-    value: Any  # what _value makes of its kind of column
-    where: str
-    hand_in: str  # the tag of the hand-in that its row was made for, if the row has one
-
-
-Entries = dict[Column, SheetEntry]
 Room = dict[str, set[Column]]  # the cells that a sheet has for each student, filled or not
 
 
@@ -84,11 +28,11 @@ class Marks:
     absent: defaultdict[str, Entries] = field(default_factory=lambda: defaultdict(dict))
     sheets: dict[Path, Room] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)  # the rest was read all the same
 
 
-def read(folder: Path, results: Results, policy: Policy) -> Marks:
-    """Raises InputError with every faulty row at once."""
-    reader = _Reader(results, policy)
+def read(folder: Path, students: Directory, parser: Parser) -> Marks:
+    reader = _Reader(students, parser)
     wanted = "a `student` column and another, such as `1.1 mark` or `extension`"
     for path in filter(is_sheet, sorted(folder.iterdir())):
         room = reader.marks.sheets[path] = {}
@@ -96,10 +40,7 @@ def read(folder: Path, results: Results, policy: Policy) -> Marks:
             for table in sheets.read(path, reader.is_header, wanted):
                 reader.read(table, room)
         except InputError as error:
-            reader.errors.append(str(error))
-    if errors := reader.errors:
-        more = [f"... and {len(errors) - ERRORS_SHOWN} more."] if errors[ERRORS_SHOWN:] else []
-        raise InputError("\n".join(errors[:ERRORS_SHOWN] + more))
+            reader.marks.errors.append(str(error))
     return reader.marks
 
 
@@ -109,14 +50,10 @@ def is_sheet(path: Path) -> bool:
 
 
 class _Reader:
-    def __init__(self, results: Results, policy: Policy) -> None:
-        questions = questions_of(results)
-        self.students = Directory(submission.origin for submission in results.submissions)
-        self.questions = {question.id: question for question in questions}
-        self.policy = policy
-        self.headings = _headings(questions)
+    def __init__(self, students: Directory, parser: Parser) -> None:
+        self.students, self.parser = students, parser
+        self.headings = _headings(list(parser.questions.values()))
         self.marks = Marks()
-        self.errors: list[str] = []
 
     def is_header(self, row: list[str]) -> bool:
         labels = {label(cell) for cell in row}
@@ -133,7 +70,7 @@ class _Reader:
                 if filled and not row.cells[who]:
                     raise ValueError("it has entries, but names no student")
             except ValueError as error:
-                self.errors.append(f"{row.where}: {error}.")
+                self.marks.errors.append(f"{row.where}: {error}.")
                 continue
             if student is not None:
                 room.setdefault(student, set()).update(columns.values())
@@ -187,43 +124,15 @@ class _Reader:
     def _enter(self, entries: Entries, column: Column, text: str, row: Row, tag: str) -> None:
         said = f'{row.where}: {column} "{shortened(text, 40)}"'
         try:
-            entry = SheetEntry(self._value(column, text), row.where, tag.lower())
+            entry = Entry(self.parser.value(column, text), text, row.where, tag.lower())
         except ValueError as error:
-            self.errors.append(f"{said} {error}.")
+            self.marks.errors.append(f"{said} {error}.")
             return
         if (first := entries.setdefault(column, entry)).value != entry.value:
-            self.errors.append(
+            self.marks.errors.append(
                 f"{said} disagrees with {first.where}. Clear one of them, or if one sheet is an "
                 "old copy, move it out of the folder."
             )
-
-    def _value(self, column: Column, text: str) -> object:
-        zone, order = self.policy.zone, self.policy.dates
-        match column.kind:
-            case Kind.MARK:
-                return cells.score(text, self.questions[column.question].written)
-            case Kind.OVERRIDE:
-                return cells.score(text, self.questions[column.question].automatic)
-            case Kind.TOTAL if text.lower() in (EXCUSED, "ex"):
-                return EXCUSED
-            case Kind.TOTAL:
-                return cells.score(text, maximum(list(self.questions.values()), bonus=True))
-            case Kind.SUBMITTED:
-                return cells.moment(text, zone, order)
-            case Kind.EXTENSION:
-                return cells.duration(text) or self._new_due(text)
-            case Kind.COMMENT | Kind.ROSTER_ID:
-                return text
-
-    def _new_due(self, text: str) -> object:
-        if re.fullmatch(r"[\d.,]{1,4}", text):
-            raise ValueError(f"needs a unit: write {text} days or {text} hours")
-        if not re.search(r"\d\D+\d", text):
-            raise ValueError(f"is not like 1 week, 2 days, 36 hours or {cells.EXAMPLE}")
-        due = cells.moment(text, self.policy.zone, self.policy.dates, whole_day=True)
-        if self.policy.due and due.replace(tzinfo=due.tzinfo or self.policy.zone) < self.policy.due:
-            raise ValueError("is before the due time")
-        return due
 
 
 def _headings(questions: list[QuestionPoints]) -> dict[str, Column]:

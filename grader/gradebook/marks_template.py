@@ -5,8 +5,9 @@ A sheet that anybody has changed is never written to. What a regrade adds goes i
 
 from pathlib import Path
 
+from grader.gradebook.entries import Column, Kind, QuestionPoints
 from grader.gradebook.grades import Assessment
-from grader.gradebook.marks import HAND_IN, Column, Kind, QuestionPoints
+from grader.gradebook.marks import HAND_IN
 from grader.gradebook.sheets import as_csv
 from grader.receipts import Receipts, numbered
 from grader.text import points

@@ -48,12 +48,20 @@ class Lateness:
     elapsed: timedelta
     tier: Tier
 
-    def __str__(self) -> str:
+    @property
+    def by(self) -> str:
         hours, minutes = divmod(max(1, self.elapsed // timedelta(minutes=1)), 60)
+        return f"{hours} h {minutes} min"
+
+    def __str__(self) -> str:
         return (
-            f"Handed in {self.submitted:%Y-%m-%d %H:%M:%S %Z}, due {self.due:%Y-%m-%d %H:%M %Z}. "
-            f"Late by {hours} h {minutes} min: {self.tier}."
+            f"Handed in {self.submitted:%Y-%m-%d %H:%M:%S %Z}, due {shown(self.due)}. "
+            f"Late by {self.by}: {self.tier}."
         )
+
+
+def shown(time: datetime) -> str:
+    return f"{time:%Y-%m-%d %H:%M %Z}"
 
 
 @dataclass(frozen=True)
@@ -65,26 +73,30 @@ class Policy:
     dates: cells.DateOrder | None = None
     keeps: dict[str, float] = field(default_factory=dict)  # by mistake, in place of the author's
 
-    def lateness(self, submitted: datetime | None, extension: Extension | None) -> Lateness | None:
-        """None where the work was on time, and where nobody can tell."""
-        if self.due is None or submitted is None:
+    def due_with(self, extension: Extension | None) -> datetime | None:
+        if self.due is None:
             return None
-        submitted = self._local(submitted)
         match extension:
             case datetime():
                 due = self._local(extension)
             case (days, hours):
-                due = self._local((self.due + days).astimezone(UTC) + hours)
+                due = (self.due + days).astimezone(UTC) + hours
             case None:
                 due = self.due
+        return self._local(max(due.astimezone(UTC), self.due.astimezone(UTC)))
+
+    def lateness(self, submitted: datetime | None, extension: Extension | None) -> Lateness | None:
+        """None where the work was on time, and where nobody can tell."""
+        if submitted is None or (due := self.due_with(extension)) is None:
+            return None
+        submitted = self._local(submitted)
         # Within one zone Python subtracts clock faces, which is an hour out across a change.
-        due = max(due.astimezone(UTC), self.due.astimezone(UTC))
-        elapsed = submitted.astimezone(UTC) - due
+        elapsed = submitted.astimezone(UTC) - due.astimezone(UTC)
         if elapsed <= timedelta():
             return None
         hours_late = elapsed / timedelta(hours=1)
         tier = next((t for t in self.tiers if hours_late < t.under_hours), Tier(factor=0))
-        return Lateness(submitted, self._local(due), elapsed, tier)
+        return Lateness(submitted, due, elapsed, tier)
 
     def _local(self, time: datetime) -> datetime:
         return time.astimezone(self.zone) if time.tzinfo else time.replace(tzinfo=self.zone)

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from grader.errors import InputError
+from grader.gradebook.entries import EXCUSED, Column, Kind
 from grader.gradebook.grades import Assessment, Grade, State
-from grader.gradebook.marks import EXCUSED, Column, Kind
 from grader.gradebook.roster import Directory
 from grader.results import Origin
 

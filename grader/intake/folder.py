@@ -53,7 +53,7 @@ def attempts(items: list[Item], assignment: str, functions: Collection[str]) -> 
         names.add(name)
         yield Attempt(item.name, Origin(student=name), item.parts(renamed=True))
     for item in items:
-        if item.name not in taken and kinds.is_writeup(item.name) and _stem(item) in names:
+        if item.name not in taken and kinds.may_hold_answers(item.name) and _stem(item) in names:
             yield Attempt(item.name, Origin(student=_stem(item)), item.parts())
 
 

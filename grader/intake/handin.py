@@ -30,6 +30,10 @@ class Handin:
 
     def read(self) -> dict[str, bytes]:
         """The files by relative path, archives unpacked and junk dropped. Raises InputError."""
+        return self.contents()[0]
+
+    def contents(self) -> tuple[dict[str, bytes], list[str]]:
+        """The same, and the paths of the large files that were left unread."""
         if self.problem:
             raise InputError(self.problem)
         reading = _Reading()
@@ -42,7 +46,7 @@ class Handin:
         folders = {str(folder) for path in reading.files for folder in PurePosixPath(path).parents}
         if both := folders & reading.files.keys():
             raise InputError(f"{one_line(min(both))} is both a file and a folder.")
-        return dict(sorted(reading.files.items()))
+        return dict(sorted(reading.files.items())), reading.unread
 
 
 def one(path: Path) -> Handin:

@@ -8,13 +8,15 @@ CODE = (".py", ".ipynb", ".m")
 _TARS = (".tar.gz", ".tar.bz2", ".tar.xz", ".tar", ".tgz", ".tbz2", ".txz")
 ARCHIVES = (*_TARS, ".zip", ".rar", ".7z")
 _DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".pptx", ".tex")
-_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".heic", ".webp", ".tif", ".tiff", ".bmp")
+_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".heic", ".heif", ".webp", ".tif", ".tiff", ".bmp")
+_MARKUP = (".md", ".markdown", ".rmd", ".qmd", ".rst", ".html", ".htm", ".svg")
 # Zip files inside, but of use only whole.
 _PACKED = (".xlsx", ".xlsm", ".ods", ".odp", ".numbers", ".key", ".mlx", ".npz", ".mat")
 _MODELS = (".pt", ".pth", ".keras")
 _WRITTEN = re.compile(
-    r"(?i)[^.]*(collaborat|write.?up|report|answers|readme|onlinetext)[^.]*(\.(txt|md|html))?"
+    r"(?i)[^.]*(collaborat|write.?up|report|answers|readme|onlinetext)[^.]*(\.txt)?"
 )
+_NOT_WRITTEN = re.compile(r"(?i)(.*/)?(requirements.*|licen[cs]e)\.txt")
 _JUNK = re.compile(
     r"\.(?!\.$).*|.*~|~\$.*|.*\.(pyc|asv)|__MACOSX|__pycache__|venv|site-packages|node_modules"
     r"|Thumbs\.db|desktop\.ini|octave-workspace|Icon(\r|\\r)"
@@ -33,9 +35,15 @@ def is_code(path: str) -> bool:
 
 
 def is_writeup(path: str) -> bool:
-    """Whether a person marks it: a document, a picture or the list of collaborators."""
-    name = path.rpartition("/")[2]
-    return name.lower().endswith(_DOCUMENTS + _PICTURES) or bool(_WRITTEN.fullmatch(name))
+    """A document, a picture or the list of collaborators: surely neither code nor data."""
+    name = path.rpartition("/")[2].lower()
+    return name.endswith(_DOCUMENTS + _PICTURES + _MARKUP) or bool(_WRITTEN.fullmatch(name))
+
+
+def may_hold_answers(path: str) -> bool:
+    """Whether a marker should see it."""
+    could_be = path.lower().endswith((".txt", ".ipynb")) and not _NOT_WRITTEN.fullmatch(path)
+    return could_be or is_writeup(path)
 
 
 def is_named_archive(path: str) -> bool:
@@ -48,7 +56,7 @@ def stays_packed(path: str) -> bool:
 
 def stem(path: str) -> str:
     """A path less its extension. The dot in `ada.l` or `ada@example.edu` begins none."""
-    for suffix in (*ARCHIVES, *CODE, *_DOCUMENTS, *_PICTURES, ".gz", ".txt"):
+    for suffix in (*ARCHIVES, *CODE, *_DOCUMENTS, *_PICTURES, *_MARKUP, ".gz", ".txt"):
         if path.lower().endswith(suffix):
             return path[: -len(suffix)]
     return path

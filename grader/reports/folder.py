@@ -9,7 +9,8 @@ import filelock
 
 from grader.errors import GraderError, InputError
 from grader.files import file_names, replacing
-from grader.gradebook import grades, marks_template
+from grader.gradebook import marks_template
+from grader.gradebook.assessing import Assessor
 from grader.gradebook.grades import Assessment
 from grader.receipts import Receipts, numbered
 from grader.reports import html, marked
@@ -35,13 +36,10 @@ def write(folder: Path, results: Results, notices: Iterable[str] = ()) -> Assess
     """Write every report.
 
     An error in the instructor's sheets or policy is raised last, once the reports show the new
-    raw scores with every total withheld. Neither an old total nor a wrong one is left behind.
+    scores with every total withheld. Neither an old total nor a wrong one is left behind.
     """
-    try:
-        assessment = grades.assess(folder, results)
-        assessment.notices += notices
-    except InputError as error:
-        assessment = grades.withheld(folder, results, str(error))
+    assessment = Assessor(folder, results).assessment()
+    assessment.notices += notices
     try:
         receipts = Receipts(folder)
         sheet = None if assessment.error else marks_template.write(receipts, assessment)
@@ -69,7 +67,7 @@ def _write_reports(receipts: Receipts, assessment: Assessment) -> None:
         assessment.notices.append(
             f"Reports that were, or may have been, changed by hand are kept in {folder / EDITED}: "
             f"{shortened(listed(edited), 200)}. Nothing in them counts. Put marks and comments "
-            "in the marks sheet, then delete that folder."
+            "in `grader mark` or the marks sheet, then delete that folder."
         )
     for grade in assessment.grades:
         name = names[grade.student]

@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from grader.reports import text
 from grader.results import QuestionResult, Results, Submission
-from grader.text import one_line, printable, shortened
+from grader.text import one_line, points, printable, shortened
 
 SUMMARY_BYTES = 1_000_000  # GitHub drops a summary of over 1 MiB
 _ANNOTATIONS, _MESSAGE = 10, 4000  # what it shows of one step
@@ -58,7 +58,8 @@ def _class(submissions: list[Submission]) -> Iterator[str]:
 
 
 def _total(submission: Submission) -> str:
-    return text.out_of(submission.score, submission.max_score)
+    bonus = f", and a bonus of {points(submission.bonus)}" if submission.bonus else ""
+    return text.out_of(submission.automatic, submission.max_score) + bonus
 
 
 def _failed(submission: Submission) -> list[QuestionResult]:

@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from grader.files import content_hash
+from grader.gradebook.entries import QuestionPoints
 from grader.gradebook.grades import Assessment, State
-from grader.gradebook.marks import QuestionPoints
 from grader.results import CheckResult, Mend, QuestionResult, Results, Status
 
 BANDS = 10
@@ -30,7 +30,7 @@ class Group:
     name: str  # of the known mistake, or else a tag
     explanation: str  # its hint, or the feedback of the first student
     questions: list[str]
-    students: list[str]
+    students: dict[str, str]  # each with the first question in which they do
     function: str = ""
     mend: Mend | None = None  # the first student's, where it is an edit that they share
 
@@ -41,11 +41,9 @@ def scores(assessment: Assessment) -> tuple[str, list[float]]:
     if all(grade.state in (State.FINAL, State.EXCUSED, State.NOT_GRADED) for grade in grades):
         totals = [(grade.total, grade.maximum) for grade in grades]
         return "total", [100 * total / most for total, most in totals if most and total is not None]
-    return "automatic score without bonus", [
-        100 * sum(q.score or 0 for q in s.questions if not q.bonus) / s.max_score
-        for s in assessment.results.submissions
-        if s.max_score and s.score is not None
-    ]
+    most = sum(question.automatic for question in assessment.questions if not question.bonus)
+    automatic = [grade.automatic for grade in grades if not grade.is_excused]
+    return "automatic score", [100 * a / most for a in automatic if most and a is not None]
 
 
 def distribution(percents: list[float]) -> dict[str, int]:
@@ -73,11 +71,10 @@ def named_mistakes(results: Results) -> list[Group]:
     groups: dict[str, Group] = {}
     for student, result in _answers(results):
         for name in result.mistakes:
-            group = groups.setdefault(name, Group(name, results.hints.get(name, ""), [], []))
+            group = groups.setdefault(name, Group(name, results.hints.get(name, ""), [], {}))
             if result.id not in group.questions:
                 group.questions.append(result.id)
-            if student not in group.students[-1:]:
-                group.students.append(student)
+            group.students.setdefault(student, result.id)
     return _largest_first(list(groups.values()))
 
 
@@ -92,8 +89,8 @@ def unnamed_groups(results: Results) -> list[Group]:
         edits = [(result.mend.tag, result.mend.function, result.mend)] if result.mend else []
         for tag, function, mend in [*edits, *kinds]:
             name = content_hash(f"{result.id} {tag}".encode())[:8]
-            first = Group(name, result.feedback, [result.id], [], function, mend)
-            groups.setdefault((result.id, tag), first).students.append(student)
+            first = Group(name, result.feedback, [result.id], {}, function, mend)
+            groups.setdefault((result.id, tag), first).students[student] = result.id
     # Those who answer alike add nothing where they all need the same edit.
     edit_of = {(g.questions[0], s): g.name for g in groups.values() if g.mend for s in g.students}
 

@@ -1,26 +1,44 @@
 """Grades as text: a student's feedback with marks and penalties, and grades.csv."""
 
-from grader.gradebook.grades import Assessment, Grade, Part, State
+from collections.abc import Iterable
+
+from grader.gradebook import policy
+from grader.gradebook.grades import Assessment, Grade, State
+from grader.gradebook.parts import Part
 from grader.gradebook.sheets import as_csv
 from grader.reports import text
 from grader.results import Status
 from grader.text import points
 
-_UNFINISHED = {
+_STANDING = {
     State.PENDING: "Some written answers are not marked yet.",
-    State.RECHECK: "Your latest hand-in has still to be looked at.",
-    State.WITHHELD: "Written marks and the late policy are not applied yet.",
+    State.RECHECK: "Your work has still to be looked at again.",
+    State.WITHHELD: "The total is not ready, and these scores may change.",
+    State.EXCUSED: "You are excused, so this assignment does not count towards your grade.",
 }
 
 
 def feedback(grade: Grade) -> str:
-    blocks = [
-        text.block(text.heading(part.result), verdict(part), details(part))
-        for part in shown_parts(grade)
-    ]
     totals = "\n".join(text.line(name, value) for name, value in summary(grade)[:-1])
     total = text.block(*summary(grade)[-1], remarks(grade))
+    blocks = map(_block, shown_parts(grade))
     return text.paragraphs([*text.preamble(grade.submission), *blocks, f"{totals}\n{total}"])
+
+
+def _block(part: Part) -> str:
+    marking = [
+        f"{deducted:>5}  {comment}" if deducted else comment for deducted, comment in items(part)
+    ]
+    if has_both(part):
+        marking.insert(0, text.line("Written part", written(part), indent=len(text.INDENT)))
+    comment = part.comment and f"Comment: {part.comment}"
+    details = [
+        text.prose(part.adjusted),
+        text.explanation(part.result),
+        "\n".join(marking),
+        comment,
+    ]
+    return text.block(text.heading(part.result), verdict(part), details)
 
 
 def shown_parts(grade: Grade) -> list[Part]:
@@ -28,19 +46,34 @@ def shown_parts(grade: Grade) -> list[Part]:
     return [
         part
         for part in grade.parts
-        if part.result.status is not Status.NOT_GRADED or part.written or details(part)
+        if part.result.status is not Status.NOT_GRADED
+        or any([part.written, part.items, part.adjusted, part.comment])
     ]
 
 
+def has_both(part: Part) -> bool:
+    """Then its written points have a line of their own."""
+    return bool(part.question.automatic and part.question.written)
+
+
 def verdict(part: Part) -> str:
-    question, halves = part.question, []
-    if question.automatic:
-        halves.append(text.out_of(part.automatic, question.automatic))
+    if part.question.automatic:
+        return text.out_of(part.automatic, part.question.automatic)
+    return f"written {written(part)}" if part.question.written else text.verdict(part.result)
+
+
+def written(part: Part) -> str:
     if part.written is None:
-        halves.append(f"{points(question.written)} written pending")
-    elif question.written:
-        halves.append(f"written {text.out_of(part.written, question.written)}")
-    return ", ".join(halves) or text.verdict(part.result)
+        return f"(not marked) / {points(part.question.written)}"
+    return text.out_of(part.written, part.question.written)
+
+
+def items(part: Part) -> list[tuple[str, str]]:
+    """What each of its rubric items takes off, and says."""
+    return [
+        (f"-{points(item.deduct)}" if item.deduct and part.items_add_up else "", item.comment)
+        for item in part.items
+    ]
 
 
 def outcome(part: Part) -> str:
@@ -54,19 +87,17 @@ def outcome(part: Part) -> str:
     return "open" if None in (part.automatic, part.written) else "full"
 
 
-def details(part: Part) -> list[str]:
-    comment = part.comment and f"Comment: {part.comment}"
-    return [*filter(None, [part.adjusted, text.explanation(part.result), comment])]
-
-
 def summary(grade: Grade) -> list[tuple[str, str]]:
     """The lines that lead to the total, which comes last."""
-    counted = [part.question for part in grade.parts if not part.question.bonus]
-    lines = [("Automatic", text.out_of(grade.automatic, sum(q.automatic for q in counted)))]
-    if any(part.question.written for part in grade.parts):
-        most = sum(question.written for question in counted)
-        given = "pending" if grade.written is None else text.out_of(grade.written, most)
-        lines.append(("Written", given))
+    required = [part.question for part in grade.parts if not part.question.bonus]
+    lines = [("Automatic", text.out_of(grade.automatic, sum(q.automatic for q in required)))]
+    if most := sum(question.written for question in required):
+        given = State.PENDING if grade.written is None else text.out_of(grade.written, most)
+        lines += [("Written", given)] if grade.needs_marks or grade.written is not None else []
+    if most := sum(
+        p.question.automatic + p.question.written for p in grade.parts if p.question.bonus
+    ):
+        lines.append(("Bonus", text.out_of(grade.bonus, most)))
     if grade.penalty and grade.state is State.FINAL:
         lines.append(("Late penalty", f"-{points(grade.penalty)}"))
     total = grade.state if grade.total is None else text.out_of(grade.total, grade.maximum)
@@ -74,12 +105,15 @@ def summary(grade: Grade) -> list[tuple[str, str]]:
 
 
 def remarks(grade: Grade) -> list[str]:
-    bonus = any(p.question.bonus and (p.automatic or p.written) for p in grade.parts)
+    is_sum = grade.needs_marks
     found = [
-        _UNFINISHED.get(grade.state, ""),
-        "Bonus points add to your score, and not to the maximum." if bonus else "",
+        _STANDING.get(grade.state, ""),
+        "Bonus points add to your score, and not to the maximum." if grade.bonus and is_sum else "",
         "" if grade.set_total is None else "The instructor set this total.",
-        str(grade.lateness) if grade.lateness and grade.set_total is None else "",
+        f"You had an extension until {policy.shown(grade.extended_to)}."
+        if grade.extended_to
+        else "",
+        str(grade.lateness) if grade.lateness and is_sum else "",
         grade.comment and f"Comment: {grade.comment}",
     ]
     return [remark for remark in found if remark]
@@ -94,20 +128,24 @@ def grades_csv(assessment: Assessment) -> bytes:
 
 
 def _row(grade: Grade) -> list[str]:
-    def cell(value: float | None, otherwise: State) -> str:
-        return otherwise if value is None else points(value)
+    """Here the sums include the bonus, so that the columns add up to the total."""
+
+    def cell(values: Iterable[float | None], otherwise: State) -> str:
+        known = list(values)
+        return otherwise if None in known else points(round(sum(v or 0 for v in known), 6))
 
     settled = grade.state is State.FINAL or (not grade.lateness and grade.state != State.WITHHELD)
+    marks = [grade.written, *(part.written or 0 for part in grade.parts if part.question.bonus)]
     row = [
         grade.student,
         grade.submission.origin.name,
-        cell(grade.automatic, State.NOT_GRADED),
-        cell(grade.written, State.PENDING),
-        cell(grade.penalty if settled else None, grade.state),
-        cell(grade.total, grade.state),
+        cell([part.automatic for part in grade.parts] or [None], State.NOT_GRADED),
+        cell(marks, State.PENDING),
+        cell([grade.penalty if settled else None], grade.state),
+        cell([grade.total], grade.state),
         points(grade.maximum),
     ]
     for part in grade.parts:
-        row += [cell(part.automatic, State.NOT_GRADED)] if part.question.automatic else []
-        row += [cell(part.written, State.PENDING)] if part.question.written else []
+        row += [cell([part.automatic], State.NOT_GRADED)] if part.question.automatic else []
+        row += [cell([part.written], State.PENDING)] if part.question.written else []
     return row

@@ -33,7 +33,7 @@ def _scores(submission: Submission) -> str:
 
 
 def _table(submission: Submission) -> str:
-    summary = {"Automatic total": text.out_of(submission.score, submission.max_score)}
+    summary = text.subtotals(submission)
     if notes := text.paragraphs(text.preamble(submission)).strip():
         summary["Notes"] = shortened(notes, _HINT)
     questions = {

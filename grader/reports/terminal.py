@@ -7,11 +7,11 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from grader.gradebook.entries import questions_of
 from grader.gradebook.grades import Assessment, State
-from grader.gradebook.marks import questions_of
 from grader.reports.text import feedback, out_of
 from grader.results import QuestionResult, Results, Status, Submission
-from grader.text import one_line, printable, shortened
+from grader.text import one_line, points, printable, shortened
 
 # One character a question keeps a long assignment within 80 columns.
 FULL = Text(".", "green")
@@ -30,8 +30,7 @@ def print_results(results: Results) -> None:
     console.print(Text(one_line(results.title), "bold"))
     console.print(_table(results))
     legend = Text.assemble(FULL, " right  ", PART, " partly  ", NOTHING, " no points  ")
-    bonus = "  (scores include bonus)" if any(q.bonus for q in questions_of(results)) else ""
-    console.print(Text.assemble(legend, UNKNOWN, " not graded", bonus))
+    console.print(Text.assemble(legend, UNKNOWN, " not graded"))
     ungraded = [f"{s.student}: {s.problem}" for s in results.submissions if s.score is None]
     _call_out(console, "Not graded", ungraded)
     _call_out(console, "Files that belong to nobody", results.strays)
@@ -66,12 +65,15 @@ def _table(results: Results) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     table.add_column("Student", overflow="fold")
     table.add_column("Automatic", justify="right", no_wrap=True)
+    if bonus := sum(question.automatic for question in questions_of(results) if question.bonus):
+        table.add_column("Bonus", justify="right", no_wrap=True)
     table.add_column(Text(one_line(span)), overflow="fold", no_wrap=len(ids) <= SIGNS_ON_A_LINE)
     table.add_column("Named mistakes", overflow="fold")
     for submission in results.submissions:
         table.add_row(
             Text(one_line(submission.student)),
-            out_of(submission.score, submission.max_score),
+            out_of(submission.automatic, submission.max_score),
+            *["" if submission.bonus is None else points(submission.bonus)] * bool(bonus),
             Text().join(_sign(result) for result in submission.questions if result.max_score),
             Text(_mistakes(submission)),
         )

@@ -15,10 +15,20 @@ def feedback(submission: Submission) -> str:
     """One student's whole feedback on the automatic questions."""
     # A refused hand-in is explained once, not under every question.
     questions = [question(q) for q in submission.questions if q.status is not Status.NOT_GRADED]
-    bonus = sum(result.score or 0 for result in submission.questions if result.bonus)
-    title = "Automatic total" + (f", with a bonus of {points(bonus)}" if bonus else "")
-    total = line(title, out_of(submission.score, submission.max_score))
-    return paragraphs([*preamble(submission), *questions, total])
+    totals = "\n".join(line(*total) for total in subtotals(submission).items())
+    return paragraphs([*preamble(submission), *questions, totals])
+
+
+def subtotals(submission: Submission) -> dict[str, str]:
+    """The bonus stands apart, where it cannot hide points that were lost."""
+    lines = {}
+    if submission.max_score or submission.automatic is None:
+        lines["Automatic"] = out_of(submission.automatic, submission.max_score)
+    if most := sum(q.manual_points for q in submission.questions if not q.bonus):
+        lines["Written"] = f"(marked by hand) / {points(most)}"
+    if most := sum(q.max_score for q in submission.questions if q.bonus):
+        lines["Bonus"] = out_of(submission.bonus, most)
+    return lines
 
 
 def question(result: QuestionResult) -> str:
@@ -60,8 +70,8 @@ def out_of(score: float | None, maximum: float) -> str:
     return "not graded" if score is None else f"{points(score)} / {points(maximum)}"
 
 
-def line(left: str, right: str) -> str:
-    return f"{one_line(left):<{WIDTH - len(right) - 2}}  {right}"
+def line(left: str, right: str, indent: int = 0) -> str:
+    return f"{one_line(left):<{WIDTH - indent - len(right) - 2}}  {right}"
 
 
 def block(title: str, score: str, details: Iterable[str]) -> str:

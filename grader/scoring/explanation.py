@@ -12,7 +12,7 @@ from grader.assignment.config import Question
 from grader.assignment.judging import Failure
 from grader.assignment.suite import Case, Check
 from grader.feedback import FeedbackPart as Part
-from grader.feedback import Role
+from grader.feedback import Role, failed_checks
 from grader.results import QuestionResult, Status
 from grader.scoring import examples, naming, regularities
 from grader.scoring.by_reference import accepted_answer
@@ -101,10 +101,8 @@ class Explainer:
         if statuses == {Status.MISSING}:
             return
         if len(failed) < len(outcomes) or (result.status is Status.WRONG and not result.mistakes):
-            heading = f"Failed {len(failed)} of {len(outcomes)} checks:"
             titles = [o.own.check.title for o in visible]
-            titles += ["A hidden check"] * (len(failed) - len(visible))
-            result.parts += [Part(Role.HEADING, heading), *(Part(Role.CHECK, t) for t in titles)]
+            result.parts += failed_checks(titles, len(failed) - len(visible), len(outcomes))
         result.pattern = "" if result.mistakes else naming.pattern([o.isolated for o in visible])
 
     def _covered(self, name: str, outcomes: list[Outcome]) -> list[str]:

@@ -16,7 +16,10 @@ from grader.scoring.grader import Files, Grader, program_in
 from grader.selfcheck.unpacked import UnpackedHandout
 from grader.text import listed, points
 
-_ADVICE = "This is advice, not a grade. Grading uses other inputs, and more checks."
+_ADVICE = (
+    "These are the points that can be checked here. It is advice, not a grade.\n"
+    "Grading uses other inputs, and more checks."
+)
 
 
 def unjudged(suite: Suite, question: Question) -> list[str]:
@@ -39,9 +42,17 @@ class Advice:
         return result.status is Status.PASSED and bool(self._unjudged(result))
 
     def reaches(self, percent: float) -> bool:
-        settled = [result for result in self.results.values() if not self.is_open(result)]
-        most = self._total(bonus=False)[1]
-        return structs.replace(self.submission, questions=settled, max_score=most).reaches(percent)
+        return self._settled.reaches(percent)
+
+    @property
+    def _settled(self) -> Submission:
+        """With no automatic points for what cannot be checked here."""
+        questions = [
+            structs.replace(result, score=0, max_score=0) if self.is_open(result) else result
+            for result in self.submission.questions
+        ]
+        most = sum(result.max_score for result in questions if not result.bonus)
+        return structs.replace(self.submission, questions=questions, max_score=most)
 
     def question(self, result: QuestionResult) -> str:
         if not self.is_open(result):
@@ -58,11 +69,7 @@ class Advice:
         return text.block(text.heading(result), verdict, [text.prose(f"{found} {later}")])
 
     def report(self) -> str:
-        totals = [
-            text.line(title, text.out_of(*total))
-            for title, bonus in [("Total of what can be checked here", False), ("Bonus", True)]
-            if (total := self._total(bonus=bonus))[1]
-        ]
+        totals = [text.line(*total) for total in text.subtotals(self._settled).items()]
         questions = map(self.question, self.results.values())
         return text.paragraphs(
             [*text.preamble(self.submission), *questions, "\n".join([*totals, _ADVICE])]
@@ -71,10 +78,6 @@ class Advice:
     def _unjudged(self, result: QuestionResult) -> list[str]:
         questions = self.suite.config.questions
         return unjudged(self.suite, next(q for q in questions if q.id == result.id))
-
-    def _total(self, *, bonus: bool) -> tuple[float, float]:
-        counted = [r for r in self.results.values() if r.bonus == bonus and not self.is_open(r)]
-        return sum(r.score or 0 for r in counted), sum(r.max_score for r in counted)
 
 
 def advise(handout: UnpackedHandout, files: Files, only: Collection[str] | None = None) -> Advice:

@@ -151,4 +151,5 @@ def omissions(handout: UnpackedHandout, files: Files) -> list[str]:
 
 def _is_document(path: str) -> bool:
     name = PurePosixPath(path).name.lower()
-    return kinds.is_writeup(name) and "collaborat" not in name and not name.endswith(".png")
+    is_other = "collaborat" in name or name.endswith((".png", ".ipynb"))
+    return kinds.may_hold_answers(name) and not is_other

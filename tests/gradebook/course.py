@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 from grader import results
-from grader.gradebook import grades
+from grader.gradebook import assessing
 from grader.reports import folder as reports
 from grader.results import CheckResult, Origin, QuestionResult, Results, Status, Submission
 
@@ -69,7 +69,7 @@ def report(folder):
 
 
 def assessed(folder):
-    return {grade.student: grade for grade in grades.assess(folder, results.load(folder)).grades}
+    return {grade.student: grade for grade in assessing.assess(folder, results.load(folder)).grades}
 
 
 def totals(folder):

@@ -26,7 +26,7 @@ def test_overrides_comments_and_excuses_reach_the_student(hw):
     report(hw)
     assert totals(hw) == {"ann": "excused", "bob": 18}
     for path in ("feedback/bob.txt", "students/bob.html"):
-        for expected in ("written 5 / 6", "9 / 10", "A slip.", "Good.", "18 / 20"):
+        for expected in ("5 / 6", "9 / 10", "A slip.", "Good.", "18 / 20"):
             assert expected in (hw / path).read_text()
 
 
@@ -147,7 +147,7 @@ def test_handing_in_again_holds_only_the_entries_about_what_changed(tmp_path):
 
     (grade,) = hand_in("second", "another proof").grades
     assert (grade.state, grade.total, grade.written) == ("recheck", None, 6)
-    assert grade.hand_in in grade.attention[0]
+    assert grade.hand_in in grade.attention[-1]
     fill(hw / "marks.csv", "ann", {"hand-in": grade.hand_in, "1.2 override": "5"})
     assert totals(hw) == {"ann": 15}
     assert hand_in("third", "another proof").grades[0].state == "recheck"

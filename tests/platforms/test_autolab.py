@@ -54,7 +54,7 @@ def largest(x):
     assert scores(log) == FULL | {"1": 0, "4": 0}
     table = json.loads(log.rstrip().split("\n")[-2])
     assert table["_presentation"] == "semantic" and table["stages"] == ["Summary", "Questions"]
-    assert table["Summary"]["Automatic total"] == "5 / 10"
+    assert table["Summary"]["Automatic"] == "5 / 10"
     row = table["Questions"]["Question 1    mean: 0 / 4"]
     assert not row["passed"] and "one more than the count" in row["hint"]
     assert "31337" not in log

@@ -85,7 +85,7 @@ def test_sorting_searching_and_opening_a_student_by_keyboard(browser, hw):
     assert listed(browser) == ["refused"]
     search.clear()
     search.send_keys("posterior")
-    webdriver.ActionChains(browser).send_keys(Keys.TAB * 8, Keys.ENTER).perform()
+    webdriver.ActionChains(browser).send_keys(Keys.TAB * 9, Keys.ENTER).perform()
     WebDriverWait(browser, 30).until(lambda _: browser.current_url.endswith("markup.html"))
     one(browser, "article a").send_keys(Keys.ENTER)
     assert one(browser, ":target").text.startswith(MARKUP)

@@ -1,5 +1,6 @@
 """The results folder, and what the terminal shows of it."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -29,7 +30,24 @@ def test_feedback_is_a_heading_a_question_with_its_details_beneath():
     start = lines.index(f"{'1.2  function_1.2':<74}7 / 10")
     assert lines[start + 1 : start + 4] == ["     Transposed.", "", "       expected 1\\x1b[0m"]
     assert lines[:3] == ["Files graded: hw.py", "", "Note: old/hw.py was passed over."]
-    assert lines[-1].endswith("11 / 14")
+
+
+def test_a_bonus_hides_no_lost_points(tmp_path, capsys):
+    ann = submission("ann", second=7, bonus=5)
+    assert [line.split() for line in text.feedback(ann).splitlines()[-3:]] == [
+        ["Automatic", "11", "/", "14"],
+        ["Written", "(marked", "by", "hand)", "/", "6"],
+        ["Bonus", "5", "/", "5"],
+    ]
+    hw = store(tmp_path / "hw1", ann, submission("bob"))
+    terminal.print_results(results.load(hw))
+    assert re.search(r"ann +11 / 14 +5 ", capsys.readouterr().out)
+    report(hw)
+    assert re.search(
+        r"Automatic +11 / 14\nWritten +pending\nBonus +5 / 5\nTotal +pending",
+        (hw / "feedback/ann.txt").read_text(),
+    )
+    assert rows(hw / "grades.csv")[0]["automatic"] == "16"
 
 
 def test_feedback_imports_nothing_heavy():
@@ -186,8 +204,11 @@ def test_what_the_class_got_wrong(tmp_path):
     hw = store(tmp_path / "hw1", *students, submission("right"), submission("refused", None, None))
     assessment = report(hw)
     named = insights.named_mistakes(assessment.results)
-    assert [(g.name, g.students) for g in named] == [("y", ["s0", "s4", "s5"]), ("x", ["s3", "s4"])]
-    assert [g.students for g in insights.unnamed_groups(assessment.results)] == [["s0", "s1"]]
+    assert [(g.name, g.students) for g in named] == [
+        ("y", {"s0": "2", "s4": "1.2", "s5": "1.2"}),
+        ("x", {"s3": "1.2", "s4": "1.2"}),
+    ]
+    assert [[*g.students] for g in insights.unnamed_groups(assessment.results)] == [["s0", "s1"]]
     assert [(r.passed, r.graded) for r in insights.pass_rates(assessment)][:2] == [(7, 7), (1, 7)]
     assert insights.scores(assessment)[1] == [100 * 4 / 14] * 6 + [100]
     bands = insights.distribution([0, 9.9, 10, 99.9, 100, 120])

@@ -12,15 +12,16 @@ from urllib.parse import quote
 import jinja2
 from markupsafe import Markup, escape
 
+from grader.gradebook import policy
 from grader.gradebook.grades import Assessment, Grade, State
 from grader.reports import insights, marked
 from grader.text import decode, points, printable
 
 LINES_SHOWN = 3000  # of one file of code
-# A browser runs no script of these as part of a page. Any other write-up opens in a viewer.
-SAFE_TO_LINK = {".pdf", ".png", ".jpg", ".jpeg", ".gif", ".txt", ".doc", ".docx", ".odt", ".rtf"}
 VIEWERS = "writeup-viewers"
+# These open in a viewer: the first could run scripts, and a browser would only save the others.
 WEB_PAGES = {".html", ".htm", ".xhtml", ".svg"}
+TEXTS = {"", ".md", ".markdown", ".rmd", ".qmd", ".rst", ".tex"}
 
 
 class Link(NamedTuple):
@@ -32,14 +33,13 @@ def class_page(assessment: Assessment, names: dict[str, str]) -> str:
     results, grades = assessment.results, assessment.grades
     measure, percents = insights.scores(assessment)
     script = _asset("table.js")
-    return _render(
+    return render(
         "class.html",
         assessment=assessment,
         results=results,
         names=names,
         ungraded=[grade for grade in grades if grade.state is State.NOT_GRADED],
         flagged=[grade for grade in grades if grade.attention],
-        pending=sum(grade.state is State.PENDING for grade in grades),
         measure=measure,
         median=statistics.median(percents) if percents else None,
         bands=insights.distribution(percents),
@@ -62,7 +62,7 @@ def student_page(title: str, grade: Grade, writeups: list[Link]) -> str:
         )
         for n, (path, code) in enumerate(grade.submission.code.items())
     }
-    return _render(
+    return render(
         "student.html", title=title, grade=grade, marked=marked, files=files, writeups=writeups
     )
 
@@ -74,11 +74,11 @@ def writeups(folder: Path, grade: Grade, name: str) -> tuple[list[Link], dict[st
         path = PurePosixPath(writeup)
         if not (folder / path).is_file():
             continue
-        if path.suffix.lower() not in SAFE_TO_LINK:
+        if path.suffix.lower() in WEB_PAGES | TEXTS:
             content = decode((folder / path).read_bytes())
             is_page = path.suffix.lower() in WEB_PAGES
             writeup = f"{VIEWERS}/{name}.{n}.html"
-            viewers[writeup] = _render(
+            viewers[writeup] = render(
                 "writeup.html", title=path.name, content=content, is_page=is_page
             )
         links.append(Link(path.name, f"../{quote(writeup, errors='replace')}"))
@@ -97,13 +97,13 @@ def _listing(code: str, file: int, marks: dict[int, str]) -> Markup:
     return Markup("\n".join(shown))
 
 
-def _render(template: str, **values: object) -> str:
-    return _environment().get_template(template).render(values)
+def render(template: str, **values: object) -> str:
+    return environment().get_template(template).render(values)
 
 
 @cache
-def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
+def environment() -> jinja2.Environment:
+    found = jinja2.Environment(
         loader=jinja2.PackageLoader(__name__),
         autoescape=True,
         auto_reload=False,
@@ -112,9 +112,9 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    environment.filters["points"] = points
-    environment.globals["style"] = _asset("style.css")
-    return environment
+    found.filters.update(points=points, time=policy.shown)
+    found.globals["style"] = _asset("style.css")
+    return found
 
 
 def _asset(name: str) -> Markup:
