@@ -55,6 +55,9 @@ def canvas(items: list[Item], expected: Collection[str]) -> Iterator[Attempt]:
     numbers = {(match["id"], match["attachment"] or match["entry"]) for _, match in found}
     if len(numbers) < len(found):
         return
+    # Feedback goes back under the number of any one of a student's files. All of their files
+    # must give the same attempt, or only one of them would be graded.
+    attempts = dict(sorted(numbers, reverse=True))
 
     def original(name: str) -> str:
         """Undo the suffix that a name gets when it is uploaded again."""
@@ -78,6 +81,7 @@ def canvas(items: list[Item], expected: Collection[str]) -> Iterator[Attempt]:
             platform="canvas",
             ids={"canvas_id": match["id"]} if known else {},
             late=bool(match["late"]),
+            attempt=attempts[user],
         )
         yield Attempt(item.name, origin, item.parts(name))
 

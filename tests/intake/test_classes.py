@@ -170,6 +170,9 @@ def test_canvas(download):
     }
     assert [s for s, origin in origins.items() if origin.late] == ["anon_aB3xZ", "samplesam_1001"]
     assert origins["team_2_1003"].ids == {"canvas_id": "1003"}
+    assert origins["samplesam_1001"].attempt == "5001"
+    assert origins["sampleé_1004"].attempt == "text.html"
+    assert (origins["anon_aB3xZ"].attempt, origins["anon_aB3xZ"].ids) == ("5008", {})
     assert strays == ["scratch.py"]
 
 
