@@ -1,0 +1,33 @@
+"""LaTeX as MathML, which a browser shows without a script."""
+
+import re
+from html import escape
+
+from latex2mathml.converter import convert
+
+_FORMULA = re.compile(
+    r"\$\$(?P<block>.+?)\$\$|\\\[(?P<bracketed>.+?)\\\]|\\\((?P<inline>.+?)\\\)"
+    r"|\$(?!\s)(?P<dollars>[^$]+)(?<!\s)\$(?!\d)",
+    re.DOTALL,
+)
+
+
+def mathml(latex: str, block: bool) -> str:
+    """What cannot be converted is shown as it was typed."""
+    # latex2mathml does not know `aligned`, and would number `align` from 1 each time.
+    known = re.sub(r"(\\(?:begin|end))\{(?:align|aligned|eqnarray\*?)\}", r"\1{align*}", latex)
+    try:
+        return convert(known, display="block" if block else "inline")
+    except Exception:  # its errors have no common base
+        return f"<code>{escape(latex)}</code>"
+
+
+def with_formulas(text: str) -> str:
+    """As HTML, for the text of a page that left its formulas to MathJax."""
+    pieces, end = [], 0
+    for match in _FORMULA.finditer(text):
+        block = match["block"] or match["bracketed"]
+        latex = block or match["inline"] or match["dollars"]
+        pieces += [escape(text[end : match.start()]), mathml(latex, bool(block))]
+        end = match.end()
+    return "".join(pieces) + escape(text[end:])

@@ -1,0 +1,58 @@
+"""The processes that read students' files, each within a limit of time and of memory."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+from msgspec import msgpack
+
+from grader.errors import GraderError, InputError
+from grader.previews.records import Request
+from grader.sandbox.launch import Launch, Limits
+from grader.sandbox.sandboxes import Unconfined
+from grader.sandbox.watchdog import Stopped
+from grader.sandbox.worker import Worker
+
+WORKERS = 2
+# Only one request is limited in time, and not the life of a worker.
+LIMITS = Limits(call_seconds=10, function_seconds=1e9, memory_mb=1500)
+
+
+class Pool:
+    def __init__(self) -> None:
+        self._sandbox = Unconfined()
+        # Linux ends a worker with the thread that started it, so each has a thread that lasts.
+        self._threads = ThreadPoolExecutor(WORKERS, "previews")
+        self._workers: dict[int, Worker] = {}  # by thread
+
+    def ask(self, request: Request) -> bytes:
+        """Raises InputError where the file is at fault."""
+        return self._threads.submit(self._ask, request).result()
+
+    def close(self) -> None:
+        self._threads.shutdown(cancel_futures=True)
+        for worker in self._workers.values():
+            worker.close()
+        self._sandbox.close()
+
+    def _ask(self, request: Request) -> bytes:
+        thread = threading.get_ident()
+        worker = self._workers.pop(thread, None) or self._start()
+        try:
+            worker.send(msgpack.encode(request), account="")
+            answer: bytes | str = msgpack.decode(worker.receive())
+        except Stopped as stopped:
+            raise InputError(f"This file cannot be shown: reading it {stopped}.") from None
+        except GraderError:
+            raise GraderError("the process that read it was stopped") from None
+        self._workers[thread] = worker
+        if isinstance(answer, str):
+            raise InputError(answer)
+        return answer
+
+    def _start(self) -> Worker:
+        worker = self._sandbox.start(Launch(module="grader.previews.worker"), {}, LIMITS)
+        try:
+            worker.receive()  # its greeting, from which time counts
+        except Stopped as stopped:
+            raise GraderError(f"the process for previews {stopped} as it started") from None
+        return worker
