@@ -77,14 +77,18 @@ def preview(content: bytes, suffix: str, questions: list[str]) -> Preview:
         return finished(f'<img src="{_address("image/svg+xml", content)}">', questions)
     if suffix in (".html", ".htm") or re.match(_PROLOGUE + "<(!doctype )?html", head, re.I | re.S):
         return finished(balanced(decode(content)), questions, formulas=True)
-    # Cut at a line's end, since half a character would mislead the guess at the encoding.
     start = content[:MAX_TEXT_BYTES]
-    text = decode(start if start == content else start.rpartition(b"\n")[0] or start)
+    text = decode(start if start == content else _whole_characters(start))
     if suffix in (".md", ".markdown", ".rmd", ".qmd"):
         shown = finished(balanced(_MARKDOWN.render(text)), questions)
     else:
         shown = finished(f"<pre>{escape(printable(text))}</pre>", questions, plain=True)
     return shown if start == content else Preview(html=shown.html, note=CUT)
+
+
+def _whole_characters(start: bytes) -> bytes:
+    """Half a character of UTF-8 at the end would mislead the guess at the encoding."""
+    return re.sub(rb"[\xc0-\xff][\x80-\xbf]{0,3}\Z", b"", start)
 
 
 def _cell(cell: _Cell) -> str:

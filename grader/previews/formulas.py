@@ -1,9 +1,10 @@
 """LaTeX as MathML, which a browser shows without a script."""
 
 import re
-from html import escape
+from html import escape, unescape
+from xml.etree.ElementTree import tostring
 
-from latex2mathml.converter import convert
+from latex2mathml.converter import convert_to_element
 
 _FORMULA = re.compile(
     r"\$\$(?P<block>.+?)\$\$|\\\[(?P<bracketed>.+?)\\\]|\\\((?P<inline>.+?)\\\)"
@@ -17,9 +18,13 @@ def mathml(latex: str, block: bool) -> str:
     # latex2mathml does not know `aligned`, and would number `align` from 1 each time.
     known = re.sub(r"(\\(?:begin|end))\{(?:align|aligned|eqnarray\*?)\}", r"\1{align*}", latex)
     try:
-        return convert(known, display="block" if block else "inline")
+        root = convert_to_element(known, display="block" if block else "inline")
     except Exception:  # its errors have no common base
         return f"<code>{escape(latex)}</code>"
+    # Its texts hold entities, and its own way to write those out lets a student's tags through.
+    for element in root.iter():
+        element.text = unescape(element.text or "")
+    return tostring(root, encoding="unicode", short_empty_elements=False)
 
 
 def with_formulas(text: str) -> str:

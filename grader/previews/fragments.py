@@ -17,6 +17,7 @@ from grader.text import shortened
 MAX_CHARACTERS = 1_000_000  # of text and tags
 MAX_PICTURE_CHARACTERS = 20_000_000
 CUT = "This file is too long to show whole. Download it to see the rest."
+_NOTHING = "This file has nothing that can be shown here, but it can be downloaded."
 
 _BLOCKS = """p div br hr h1 h2 h3 h4 h5 h6 blockquote pre ul ol li dl dt dd details summary figure
     figcaption table caption thead tbody tfoot tr th td""".split()  # noqa: SIM905
@@ -78,7 +79,7 @@ def finished(
         url_schemes={"data"},
         url_relative="deny",
     )
-    return Preview(html=safe, note=note)
+    return Preview(html=safe, note=note if safe.strip() else note or _NOTHING)
 
 
 class _Rewriter(HTMLParser):
@@ -123,7 +124,8 @@ class _Rewriter(HTMLParser):
         if data == "¶" and self._link:  # nbconvert puts one after each heading
             return
         is_code = self._open["pre"] or self._open["code"]
-        for text in data.splitlines(keepends=True) if self._plain else [data]:
+        # In parts, so that a text past the limit is cut and not lost.
+        for text in re.findall(r".+\n?|\n" if self._plain else r"(?s).{1,50000}", data):
             self._add(with_formulas(text) if self._formulas and not is_code else escape(text))
             if self._line is not None:
                 self.lines[self._line] += text

@@ -36,10 +36,11 @@ class Pool:
 
     def _ask(self, request: Request) -> bytes:
         thread = threading.get_ident()
-        worker = self._workers.pop(thread, None) or self._start()
+        worker = self._workers.pop(thread, None)
+        if not (worker and _is_alive(worker)):
+            worker = self._start()
         try:
-            worker.send(msgpack.encode(request), account="")
-            answer: bytes | str = msgpack.decode(worker.receive())
+            answer: bytes | str = msgpack.decode(_exchange(worker, msgpack.encode(request)))
         except Stopped as stopped:
             raise InputError(f"This file cannot be shown: reading it {stopped}.") from None
         except GraderError:
@@ -51,8 +52,19 @@ class Pool:
 
     def _start(self) -> Worker:
         worker = self._sandbox.start(Launch(module="grader.previews.worker"), {}, LIMITS)
-        try:
-            worker.receive()  # its greeting, from which time counts
-        except Stopped as stopped:
-            raise GraderError(f"the process for previews {stopped} as it started") from None
+        if not _is_alive(worker):
+            raise GraderError("no process could be started to read it")
         return worker
+
+
+def _exchange(worker: Worker, message: bytes) -> bytes:
+    worker.send(message, account="")
+    return worker.receive()
+
+
+def _is_alive(worker: Worker) -> bool:
+    """Asked first, so that no file is blamed for a worker that had ended or could not start."""
+    try:
+        return _exchange(worker, b"") == b""
+    except (Stopped, GraderError):
+        return False

@@ -19,11 +19,10 @@ from grader.text import one_line, shortened
 def main() -> None:
     requests, answers = frames.claim_pipes()
     threading.Thread(target=_end_with, args=[psutil.Process().parent()], daemon=True).start()
-    frames.write(answers, b"ready")
     with suppress(EOFError):
         while True:
-            request = msgpack.decode(frames.read(requests), type=Request)
-            frames.write(answers, msgpack.encode(_answer_or_note(request)))
+            message = frames.read(requests)  # an empty one only asks for a sign of life
+            frames.write(answers, message and msgpack.encode(_answer_or_note(message)))
 
 
 def _end_with(parent: psutil.Process) -> None:
@@ -32,9 +31,9 @@ def _end_with(parent: psutil.Process) -> None:
     os._exit(1)
 
 
-def _answer_or_note(request: Request) -> bytes | str:
+def _answer_or_note(message: bytes) -> bytes | str:
     try:
-        return _answer(request)
+        return _answer(msgpack.decode(message, type=Request))
     except InputError as error:
         return str(error)
     except MemoryError:
