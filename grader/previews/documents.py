@@ -30,7 +30,7 @@ class _Markdown(MarkdownIt):
 
 
 _MARKDOWN = (
-    _Markdown("commonmark")
+    _Markdown("commonmark", {"breaks": True})  # "(b)" on a new line stays on one
     .enable(["table", "strikethrough"])
     .use(
         dollarmath_plugin,
@@ -80,7 +80,7 @@ def preview(content: bytes, suffix: str, questions: list[str]) -> Preview:
     start = content[:MAX_TEXT_BYTES]
     text = decode(start if start == content else _whole_characters(start))
     if suffix in (".md", ".markdown", ".rmd", ".qmd"):
-        shown = finished(balanced(_MARKDOWN.render(text)), questions)
+        shown = finished(balanced(_rendered(text)), questions)
     else:
         shown = finished(f"<pre>{escape(printable(text))}</pre>", questions, plain=True)
     return shown if start == content else Preview(html=shown.html, note=CUT)
@@ -91,11 +91,20 @@ def _whole_characters(start: bytes) -> bytes:
     return re.sub(rb"[\xc0-\xff][\x80-\xbf]{0,3}\Z", b"", start)
 
 
+def _rendered(markdown: str) -> str:
+    """The bar in $P(A|B)$ would end a table's cell, and the row's last cell would be lost."""
+
+    def escaped(row: re.Match[str]) -> str:
+        return re.sub(r"\$[^$]+\$(?!\d)", lambda formula: formula[0].replace("|", r"\|"), row[0])
+
+    return str(_MARKDOWN.render(re.sub(r"(?m)^\|.*", escaped, markdown)))
+
+
 def _cell(cell: _Cell) -> str:
     source = "".join(cell.source)
     if cell.kind == "markdown":
         attached = {name: _picture(data) for name, data in (cell.attachments or {}).items()}
-        return balanced(_MARKDOWN.render(source), attached)
+        return balanced(_rendered(source), attached)
     code = f"<pre>{escape(printable(source))}</pre>"
     if cell.kind == "code":
         code = f"<details><summary>Code</summary>{code}</details>"
@@ -108,7 +117,7 @@ def _output(output: _Output) -> str:
         return f'<p><img src="{escape(address)}"></p>'
     for kind in ("text/markdown", "text/latex"):
         if kind in data:
-            return balanced(_MARKDOWN.render("".join(data[kind])))
+            return balanced(_rendered("".join(data[kind])))
     if "<table" in (html := "".join(data.get("text/html", ""))):  # other HTML needs its scripts
         return balanced(html)
     error = output.ename and f"{output.ename}: {output.evalue}"

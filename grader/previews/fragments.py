@@ -34,6 +34,8 @@ _ATTRIBUTES = {
         for tag in _MATH.split()
     },
     "mspace": {"width"},
+    "mtd": {"columnalign"},
+    "menclose": {"notation"},
 }
 _HIDDEN = {"script", "style", "title", "template", "noscript", "annotation", "annotation-xml"}
 _EMBEDDED = {"svg", "canvas", "iframe", "object", "video", "audio"}

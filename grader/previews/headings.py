@@ -34,6 +34,7 @@ _TITLE = re.compile(r"[A-Z][A-Za-z-]{2}")
 class _Heading(NamedTuple):
     label: Label  # only a letter, for "(b)"
     has_word: bool  # such as "Problem"
+    has_mark: bool  # the dot of "2.", which an item of a list always has
 
 
 def find(lines: list[str], questions: list[str]) -> dict[str, int]:
@@ -85,7 +86,7 @@ def _heading(before: str, line: str, after: str) -> _Heading | None:
         beside = [other for other in (before, after) if "." in other and NUMBERS.fullmatch(other)]
         if NUMBERS.fullmatch(line) and beside:  # a column of values, or a plot's axis
             return None
-    return _Heading(label, bool(word))
+    return _Heading(label, bool(word), bool(mark))
 
 
 def _drop_contents(lines: list[str], found: list[_Heading | None]) -> None:
@@ -110,7 +111,7 @@ def _drop_lists(found: list[_Heading | None]) -> None:
             continue
         number = int(heading.label[0])
         is_plain = len(heading.label) == 1 and not heading.has_word
-        if is_plain and (any_word or number <= problem or (step and number == step + 1)):
+        if is_plain and (any_word or number <= problem or (heading.has_mark and 0 < step < number)):
             found[index], step = None, number
         else:
             problem, step = number, 0

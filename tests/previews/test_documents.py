@@ -24,8 +24,8 @@ def test_text_is_shown_as_typed(previews, saved, encoding):
 
 def test_markdown_has_tables_formulas_and_starts(previews, saved):
     text = (
-        "- [2.1 Coins](#coins)\n\n## 1.1 Bayes\n\n$x^2 < 1$\n\n| a |\n|--:|\n| 2.2 |\n\n"
-        "```\n2.2\n```\n\n### 1.2\n\n**(b)** No ![](plots/my%20plot.png)\n\n$$\\frac{1}{$$\n"
+        "- [2.1 Coins](#coins)\n\n## 1.1 Bayes\n\n$x^2 < 1$\n\n|a|b|\n|-|-:|\n|$A|B$|2.2|\n\n"
+        "```\n2.2\n```\n\n### 1.2\n\nText\n**(b)** No ![](plots/my%20plot.png)\n\n$$\\frac{1}{$$\n"
     )
     html = previews.of(saved("a.md", text)).html
     assert starts(html) == {"1.1": "1.1 Bayes", "1.2b": "(b)"}

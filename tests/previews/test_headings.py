@@ -76,4 +76,5 @@ def test_answers_come_after_the_contents_and_in_any_order():
 def test_a_numbered_step_is_not_a_problem():
     lines = ["1. Trees", "1. Split", "2. Prune", "3. Test", "2. Networks"]
     assert find(lines, ["1", "2", "3"]) == {"1": 0, "2": 4}
+    assert find(["1.1 Trees", "1. Split", "3. Test", "2 Networks"], ["2", "3"]) == {"2": 3}
     assert find(["Problem 1", "2. Prune", "Problem 2"], ["q1", "q2"]) == {"q1": 0, "q2": 2}
