@@ -98,7 +98,7 @@ class Origin(Struct, kw_only=True):
     ids: dict[str, str] = {}  # any of: email, sid, username, canvas_id, moodle_id
     submitted_at: datetime | None = None  # naive where the platform gives no zone
     late: bool = False  # the platform's own flag
-    attempt: str = ""
+    attempt: str = ""  # on Canvas, the number of one of their files
 
 
 class Submission(Struct, kw_only=True):

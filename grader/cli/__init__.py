@@ -9,7 +9,7 @@ import typer
 from grader.cli import ci
 from grader.cli.authoring import bundle, draft, handout, new, verify
 from grader.cli.grade import check, grade
-from grader.cli.marking import gradebook, report
+from grader.cli.marking import gradebook, mark, report
 from grader.cli.returning import return_feedback
 from grader.errors import GraderError, InputError
 from grader.text import printable
@@ -21,7 +21,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (grade, report, gradebook, new, verify, draft, handout, check, bundle):
+for command in (grade, mark, report, gradebook, new, verify, draft, handout, check, bundle):
     app.command(short_help=(command.__doc__ or "").partition("\n")[0])(command)
 app.command("return", short_help="Pack each student's feedback into one zip.")(return_feedback)
 

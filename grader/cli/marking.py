@@ -1,4 +1,4 @@
-"""The commands that work on stored results: `report` and `gradebook`."""
+"""The commands that work on stored results: `mark`, `report` and `gradebook`."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -11,13 +11,35 @@ from grader.files import write_atomically
 from grader.text import one_line
 
 _ROOT = Path("results")
+ResultsFolder = Annotated[Path, Argument(help="A name under results/, or a results folder.")]
 Format = Literal["csv", "autolab", "canvas", "moodle"]
 
 
-def report(
-    folder: Annotated[Path, Argument(help="A name under results/, or a results folder.")],
+def mark(
+    folder: ResultsFolder,
+    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free one.")] = 0,
 ) -> None:
-    """Apply the marks sheets and policy.toml, and write the reports again. No code is run.
+    """Mark written answers and review automatic ones, in the browser.
+
+    Every change is saved at once. Ctrl+C stops it, and writes the reports again.
+
+    Example: grader mark results/hw2
+    """
+    from grader.marking import server
+    from grader.marking.open_folder import OpenFolder
+
+    def announce(link: str) -> None:
+        print(f"Open this link to mark {one_line(str(folder))}:\n\n  {link}\n")
+        print("Anyone on this machine who has it can change marks. Ctrl+C stops.", flush=True)
+
+    folder = results_folder(folder)
+    server.serve(OpenFolder(folder), port, announce)
+    print("\nEvery change is saved. Writing the reports.")
+    report(folder)
+
+
+def report(folder: ResultsFolder) -> None:
+    """Apply the marks and policy.toml, and write the reports again. No code is run.
 
     Example: grader report results/hw2
     """

@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from grader import results
-from grader.cli.marking import results_folder
+from grader.cli.marking import ResultsFolder, results_folder
 from grader.errors import InputError
 from grader.files import write_atomically
 from grader.text import counted, one_line, shortened
@@ -23,7 +23,7 @@ _NEXT_STEPS = {
 
 
 def return_feedback(
-    folder: Annotated[Path, Argument(help="A name under results/, or a results folder.")],
+    folder: ResultsFolder,
     out: Annotated[Path | None, Option(help="Default: feedback.zip in that folder.")] = None,
 ) -> None:
     """Pack each student's feedback into one zip, which Canvas or Moodle takes back.
@@ -32,7 +32,7 @@ def return_feedback(
 
     Example: grader return results/hw2
     """
-    from grader.gradebook import grades
+    from grader.gradebook import assessing
     from grader.reports import returns
 
     folder = results_folder(folder)
@@ -47,7 +47,7 @@ def return_feedback(
     for earlier in filter(Path.exists, (out, listing)):
         earlier.unlink()
 
-    assessment = grades.assess(folder, results.load(folder))
+    assessment = assessing.assess(folder, results.load(folder))
     ready, left_out = returns.select(assessment)
     if left_out:
         lines = [f"{student}: {reason}" for student, reason in left_out.items()]

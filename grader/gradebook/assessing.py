@@ -9,7 +9,7 @@ from grader.errors import InputError
 from grader.gradebook import decisions, marks, parts, policy, rubric
 from grader.gradebook.entries import Column, Entries, Kind, Parser, questions_of
 from grader.gradebook.grades import Assessment, Grade, State
-from grader.gradebook.journal import Cell, Journal, Step
+from grader.gradebook.journal import Cell, Content, Journal, Step
 from grader.gradebook.parts import Part, entered
 from grader.gradebook.policy import Policy
 from grader.gradebook.roster import Directory, loose
@@ -89,6 +89,11 @@ class Assessor:
         names = [*sorted(self._names[student] - {student}), student]
         found = {c[1:]: (c, step) for name in names for c, step in self.journal.of(name).items()}
         return dict(found.values())
+
+    def content(self, student: str, column: Column) -> Content:
+        """What the journal has for them in one column."""
+        found = (step.changes[c] for c, step in self.cells(student).items() if c[1:3] == column)
+        return next(found, Content())
 
     def grade(self, student: str) -> Grade:
         if student not in self._grades:

@@ -5,7 +5,7 @@ A step is what one keystroke or one form did. It is on the disk before the marke
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -41,7 +41,7 @@ class Content(NamedTuple):
 @dataclass
 class Step:
     id: int
-    who: str
+    who: str  # empty for the grader's own, which clashes with nothing
     at: str  # ISO 8601, with the server's offset
     what: str  # in words
     undoes: int | None
@@ -57,6 +57,7 @@ class Clash(InputError):
 
     def __init__(self, step: Step) -> None:
         super().__init__(f"{step.who} changed this while you had it open ({step.what}).")
+        self.step = step
 
 
 class Journal:
@@ -67,13 +68,13 @@ class Journal:
         self.steps: list[Step] = []  # the one with id n is at n - 1
         self._cells: defaultdict[str, dict[Cell, list[Step]]] = defaultdict(dict)
 
-    @property
-    def students(self) -> list[str]:
-        return [student for student in self._cells if student]
-
     def of(self, student: str) -> dict[Cell, Step]:
         """The last step that changed each cell, in the order in which they were first filled."""
         return {cell: steps[-1] for cell, steps in self._cells.get(student, {}).items()}
+
+    def steps_of(self, students: Iterable[str]) -> list[Step]:
+        cells = [steps for student in students for steps in self._cells.get(student, {}).values()]
+        return [self.steps[id - 1] for id in sorted({step.id for steps in cells for step in steps})]
 
     def content(self, cell: Cell, before: Step | None = None) -> Content:
         steps = [s for s in self._steps(cell) if before is None or s.id < before.id]
@@ -98,7 +99,7 @@ class Journal:
             if not self._read(database):
                 for statement in _TABLES:
                     database.execute(statement)
-            if later := [s for cell in changes for s in self._steps(cell) if s.id > seen]:
+            if later := [s for cell in changes for s in self._steps(cell) if s.id > seen and s.who]:
                 raise Clash(max(later, key=lambda step: step.id))
             at = datetime.now().astimezone().isoformat(" ", "seconds")
             step = len(self.steps) + 1, printable(who), at, printable(what), undoes

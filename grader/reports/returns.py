@@ -14,7 +14,7 @@ from grader.results import Origin
 _SIGNATURE = b"Feedback from mlgrader"
 _UNFINISHED = {
     State.PENDING: "a written answer has no mark",
-    State.RECHECK: "the hand-in changed after it was marked",
+    State.RECHECK: "something changed after it was marked",
     State.NOT_GRADED: "the hand-in was refused, or the grader failed on it",
 }
 

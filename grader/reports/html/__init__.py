@@ -4,7 +4,6 @@ import base64
 import hashlib
 import statistics
 from functools import cache
-from importlib import resources
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 from urllib.parse import quote
@@ -15,8 +14,9 @@ from markupsafe import Markup, escape
 from grader.gradebook import policy
 from grader.gradebook.grades import Assessment, Grade, State
 from grader.reports import insights, marked
-from grader.text import decode, points, printable
+from grader.text import counted, decode, points, printable
 
+TEMPLATES = Path(__file__).parent / "templates"
 LINES_SHOWN = 3000  # of one file of code
 VIEWERS = "writeup-viewers"
 # These open in a viewer: the first could run scripts, and a browser would only save the others.
@@ -112,10 +112,10 @@ def environment() -> jinja2.Environment:
         lstrip_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    found.filters.update(points=points, time=policy.shown)
+    found.filters.update(counted=counted, points=points, time=policy.shown)
     found.globals["style"] = _asset("style.css")
     return found
 
 
 def _asset(name: str) -> Markup:
-    return Markup((resources.files(__name__) / "templates" / name).read_text("utf-8"))
+    return Markup((TEMPLATES / name).read_text("utf-8"))

@@ -1,0 +1,194 @@
+"""What a marker can change. Each method is one step in the journal, or raises InputError."""
+
+import secrets
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from grader.errors import InputError
+from grader.gradebook import cells, rubric
+from grader.gradebook.assessing import Assessor
+from grader.gradebook.decisions import Decision
+from grader.gradebook.entries import Column, Kind, QuestionPoints
+from grader.gradebook.grades import Grade
+from grader.gradebook.journal import Cell, Content, Step
+from grader.results import RubricItem
+from grader.text import counted, points, shortened
+
+NO_HAND_IN = "none"  # a tag that fits no hand-in, so that one which comes later is looked at
+
+
+class Changes:
+    """`seen` is how many steps the journal had when the marker's page was made."""
+
+    def __init__(self, assessor: Assessor, marker: str, seen: int) -> None:
+        self._assessor, self._marker, self._seen = assessor, marker, seen
+
+    def toggle(self, grade: Grade, question: QuestionPoints, id: str) -> None:
+        """Give the student a rubric item, or take it off them."""
+        if not (item := self._assessor.rubric.items(question).get(id)):
+            raise InputError("That item has been taken out of the rubric.")
+        mark = _toggled(self._mark(grade, question), id)
+        what = f"{'gave' if id in mark.items else 'took off'} {_quoted(item.comment)}"
+        self._save_mark(grade, question, mark, what)
+
+    def set_points(self, grade: Grade, question: QuestionPoints, text: str) -> None:
+        given = self._points(text, question.written)
+        mark = self._mark(grade, question)
+        if given is not None:  # "Right" and "No answer" would contradict other points
+            mark = replace(mark, items=_deductions(mark))
+        what = "cleared the points" if given is None else f"gave {points(given)}"
+        self._save_mark(grade, question, replace(mark, points=given), what)
+
+    def set_comment(self, grade: Grade, question: QuestionPoints, text: str) -> None:
+        mark = replace(self._mark(grade, question), comment=text)
+        what = f"commented {_quoted(text)}" if text else "cleared the comment"
+        self._save_mark(grade, question, mark, what)
+
+    def add_item(self, grade: Grade, question: QuestionPoints, deduct: str, comment: str) -> None:
+        """The student whose answer called for it gets it."""
+        id, item = secrets.token_hex(4), self._item(question, deduct, comment)
+        mark = _toggled(self._mark(grade, question), id)
+        what = f"added and gave {_quoted(comment)}"
+        added = {rubric.cell(question.id, id): rubric.content(item)}
+        self._save_mark(grade, question, mark, what, added)
+
+    def change_item(self, question: QuestionPoints, id: str, deduct: str, comment: str) -> None:
+        self._old_item(question, id)
+        item = self._item(question, deduct, comment)
+        what = f"{question.id} rubric: changed an item to -{points(item.deduct)} {_quoted(comment)}"
+        self._save(what, {rubric.cell(question.id, id): rubric.content(item)})
+
+    def remove_item(self, question: QuestionPoints, id: str) -> None:
+        what = f"{question.id} rubric: removed {_quoted(self._old_item(question, id).comment)}"
+        self._save(what, {rubric.cell(question.id, id): Content()})
+
+    def override(
+        self, grades: list[Grade], question: QuestionPoints, text: str, comment: str
+    ) -> None:
+        if not grades:
+            raise InputError("No student is ticked.")
+        given, column = self._points(text, question.automatic), Column(Kind.OVERRIDE, question.id)
+        changes = {}
+        for grade in grades:
+            decision = Decision((), given, comment, None if given is None else _raw(grade, column))
+            changes[Cell(grade.student, *column)] = decision.content(grade.hand_in)
+        who = counted(len(grades), "student") if grades[1:] else grades[0].student
+        done = ["" if given is None else points(given), comment and _quoted(comment)]
+        self._save(f"{who}, {column}: {', '.join(filter(None, done)) or 'cleared'}", changes)
+
+    def enter(self, student: str, kind: Kind, text: str) -> None:
+        """An entry about the whole assignment. The student need not have handed anything in."""
+        try:
+            if text:
+                self._assessor.parser.value(Column(kind), text)
+        except ValueError as error:
+            raise InputError(f"{_quoted(text)} {error}.") from None
+        has_hand_in = student in self._assessor.submissions
+        tag = self._assessor.grade(student).hand_in if has_hand_in else NO_HAND_IN
+        what = f"{student}, {kind}: {_quoted(text) if text else 'cleared'}"
+        self._save(what, {Cell(student, kind): Content(text, tag) if text else Content()})
+
+    def keep(self, grade: Grade, column: Column) -> None:
+        """Confirm an entry that needed another look, whether it is the browser's or a sheet's."""
+        if not (entry := grade.entries.get(column)):
+            raise InputError("That entry has been cleared since.")
+        if not column.question:
+            return self.enter(grade.student, column.kind, entry.text)
+        question = self._assessor.parser.questions[column.question]
+        if column.kind is Kind.OVERRIDE:
+            comment = Decision.of(self._assessor.content(grade.student, column)).comment
+            return self.override([grade], question, points(entry.value), comment)
+        mark = self._mark(grade, question)
+        if mark.points is not None or not mark.items:
+            mark = replace(mark, points=entry.value)
+        return self._save_mark(grade, question, mark, f"kept {points(entry.value)}")
+
+    def undo(self, step: Step) -> str:
+        """What somebody has changed since stays. Gives a sentence for the marker."""
+        journal = self._assessor.journal
+        intact = [
+            cell for cell, content in step.changes.items() if journal.content(cell) == content
+        ]
+        if not intact:
+            raise InputError("That has been changed since, so there is nothing left to undo.")
+        before = {cell: journal.content(cell, before=step) for cell in intact}
+        done = step.what.removeprefix("undid ")
+        what = f"undid {done}" if done == step.what else done
+        journal.save(self._marker, what, before, len(journal.steps), undoes=step.id)
+        rest = len(step.changes) - len(intact)
+        return f"You {what}." + f" {rest} had been changed since, and stay so." * bool(rest)
+
+    def _mark(self, grade: Grade, question: QuestionPoints) -> Decision:
+        mark = Decision.of(self._assessor.content(grade.student, Column(Kind.MARK, question.id)))
+        known = self._assessor.rubric.items(question)
+        return replace(mark, items=tuple(id for id in mark.items if id in known))
+
+    def _points(self, text: str, most: float) -> float | None:
+        try:
+            return cells.score(text, most) if text else None
+        except ValueError as error:
+            raise InputError(f"{_quoted(text)} {error}.") from None
+
+    def _item(self, question: QuestionPoints, deduct: str, comment: str) -> RubricItem:
+        """The rubric shows a deduction as -1, so that is what some will type."""
+        taken = self._points(deduct.removeprefix("-"), question.written)
+        if taken is None or not comment:
+            raise InputError("An item needs the points to take off, which may be 0, and a comment.")
+        return RubricItem(question.id, taken, comment)
+
+    def _old_item(self, question: QuestionPoints, id: str) -> RubricItem:
+        self._copy_rubric(question)
+        if not (item := self._assessor.rubric.own(question.id).get(id)):
+            raise InputError("That item has been taken out of the rubric.")
+        return item
+
+    def _copy_rubric(self, question: QuestionPoints) -> None:
+        if items := self._assessor.rubric.not_copied(question.id):
+            copies = {rubric.cell(question.id, id): rubric.content(i) for id, i in items.items()}
+            self._assessor.journal.save("", f"copied from {rubric.FILE}", copies, self._seen)
+            self._assessor.refresh()
+
+    def _save_mark(
+        self,
+        grade: Grade,
+        question: QuestionPoints,
+        mark: Decision,
+        what: str,
+        also: Mapping[Cell, Content] = {},
+    ) -> None:
+        self._copy_rubric(question)
+        changes = {Cell(grade.student, Kind.MARK, question.id): mark.content(grade.hand_in), **also}
+        self._save(f"{grade.student}, {question.id}: {what}", changes)
+
+    def _save(self, what: str, changes: Mapping[Cell, Content]) -> None:
+        if new := {cell: c for cell, c in changes.items() if c != self._now(cell)}:
+            self._assessor.journal.save(self._marker, what, new, self._seen)
+
+    def _now(self, cell: Cell) -> Content:
+        if cell.student not in self._assessor.submissions:
+            return self._assessor.journal.content(cell)
+        return self._assessor.content(cell.student, Column(Kind(cell.kind), cell.question))
+
+
+def _toggled(mark: Decision, id: str) -> Decision:
+    """ "Right" and "No answer" stand alone, and any item ends what was typed as the points."""
+    if id in mark.items:
+        items = tuple(other for other in mark.items if other != id)
+    else:
+        items = (id,) if id in (rubric.RIGHT, rubric.NO_ANSWER) else (*_deductions(mark), id)
+    return replace(mark, items=items, points=None)
+
+
+def _deductions(mark: Decision) -> tuple[str, ...]:
+    return tuple(id for id in mark.items if id not in (rubric.RIGHT, rubric.NO_ANSWER))
+
+
+def _raw(grade: Grade, column: Column) -> float | None:
+    return next(
+        result.score for result in grade.submission.questions if result.id == column.question
+    )
+
+
+def _quoted(text: str) -> str:
+    return f'"{shortened(text, 70)}"'
