@@ -20,7 +20,7 @@ def blocks(step, language):
 
 
 def run(step):
-    (commands,) = blocks(step, "sh")
+    *_, commands = blocks(step, "sh")  # step 2 offers the browser first
     for command in commands.splitlines():
         words = command.split()[1:]
         grader(*words, *(TRUST if words[0] == "grade" else []))

@@ -147,7 +147,7 @@ class Assessor:
         if grade.late_untimed:
             attention.append(
                 "Flagged late by the platform, which gave no time, so there is no penalty. "
-                "Enter the time as `submitted`."
+                "Enter when it was handed in (`submitted`, in a sheet)."
             )
         grade.attention = [*attention, *_repeated_mistakes(found), *_to_recheck(grade)]
         return grade

@@ -31,7 +31,8 @@ def read(assignment: Path, written: Mapping[str, float]) -> Rubric:
             known = ", ".join(id for id, most in written.items() if most) or "none"
             raise InputError(f'{path}: "{id}" is not a written question. Those are {known}.')
     for n, item in enumerate(rubric.items, start=1):
-        if not 0 <= item.deduct <= (most := written[item.question]):
+        most = written[item.question]
+        if not 0 <= item.deduct <= most:
             raise InputError(
                 f"{path}: item number {n} has deduct = {item.deduct:g}. It must be from 0 to "
                 f"{points(most)}, the written points of {item.question}."

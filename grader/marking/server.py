@@ -53,7 +53,7 @@ def serve(folder: OpenFolder, port: int, announce: Callable[[str], None]) -> Non
             )
         except OSError as error:
             raise InputError(f"port {port} cannot be used: {error.strerror}.") from None
-        announce(f"http://{HOST}:{server.effective_port}/{secret}/")
+        announce(f"http://{HOST}:{server.getsockname()[1]}/{secret}/")
         server.run()
 
 

@@ -15,8 +15,9 @@ _FORMULA = re.compile(
 
 def mathml(latex: str, block: bool) -> str:
     """What cannot be converted is shown as it was typed."""
-    # latex2mathml does not know `aligned`, and would number `align` from 1 each time.
+    # latex2mathml does not know `aligned` or `arg`, and would number `align` from 1 each time.
     known = re.sub(r"(\\(?:begin|end))\{(?:align|aligned|eqnarray\*?)\}", r"\1{align*}", latex)
+    known = re.sub(r"\\(arg(?:max|min)?)(?![a-z])", r"\\operatorname{\1}", known)
     try:
         root = convert_to_element(known, display="block" if block else "inline")
     except Exception:  # its errors have no common base

@@ -75,6 +75,21 @@ def test_writeups_follow_the_hand_in(course):
     assert (folder / "s2/report.pdf").read_text() == "new"
 
 
+def test_no_file_that_was_handed_in_is_unlisted(course):
+    shown = ["hw2.html", "scan.HEIF", "solutions.txt", "written.md"]
+    others = {"data/a.csv": "1,2", "requirements.txt": "numpy", "film.mp4": "x" * 5_000_000}
+    course.hand_in(s1={"tiny.py": code()} | dict.fromkeys(shown, "words") | others, s2=code())
+    s1 = course.grade()["s1"]
+    assert [path.rpartition("/")[2] for path in s1.writeups] == shown
+    kept = {p: h and (course.out / ".files" / h).read_text() for p, h in s1.other_files.items()}
+    assert kept == others | {"film.mp4": ""}
+    page = (course.out / "students/s1.html").read_text()
+    assert all(name in page for name in [*shown, *others])
+    (course.handins / "s1/data/a.csv").unlink()
+    course.grade()
+    assert [file.read_text() for file in course.out.glob(".files/*")] == ["numpy"]
+
+
 def test_annotating_or_renaming_changes_no_total(marked):
     assert report(marked.out).grades[0].total == 6
     (marked.handins / "s1/report.pdf").rename(marked.handins / "s1/final.pdf")

@@ -1,41 +1,23 @@
 """The pages in Chromium, opened from disk as an instructor opens them."""
 
-import os
-import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
+import chromium
 import pytest
+from chromium import one
 from gradebook.course import report, store, submission
 from selenium import webdriver
 from selenium.webdriver import Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
-CHROMIUM, DRIVER = shutil.which("chromium"), shutil.which("chromedriver")
-pytestmark = [
-    pytest.mark.slow,
-    pytest.mark.skipif(not (CHROMIUM and DRIVER), reason="needs chromium and chromedriver"),
-]
+pytestmark = [pytest.mark.slow, chromium.needs_chromium]
 MARKUP = "</pre></script><img src=x onerror=\"document.title='ran'\">"
 
 
 @pytest.fixture(scope="module")
 def browser():
-    options = webdriver.ChromeOptions()
-    options.binary_location = CHROMIUM
-    for flag in (
-        "--headless",
-        "--disable-gpu",
-        "--disable-quic",
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-sync",
-        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-    ):
-        options.add_argument(flag)
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
-        options.add_argument("--no-sandbox")
-    with webdriver.Chrome(options, webdriver.ChromeService(DRIVER)) as driver:
+    with chromium.start() as driver:
         yield driver
 
 
@@ -45,14 +27,11 @@ def hw(tmp_path_factory):
     marked_up = submission("markup", 4, 10, code=f"x = 1\n{MARKUP}{'y' * 300}\n", name=MARKUP)
     wrong = marked_up.questions[2]
     wrong.feedback, wrong.mistakes, wrong.file, wrong.line = MARKUP, ["posterior-mean"], "hw.py", 2
+    students[6].questions[1].mistakes, students[7].origin.late = ["uncorrelated"], True
     students += [marked_up, submission("refused", None, None, name="Sample Réfusé")]
     folder = store(tmp_path_factory.mktemp("pages") / "hw1", *students, strays=[MARKUP])
     report(folder)
     return folder
-
-
-def one(browser, selector):
-    return browser.find_element("css selector", selector)
 
 
 def listed(browser):
@@ -89,6 +68,28 @@ def test_sorting_searching_and_opening_a_student_by_keyboard(browser, hw):
     WebDriverWait(browser, 30).until(lambda _: browser.current_url.endswith("markup.html"))
     one(browser, "article a").send_keys(Keys.ENTER)
     assert one(browser, ":target").text.startswith(MARKUP)
+
+
+def test_back_finds_the_search_and_the_order_as_they_were(browser, hw):
+    browser.get((hw / "index.html").as_uri())
+    one(browser, "input").send_keys("late")
+    assert listed(browser) == ["sample-8"]
+    one(browser, "input").send_keys(Keys.BACKSPACE * 4, "sample-24")
+    for _ in range(2):
+        one(browser, "thead th:nth-child(2) button").click()
+    before = listed(browser)
+    one(browser, "tbody a").click()
+    browser.back()
+    browser.refresh()  # as where the browser has not kept the page in memory
+    assert listed(browser) == before
+    assert (len(before), before[:3]) == (11, ["sample-24", "sample-244", "sample-249"])
+
+
+def test_a_link_from_a_mistake_lands_on_its_question(browser, hw):
+    browser.get((hw / "index.html").as_uri())
+    one(browser, "#mistakes summary").click()
+    one(browser, "#mistakes a").click()
+    assert one(browser, ":target h3").text.startswith("1.2 function_1.2")
 
 
 @pytest.mark.parametrize("page", ["index.html", "students/markup.html"])

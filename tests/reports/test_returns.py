@@ -131,7 +131,7 @@ def test_only_finished_totals_are_returned(hw, tmp_path):
     assert "18.5 / 20" in returned["final.html"]
     left_out = [
         "unmarked: pending, as a written answer has no mark",
-        "changed: recheck, as the hand-in changed after it was marked",
+        "changed: recheck, as something changed after it was marked",
         "refused: not graded, as the hand-in was refused, or the grader failed on it",
         "absent: no hand-in",
     ]

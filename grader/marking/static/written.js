@@ -155,7 +155,7 @@ document.addEventListener("keydown", (event) => {
   if (!command) return;
   event.preventDefault();
   if (event.repeat) return;
-  saveFields();
+  if (!"cp".includes(key)) saveFields(); // those two lead back to what was refused
   command();
 });
 
