@@ -11,6 +11,7 @@ from grader.cli.authoring import bundle, draft, handout, new, verify
 from grader.cli.grade import check, grade
 from grader.cli.marking import gradebook, mark, report
 from grader.cli.returning import return_feedback
+from grader.cli.similarity import similarity
 from grader.errors import GraderError, InputError
 from grader.text import printable
 
@@ -21,7 +22,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (grade, mark, report, gradebook, new, verify, draft, handout, check, bundle):
+for command in (grade, mark, report, similarity, gradebook, new, verify, draft, handout, check, bundle):
     app.command(short_help=(command.__doc__ or "").partition("\n")[0])(command)
 app.command("return", short_help="Pack each student's feedback into one zip.")(return_feedback)
 

@@ -1,0 +1,90 @@
+"""The code that two students share, function beside function."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import groupby
+from typing import NamedTuple
+
+from grader.similarity.features import Described
+from grader.similarity.pairs import Comparison, Pair
+from grader.similarity.statements import Function
+from grader.similarity.students import Student
+from grader.text import shortened
+
+FUNCTIONS = 6  # that are shown for a pair
+LINES = 40  # of one function
+_CONTEXT = 2  # lines
+_WIDTH = 200  # characters
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+    matches: bool
+
+
+class Excerpt(NamedTuple):
+    function: Function
+    lines: list[Line]
+    cut: int  # lines
+
+
+def side_by_side(comparison: Comparison, pair: Pair) -> tuple[list[tuple[Excerpt, Excerpt]], int]:
+    """The functions that share most, and how many more share something."""
+    describer, students = comparison.describer, (pair.a, pair.b)
+    both = set.intersection(*(describer.features(s.submission.code) for s in students))
+    weights = {f: weight for f, (weight, _) in comparison.code.of(both).items() if weight}
+    left, right = (_by_function(describer.statements(s.submission.code)) for s in students)
+
+    homes = defaultdict[int, list[Function]](list)
+    for function, statements in right.items():
+        for feature in _features(statements) & weights.keys():
+            if len(homes[feature]) < FUNCTIONS:  # or many repeats would take long
+                homes[feature].append(function)
+    closest = []
+    for function, statements in left.items():
+        shared = defaultdict[Function, float](float)
+        for feature in _features(statements) & weights.keys():
+            for other in homes[feature]:
+                shared[other] += weights[feature]
+        if shared:
+            other = min(shared, key=lambda f: (-round(shared[f], 6), f.path, f.line))
+            closest.append((round(shared[other], 6), function, other))
+
+    shown = []
+    for _, a, b in sorted(closest, key=lambda match: -match[0]):
+        sides = _matching(left[a], right[b], weights), _matching(right[b], left[a], weights)
+        if all(sides):
+            shown.append((a, sides[0], b, sides[1]))
+    excerpts = [
+        (_excerpt(pair.a, a, of_a), _excerpt(pair.b, b, of_b))
+        for a, of_a, b, of_b in shown[:FUNCTIONS]
+    ]
+    return excerpts, len(shown[FUNCTIONS:])
+
+
+def _by_function(statements: Iterable[Described]) -> dict[Function, list[Described]]:
+    return {function: list(own) for function, own in groupby(statements, lambda d: d.function)}
+
+
+def _features(statements: list[Described]) -> set[int]:
+    return {feature for described in statements for feature in described.features}
+
+
+def _matching(own: list[Described], other: list[Described], weights: dict[int, float]) -> set[int]:
+    """The lines of each statement that is mostly in the other too, and has a part that counts."""
+    theirs, lines = _features(other), set[int]()
+    for _, statement, features in own:
+        shared = [feature for feature in features if feature in theirs]
+        if 2 * len(shared) > len(features) and any(feature in weights for feature in shared):
+            lines.update(range(statement.first, statement.last + 1))
+    return lines
+
+
+def _excerpt(student: Student, function: Function, matching: set[int]) -> Excerpt:
+    text = student.submission.code[function.path].split("\n")
+    near = {n + step for n in matching for step in range(-_CONTEXT, _CONTEXT + 1)}
+    numbers = [n for n in sorted(near) if max(1, function.line) <= n <= len(text)]
+    lines = [Line(n, shortened(text[n - 1], _WIDTH), n in matching) for n in numbers]
+    lines = [line for line in lines if line.text.strip()]
+    return Excerpt(function, lines[:LINES], len(lines[LINES:]))
