@@ -81,8 +81,7 @@ def _python(text: str) -> Iterator[Statement]:
             indent = len(word.expandtabs()) - 1 if word[0] == "\n" else -1
             continue
         opens = words[-1:] == [":"] and words[0] in KEYWORDS["python"]
-        # A bracket that is left open must not make one statement of all the rest.
-        is_new_line = indent >= 0 and (not brackets or opens or word in _NEVER_IN_BRACKETS)
+        is_new_line = indent >= 0 and (not brackets or opens or _cannot_follow(words[-1], word))
         if is_new_line or (opens and not brackets) or word == ";":
             if words:
                 yield Statement(words, depth, first, last)
@@ -97,6 +96,13 @@ def _python(text: str) -> Iterator[Statement]:
             words.append(word)
     if words:
         yield Statement(words, depth, first, last)
+
+
+def _cannot_follow(before: str, word: str) -> bool:
+    """In brackets. One was then left open, and must not make one statement of all the rest."""
+    if word in KEYWORDS["python"] or before in KEYWORDS["python"]:
+        return word in _NEVER_IN_BRACKETS
+    return word.isidentifier() and (before[-1].isalnum() or before in CLOSING)
 
 
 def _octave(text: str) -> Iterator[Statement]:
