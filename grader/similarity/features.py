@@ -31,10 +31,11 @@ class Describer:
         functions = _functions(starter)
         self._given_names = {function.name for function in functions}
         self._given: set[int] = set()
+        modules = _imported(functions)
         for function in functions:
             # What is dead in the starter may come to be used by the student's own lines.
             for body in (function.body, effects.live(function)):
-                for described in _described(function, body, set(), _imported(functions)):
+                for described in _described(function, body, set(), modules):
                     self._given.update(described.features)
 
     def statements(self, files: Mapping[str, str]) -> Iterator[Described]:

@@ -12,7 +12,7 @@ from grader.similarity.students import Student
 from grader.text import shortened
 
 FUNCTIONS = 6  # that are shown for a pair
-LINES = 40  # of one function
+LINES = 240  # of one student, shared out among those
 _CONTEXT = 2  # lines
 _WIDTH = 200  # characters
 
@@ -50,17 +50,14 @@ def side_by_side(comparison: Comparison, pair: Pair) -> tuple[list[tuple[Excerpt
         if shared:
             other = min(shared, key=lambda f: (-round(shared[f], 6), f.path, f.line))
             closest.append((round(shared[other], 6), function, other))
+    closest.sort(key=lambda match: -match[0])
 
-    shown = []
-    for _, a, b in sorted(closest, key=lambda match: -match[0]):
-        sides = _matching(left[a], right[b], weights), _matching(right[b], left[a], weights)
-        if all(sides):
-            shown.append((a, sides[0], b, sides[1]))
-    excerpts = [
-        (_excerpt(pair.a, a, of_a), _excerpt(pair.b, b, of_b))
-        for a, of_a, b, of_b in shown[:FUNCTIONS]
-    ]
-    return excerpts, len(shown[FUNCTIONS:])
+    excerpts, room = [], LINES // max(1, len(closest[:FUNCTIONS]))
+    for _, a, b in closest[:FUNCTIONS]:
+        of_a, of_b = _matching(left[a], right[b], weights), _matching(right[b], left[a], weights)
+        if of_a and of_b:
+            excerpts.append((_excerpt(pair.a, a, of_a, room), _excerpt(pair.b, b, of_b, room)))
+    return excerpts, len(closest) - len(excerpts)
 
 
 def _by_function(statements: Iterable[Described]) -> dict[Function, list[Described]]:
@@ -81,10 +78,10 @@ def _matching(own: list[Described], other: list[Described], weights: dict[int, f
     return lines
 
 
-def _excerpt(student: Student, function: Function, matching: set[int]) -> Excerpt:
+def _excerpt(student: Student, function: Function, matching: set[int], room: int) -> Excerpt:
     text = student.submission.code[function.path].split("\n")
     near = {n + step for n in matching for step in range(-_CONTEXT, _CONTEXT + 1)}
     numbers = [n for n in sorted(near) if max(1, function.line) <= n <= len(text)]
     lines = [Line(n, shortened(text[n - 1], _WIDTH), n in matching) for n in numbers]
-    lines = [line for line in lines if line.text.strip()]
-    return Excerpt(function, lines[:LINES], len(lines[LINES:]))
+    lines = [line for line in lines if line.matches or any(map(str.isalnum, line.text))]
+    return Excerpt(function, lines[:room], len(lines[room:]))

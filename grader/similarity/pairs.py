@@ -1,6 +1,6 @@
 """Scoring every pair of students, and finding the groups among them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -76,11 +76,20 @@ class Comparison:
 
 
 def _number_groups(pairs: list[Pair]) -> None:
-    """A group is three or more students who are joined by high scores."""
+    """A group is three or more students, many of whose pairs score high. One such pair does not
+    join two groups, or chance would make a single group of a large class."""
+    high = [pair for pair in pairs if pair.score >= GROUP_SCORE]
+    close = defaultdict[Student, set[Student]](set)
+    for pair in high:
+        close[pair.a].add(pair.b)
+        close[pair.b].add(pair.a)
     joined = DisjointSet(student for pair in pairs for student in (pair.a, pair.b))
-    for pair in pairs:
-        if pair.score >= GROUP_SCORE:
-            joined.merge(pair.a, pair.b)
+    for pair in high:
+        if not joined.connected(pair.a, pair.b):
+            first, second = joined.subset(pair.a), joined.subset(pair.b)
+            links = sum(len(close[student] & second) for student in first)
+            if 2 * links >= len(first) * len(second) or links >= PARTNERS:
+                joined.merge(pair.a, pair.b)
     numbers: dict[Student, int] = {}
     for pair in pairs:
         if joined.connected(pair.a, pair.b) and joined.subset_size(pair.a) > 2:

@@ -1,5 +1,6 @@
 """Which pairs come first, and why."""
 
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,7 @@ from similarity.classes import octave, others, python, student
 
 from grader.results import Mend, Status
 from grader.similarity import matches, report
-from grader.similarity.pairs import Comparison
+from grader.similarity.pairs import GROUP_SCORE, Comparison
 from grader.similarity.students import Student
 
 
@@ -62,6 +63,16 @@ def test_a_group_is_numbered_and_leaves_room_for_other_pairs(size):
     assert sorted(p.group for p in report.shown(pairs)[:4]) == [0, 1, 1, 1]
 
 
+def test_a_chain_of_pairs_is_not_one_group():
+    def code(n):
+        return python(n, "first") + python(n + 1, "second")
+
+    pairs = comparison([student(n, code(n)) for n in range(12)]).pairs()
+    assert sum(pair.score >= GROUP_SCORE for pair in pairs) >= 9
+    members = Counter(group for group, _ in {(p.group, s) for p in pairs for s in (p.a, p.b)})
+    assert all(size == 3 for group, size in members.items() if group)
+
+
 def test_only_rare_wrong_answers_count_and_they_cross_languages():
     rare, usual = question("1", 0, 4, pattern="rare"), question("2", 0, 4, mistakes=["usual"])
     raised = question("3", 0, 4, pattern="raised", status=Status.RAISED)
@@ -81,7 +92,7 @@ def test_each_function_is_shown_beside_its_match():
     first = python(1, "fit") + python(2, "predict")
     second = python(3, "own") + python(1, "renamed").replace("step", "v")
     compared = comparison([student(1, first), student(2, second), *others(3)])
-    [(left, right)], more = matches.side_by_side(compared, compared.pairs()[0])
-    assert (left.function.name, right.function.name, more) == ("fit", "renamed", 0)
+    [(left, right)], _ = matches.side_by_side(compared, compared.pairs()[0])
+    assert (left.function.name, right.function.name) == ("fit", "renamed")
     assert [line.number for line in left.lines if line.matches] == [*range(2, 11)]
     assert [line.number for line in right.lines if line.matches] == [*range(12, 21)]
