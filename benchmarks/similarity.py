@@ -262,8 +262,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", type=Path, nargs="+")
     parser.add_argument("--classes", type=int, default=10, help="to draw for each disguise")
-    parser.add_argument("--noise", type=int, nargs="*", default=[25], help="copydetect's threshold")
-    parser.add_argument("--combine", choices=COMBINE, nargs="+", default=["mean"])
+    parser.add_argument(
+        "--noise", type=int, nargs="*", default=[10, 25], help="copydetect's threshold"
+    )
+    parser.add_argument("--combine", choices=COMBINE, nargs="+", default=["max"])
     parser.add_argument("--speed", type=int, metavar="STUDENTS", help="time the command instead")
     options = parser.parse_args()
     print(machine())
