@@ -22,7 +22,19 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (grade, mark, report, similarity, gradebook, new, verify, draft, handout, check, bundle):
+for command in (
+    grade,
+    mark,
+    report,
+    similarity,
+    gradebook,
+    new,
+    verify,
+    draft,
+    handout,
+    check,
+    bundle,
+):
     app.command(short_help=(command.__doc__ or "").partition("\n")[0])(command)
 app.command("return", short_help="Pack each student's feedback into one zip.")(return_feedback)
 

@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from grader import results
-from grader.cli.marking import results_folder
+from grader.cli.marking import ResultsFolder, results_folder
 from grader.errors import InputError
 from grader.text import counted, one_line
 
@@ -14,7 +14,7 @@ _PRINTED = 10  # pairs
 
 
 def similarity(
-    folder: Annotated[Path, Argument(help="A name under results/, or a results folder.")],
+    folder: ResultsFolder,
     earlier: Annotated[
         list[Path] | None, Option(help="An earlier term's results folder. May be repeated.")
     ] = None,
