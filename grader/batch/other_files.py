@@ -1,10 +1,9 @@
 """What was handed in, and is neither graded code nor a write-up. A marker can download it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
 from grader.files import content_hash, write_atomically
-from grader.intake.kinds import may_hold_answers
 from grader.results import OTHER_FILES
 from grader.text import printable
 
@@ -16,16 +15,13 @@ class OtherFiles:
         self._folder = out / OTHER_FILES
         self._wanted: set[str] = set()
 
-    def keep(
-        self, files: Mapping[str, bytes], unread: list[str], graded: Collection[str]
-    ) -> dict[str, str]:
+    def keep(self, files: Mapping[str, bytes], unread: list[str]) -> dict[str, str]:
         """Gives each one's hash, by path. One that was left unread has none."""
-        hashes = dict.fromkeys(unread, "")
+        hashes = dict.fromkeys(unread, "") | {path: content_hash(c) for path, c in files.items()}
+        self._wanted.update(hashes.values())
         for path, content in files.items():
-            if path not in graded and not may_hold_answers(path):
-                self._wanted.add(hashes.setdefault(path, content_hash(content)))
-                if not (place := self._folder / hashes[path]).exists():
-                    write_atomically(place, content)
+            if not (place := self._folder / hashes[path]).exists():
+                write_atomically(place, content)
         return {printable(path): hashes[path] for path in sorted(hashes)}
 
     def forget_the_rest(self) -> None:

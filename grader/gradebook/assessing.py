@@ -75,7 +75,7 @@ class Assessor:
             self._grades.pop(student or "", None)
         if ids := {cell.item for cell in changed if cell.kind == rubric.ITEM}:
             self._read_rubric()
-            self._grades = {s: grade for s, grade in self._grades.items() if not self._has(s, ids)}
+            self._grades = {s: grade for s, grade in self._grades.items() if not self.has(s, ids)}
 
     def student_named(self, name: str) -> str | None:
         """An entry may be older than the hand-in, and name its student as a sheet would."""
@@ -95,6 +95,11 @@ class Assessor:
         found = (step.changes[c] for c, step in self.cells(student).items() if c[1:3] == column)
         return next(found, Content())
 
+    def has(self, student: str, items: set[str]) -> bool:
+        """Whether they have any of these rubric items, by id."""
+        found = (step.changes[c] for c, step in self.cells(student).items() if c.kind == Kind.MARK)
+        return any(items.intersection(decisions.Decision.of(mark).items) for mark in found)
+
     def grade(self, student: str) -> Grade:
         if student not in self._grades:
             self._grades[student] = self._grade(self.submissions[student])
@@ -109,7 +114,8 @@ class Assessor:
         grades = [self.grade(student) for student in self.submissions]
         absent, notices = self.sheets.absent.copy(), list(self.sheets.notices)
         for name, entries in self.without_hand_in().items():
-            absent[loose(name)] = absent[loose(name)] | entries
+            absent[loose(name)], remarks = _joined(absent[loose(name)], entries)
+            notices += [f"{name}: {remark}" for remark in remarks]
             notices.append(f'"{name}" has entries from `grader mark`, and no hand-in here.')
         notices += [*self._about_times(grades), *_about_bonuses(grades)]
         if questions := self.rubric.passed_over():
@@ -126,10 +132,6 @@ class Assessor:
         self.rubric = rubric.CurrentRubric(self.results.rubric, self.journal)
         self._reader = decisions.Reader(self.parser, self.rubric)
 
-    def _has(self, student: str, items: set[str]) -> bool:
-        texts = [step.changes[cell].text for cell, step in self.cells(student).items()]
-        return any(id in text for text in texts for id in items)
-
     def _grade(self, submission: Submission) -> Grade:
         in_sheets = self.sheets.entries.get(submission.student, {})
         in_browser = self._reader.entries(self.cells(submission.student), submission)
@@ -138,7 +140,8 @@ class Assessor:
         outdated = {
             column: entry.doubt or CHANGED
             for column, entry in entries.items()
-            if entry.doubt or not tag.fits(column, entry)
+            if (entry.doubt or not tag.fits(column, entry))
+            and column.question not in self.policy.void
         }
         found = [parts.part(result, entries, self.policy) for result in submission.questions]
         grade = Grade(submission, found, tag.text, entries, outdated)
@@ -147,7 +150,7 @@ class Assessor:
         if grade.late_untimed:
             attention.append(
                 "Flagged late by the platform, which gave no time, so there is no penalty. "
-                "Enter when it was handed in (`submitted`, in a sheet)."
+                "Enter the time under Handed in, or under `submitted` in a sheet."
             )
         grade.attention = [*attention, *_repeated_mistakes(found), *_to_recheck(grade)]
         return grade
@@ -191,7 +194,12 @@ def _joined(in_sheets: Entries, in_browser: Entries) -> tuple[Entries, list[str]
         if column.kind is Kind.COMMENT and column.question:
             decisions.add_comment(entries, column.question, entry)
             continue
-        if (other := entries.get(column)) and other.value != entry.value:
+        other = entries.get(column)
+        if (
+            other and column.question and entry.value is None
+        ):  # a comment alone sets no points aside
+            continue
+        if other and other.value != entry.value:
             counts, ignored = (shortened(each.text, 40) for each in (entry, other))
             remarks.append(
                 f'{column} is "{counts}", from `grader mark` ({entry.where}), so "{ignored}" does '

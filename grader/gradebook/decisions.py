@@ -9,7 +9,9 @@ from grader.gradebook.entries import Column, Entries, Entry, Kind, Parser
 from grader.gradebook.journal import Cell, Content, Step
 from grader.gradebook.rubric import CurrentRubric
 from grader.results import Submission
-from grader.text import points
+from grader.text import listed, points
+
+_REGRADED = "A regrade has changed the automatic score."
 
 
 class Decision(Struct, frozen=True, omit_defaults=True):
@@ -24,14 +26,18 @@ class Decision(Struct, frozen=True, omit_defaults=True):
     def of(cls, content: Content) -> "Decision":
         return msgspec.json.decode(content.text or "{}", type=cls)
 
+    @property
+    def has_points(self) -> bool:
+        return bool(self.items) or self.points is not None
+
     def content(self, hand_in: str) -> Content:
-        is_empty = self == Decision()
+        is_empty = not (self.has_points or self.comment)
         return Content() if is_empty else Content(msgspec.json.encode(self).decode(), hand_in)
 
 
 class Reader:
     def __init__(self, parser: Parser, rubric: CurrentRubric) -> None:
-        self._parser = parser
+        self._parser, self._removed = parser, rubric.removed
         self._items = {id: rubric.items(question) for id, question in parser.questions.items()}
 
     def entries(self, cells: Mapping[Cell, Step], submission: Submission | None) -> Entries:
@@ -47,10 +53,17 @@ class Reader:
                 entries[column] = self._typed(column, entry)
             elif self._parser.most(column):
                 decision = Decision.of(content)
-                if decision.items or decision.points is not None:
-                    entries[column] = self._scored(column, entry, decision, raw.get(cell.question))
+                if decision.has_points:
+                    entry = entries[column] = self._scored(column, entry, decision)
+                if column.kind is Kind.OVERRIDE:  # even a comment is about one version of the code
+                    is_same = raw.get(cell.question) == decision.replaces
+                    text = entry.text if decision.has_points else "the comment"
+                    doubt = entry.doubt if is_same else _REGRADED
+                    entries[column] = entry._replace(text=text, doubt=doubt)
                 if decision.comment:
-                    add_comment(entries, cell.question, entry._replace(value=decision.comment))
+                    add_comment(
+                        entries, cell.question, Entry(decision.comment, "", str(step), "", True)
+                    )
         return entries
 
     def _typed(self, column: Column, entry: Entry) -> Entry:
@@ -59,18 +72,17 @@ class Reader:
         except ValueError as error:  # the policy or the assignment has changed since
             return entry._replace(doubt=f'"{entry.text}" {error}.')
 
-    def _scored(self, column: Column, entry: Entry, decision: Decision, raw: float | None) -> Entry:
+    def _scored(self, column: Column, entry: Entry, decision: Decision) -> Entry:
         most, known = self._parser.most(column), self._items[column.question]
         items = tuple(item for id, item in known.items() if id in decision.items)
         value, doubt = decision.points, ""
         if value is None:
             value = max(0, round(most - sum(item.deduct for item in items), 6))
-        if len(items) < len(decision.items):
-            doubt = "One of its items has been taken out of the rubric."
+        if gone := [self._removed[id] for id in decision.items if id not in known]:
+            said = listed([f'"{item.comment}" (-{points(item.deduct)})' for item in gone])
+            doubt = f"It had {said}, which the rubric no longer has."
         elif value > most:
             doubt = f"It is above the maximum, which is now {points(most)}."
-        elif column.kind is Kind.OVERRIDE and raw != decision.replaces:
-            doubt = "A regrade has changed the automatic score."
         return entry._replace(value=min(value, most), text=points(value), doubt=doubt, items=items)
 
 

@@ -73,12 +73,12 @@ class CurrentRubric:
         for item in supplied.items:
             self._supplied[item.question][content_hash(content(item).text.encode())[:8]] = item
         self._stored: dict[str, Items] = {}
-        self._ever: set[str] = set()
+        self.removed: Items = {}
         for place, step in journal.of("").items():
             items = self._stored.setdefault(place.question, {})
-            self._ever.add(place.item)
-            if text := step.changes[place].text:
-                items[place.item] = msgspec.json.decode(text, type=RubricItem)
+            now = step.changes[place].text
+            item = msgspec.json.decode(now or journal.content(place, step).text, type=RubricItem)
+            (items if now else self.removed)[place.item] = item
 
     def own(self, question: str) -> Items:
         """Those that a marker may change."""
@@ -98,7 +98,7 @@ class CurrentRubric:
             question
             for question, items in self._stored.items()
             if any(
-                id not in self._ever and item not in items.values()
+                id not in items | self.removed and item not in items.values()
                 for id, item in self._supplied[question].items()
             )
         ]

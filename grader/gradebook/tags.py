@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from grader.files import content_hash, file_hash
 from grader.gradebook.entries import Column, Entry, Kind
@@ -25,9 +25,13 @@ class Tag:
         self.text = f"{self._code}-{_digest(handed_in)}"
 
     def fits(self, column: Column, entry: Entry) -> bool:
-        if not entry.hand_in or covers(entry.hand_in, column.kind, self.text):
+        if not entry.hand_in or entry.hand_in == self.text:
             return True
-        return not entry.in_browser and covers(entry.hand_in, column.kind, self._as_annotated)
+        if entry.in_browser and column.kind is Kind.MARK and all(map(is_aside, self._copies)):
+            return False  # with no write-up, the marker looked for the answer in the code
+        if _covers(entry.hand_in, column.kind, self.text):
+            return True
+        return not entry.in_browser and _covers(entry.hand_in, column.kind, self._as_annotated)
 
     @cached_property
     def _as_annotated(self) -> str:
@@ -36,7 +40,12 @@ class Tag:
         return f"{self._code}-{_digest(hashes)}" if all(hashes) else self.text
 
 
-def covers(made_for: str, kind: Kind, tag: str) -> bool:
+def is_aside(writeup: PurePath) -> bool:
+    """A file that is seldom the one with the answers."""
+    return writeup.name.lower().startswith(("collaborat", "readme"))
+
+
+def _covers(made_for: str, kind: Kind, tag: str) -> bool:
     """A mark is about the write-up, an override about the code, a total or a time about both."""
     code, _, writeup = made_for.partition("-")
     match kind:

@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from io import SEEK_END, BytesIO
 from pathlib import Path, PurePosixPath
@@ -17,6 +18,7 @@ MAX_FILES = 20_000
 MAX_ENTRIES = 50_000  # with folders and junk, such as a virtual environment in an archive
 MAX_NESTING = 3  # archives within archives
 MAX_DEPTH = 20  # folders within folders
+MAX_SALVAGED = 1000  # files of a hand-in that is refused
 MAX_OTHER_FILE = 4 * MB  # larger ones are left unread, but for code, write-ups and archives
 
 
@@ -48,6 +50,20 @@ class Handin:
             raise InputError(f"{one_line(min(both))} is both a file and a folder.")
         return dict(sorted(reading.files.items())), reading.unread
 
+    def salvage(self) -> tuple[dict[str, bytes], list[str]]:
+        """As `contents`, for one that was refused: its first files, with archives left packed."""
+        files: dict[str, bytes] = {}
+        found, room = list[Entry](), MAX_SIZE
+        with suppress(InputError):
+            found.extend(_Reading().walk(self.parts))
+        found = [entry for entry in without_junk(found) if not entry.folder][:MAX_SALVAGED]
+        for entry in found:
+            if entry.size <= room:
+                room -= entry.size
+                with suppress(InputError):
+                    files[entry.path] = entry.read()
+        return files, [entry.path for entry in found if entry.path not in files]
+
 
 def one(path: Path) -> Handin:
     """A single submission: a folder, a file or an archive."""
@@ -72,7 +88,7 @@ class _Reading:
 
     def take(self, found: Iterable[Entry], prefix: str, nesting: int) -> None:
         """Read the files of one folder tree or archive, which go under `prefix`."""
-        listed = without_junk(self._walk(found))
+        listed = without_junk(self.walk(found))
         # Of two members with one name the later counts, as when tar unpacks them.
         files = {e.path: e._replace(path=prefix + e.path) for e in listed if not e.folder}
         entries.limit_count("The hand-in", len(self.files) + len(files), MAX_FILES)
@@ -87,17 +103,17 @@ class _Reading:
             else:
                 self._keep(entry)
 
-    def _walk(self, found: Iterable[Entry]) -> Iterator[Entry]:
+    def walk(self, found: Iterable[Entry]) -> Iterator[Entry]:
         for entry in found:
             self.seen += 1
             entries.limit_count("The hand-in", self.seen, MAX_ENTRIES, "files and folders")
             if not (entry.folder and isinstance(entry.source, Path)):
                 yield entry
             elif not entry.path:
-                yield from self._walk(entries.children(entry))
+                yield from self.walk(entries.children(entry))
             elif not kinds.is_junk(entry.path):
                 _check_path(entry.path)
-                yield from self._walk(entries.children(entry, f"{entry.path}/"))
+                yield from self.walk(entries.children(entry, f"{entry.path}/"))
 
     def _unpack(self, archive: Entry, kind: str, prefix: str, nesting: int) -> None:
         if nesting == MAX_NESTING:

@@ -3,12 +3,11 @@
 from flask import Blueprint, Response, jsonify, request
 
 from grader.errors import InputError
-from grader.gradebook import rubric
 from grader.gradebook.assessing import Assessor
 from grader.gradebook.entries import Column, Kind
 from grader.gradebook.grades import Grade
-from grader.gradebook.journal import Step
-from grader.marking import web
+from grader.gradebook.roster import loose
+from grader.marking import undoing, web
 from grader.marking.changes import Changes
 from grader.text import one_line
 
@@ -65,6 +64,13 @@ def override(assessor: Assessor) -> Reply:
     return {}
 
 
+@routes.post("/zero")
+@web.with_folder
+def zero(assessor: Assessor) -> Reply:
+    _changes(assessor).give_zero(_grade(assessor))
+    return {}
+
+
 @routes.post("/entry")
 @web.with_folder
 def entry(assessor: Assessor) -> Reply:
@@ -80,7 +86,7 @@ def absent(assessor: Assessor) -> Reply:
     if found := assessor.directory.find(name):
         student = assessor.directory.people[found[0]].student
         raise InputError(f"{student} has a hand-in, so use their own page.")
-    _changes(assessor).enter(name, _general_kind(), web.text("text"))
+    _changes(assessor).enter(loose(name), _general_kind(), web.text("text"))
     return {}
 
 
@@ -95,18 +101,13 @@ def keep(assessor: Assessor) -> Reply:
 @web.with_folder
 def undo(assessor: Assessor) -> Reply:
     """A step by its id, or else this marker's latest on a written question."""
-    id, question = web.number("step"), web.text("question")
-
-    def is_meant(step: Step) -> bool:
-        if id:
-            return step.id == id and bool(step.who)
-        cell = next(iter(step.changes))
-        is_here = cell.question == question and cell.kind in (Kind.MARK, rubric.ITEM)
-        return is_here and step.who == web.marker() and not (step.undoes or step.undone)
-
-    if not (step := next(filter(is_meant, reversed(assessor.journal.steps)), None)):
-        raise InputError("You have nothing to undo here.")
-    said = _changes(assessor).undo(step)
+    if id := web.number("step"):
+        if not (found := [step for step in assessor.journal.steps[id - 1 : id] if step.who]):
+            raise InputError("There is no such change.")
+        step = found[0]
+    else:
+        step = undoing.latest(assessor, web.marker(), web.text("question"))
+    said = undoing.undo(assessor, web.marker(), step)
     return {"said": said, "student": assessor.student_named(next(iter(step.changes)).student) or ""}
 
 

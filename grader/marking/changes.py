@@ -11,7 +11,7 @@ from grader.gradebook.assessing import Assessor
 from grader.gradebook.decisions import Decision
 from grader.gradebook.entries import Column, Kind, QuestionPoints
 from grader.gradebook.grades import Grade
-from grader.gradebook.journal import Cell, Content, Step
+from grader.gradebook.journal import Cell, Content
 from grader.results import RubricItem
 from grader.text import counted, points, shortened
 
@@ -28,7 +28,10 @@ class Changes:
         """Give the student a rubric item, or take it off them."""
         if not (item := self._assessor.rubric.items(question).get(id)):
             raise InputError("That item has been taken out of the rubric.")
-        mark = _toggled(self._mark(grade, question), id)
+        mark = self._mark(grade, question)
+        if Column(Kind.MARK, question.id) in grade.outdated:  # it is being marked afresh
+            mark = replace(mark, items=())
+        mark = _toggled(mark, id)
         what = f"{'gave' if id in mark.items else 'took off'} {_quoted(item.comment)}"
         self._save_mark(grade, question, mark, what)
 
@@ -41,9 +44,15 @@ class Changes:
         self._save_mark(grade, question, replace(mark, points=given), what)
 
     def set_comment(self, grade: Grade, question: QuestionPoints, text: str) -> None:
-        mark = replace(self._mark(grade, question), comment=text)
+        """It confirms no points that need another look."""
+        column = Column(Kind.MARK, question.id)
+        old = self._assessor.content(grade.student, column)
+        mark = replace(Decision.of(old), comment=text)
+        content = mark.content(old.hand_in if mark.has_points else grade.hand_in)
         what = f"commented {_quoted(text)}" if text else "cleared the comment"
-        self._save_mark(grade, question, mark, what)
+        self._save(
+            f"{grade.student}, {question.id}: {what}", {Cell(grade.student, *column): content}
+        )
 
     def add_item(self, grade: Grade, question: QuestionPoints, deduct: str, comment: str) -> None:
         """The student whose answer called for it gets it."""
@@ -71,11 +80,19 @@ class Changes:
         given, column = self._points(text, question.automatic), Column(Kind.OVERRIDE, question.id)
         changes = {}
         for grade in grades:
-            decision = Decision((), given, comment, None if given is None else _raw(grade, column))
-            changes[Cell(grade.student, *column)] = decision.content(grade.hand_in)
+            changes[Cell(grade.student, *column)] = _override(grade, question, given, comment)
         who = counted(len(grades), "student") if grades[1:] else grades[0].student
         done = ["" if given is None else points(given), comment and _quoted(comment)]
         self._save(f"{who}, {column}: {', '.join(filter(None, done)) or 'cleared'}", changes)
+
+    def give_zero(self, grade: Grade) -> None:
+        """For each question that has no automatic score, as where only a write-up came."""
+        changes = {}
+        for question in (part.question for part in grade.parts if part.automatic is None):
+            column = Column(Kind.OVERRIDE, question.id)
+            comment = self._decision(grade, column).comment
+            changes[Cell(grade.student, *column)] = _override(grade, question, 0, comment)
+        self._save(f"{grade.student}: gave 0 for what was not graded", changes)
 
     def enter(self, student: str, kind: Kind, text: str) -> None:
         """An entry about the whole assignment. The student need not have handed anything in."""
@@ -97,30 +114,19 @@ class Changes:
             return self.enter(grade.student, column.kind, entry.text)
         question = self._assessor.parser.questions[column.question]
         if column.kind is Kind.OVERRIDE:
-            comment = Decision.of(self._assessor.content(grade.student, column)).comment
-            return self.override([grade], question, points(entry.value), comment)
+            text = "" if entry.value is None else points(entry.value)
+            return self.override([grade], question, text, self._decision(grade, column).comment)
         mark = self._mark(grade, question)
         if mark.points is not None or not mark.items:
             mark = replace(mark, points=entry.value)
-        return self._save_mark(grade, question, mark, f"kept {points(entry.value)}")
+        return self._save_mark(grade, question, mark, f"kept {entry.text}")
 
-    def undo(self, step: Step) -> str:
-        """What somebody has changed since stays. Gives a sentence for the marker."""
-        journal = self._assessor.journal
-        intact = [
-            cell for cell, content in step.changes.items() if journal.content(cell) == content
-        ]
-        if not intact:
-            raise InputError("That has been changed since, so there is nothing left to undo.")
-        before = {cell: journal.content(cell, before=step) for cell in intact}
-        done = step.what.removeprefix("undid ")
-        what = f"undid {done}" if done == step.what else done
-        journal.save(self._marker, what, before, len(journal.steps), undoes=step.id)
-        rest = len(step.changes) - len(intact)
-        return f"You {what}." + f" {rest} had been changed since, and stay so." * bool(rest)
+    def _decision(self, grade: Grade, column: Column) -> Decision:
+        return Decision.of(self._assessor.content(grade.student, column))
 
     def _mark(self, grade: Grade, question: QuestionPoints) -> Decision:
-        mark = Decision.of(self._assessor.content(grade.student, Column(Kind.MARK, question.id)))
+        """Less any item that has left the rubric."""
+        mark = self._decision(grade, Column(Kind.MARK, question.id))
         known = self._assessor.rubric.items(question)
         return replace(mark, items=tuple(id for id in mark.items if id in known))
 
@@ -184,10 +190,9 @@ def _deductions(mark: Decision) -> tuple[str, ...]:
     return tuple(id for id in mark.items if id not in (rubric.RIGHT, rubric.NO_ANSWER))
 
 
-def _raw(grade: Grade, column: Column) -> float | None:
-    return next(
-        result.score for result in grade.submission.questions if result.id == column.question
-    )
+def _override(grade: Grade, question: QuestionPoints, given: float | None, comment: str) -> Content:
+    raw = next(result.score for result in grade.submission.questions if result.id == question.id)
+    return Decision((), given, comment, raw).content(grade.hand_in)
 
 
 def _quoted(text: str) -> str:

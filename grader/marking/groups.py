@@ -1,9 +1,8 @@
 """The students who lost points on an automatic question, in groups that one decision suits."""
 
 import re
-from collections import Counter, defaultdict
-from dataclasses import dataclass
-from functools import cached_property
+from collections import defaultdict
+from dataclasses import dataclass, field
 
 from grader.gradebook import parts
 from grader.gradebook.assessing import Assessor
@@ -17,65 +16,52 @@ LINES_SHOWN = 60
 
 
 @dataclass
-class Member:
-    grade: Grade
-    raw: Part  # as it would be with no override
-    decision: tuple[float | None, str]  # the points that count, if any were set, and the comment
-    doubt: str
-
-
-@dataclass
 class Group:
-    members: list[Member]
+    """They have the same cause, score and decision, so a change does the same to each."""
 
-    @cached_property
-    def decision(self) -> tuple[float | None, str]:
-        """The one that most of them have. Each other is somebody's own, and is left alone."""
-        given = Counter(m.decision for m in self.members if m.decision != (None, ""))
-        shared = [d for d, n in given.most_common(1) if n > 1 or len(self.members) == 1]
-        return shared[0] if shared else (None, "")
-
-    def includes(self, member: Member) -> bool:
-        return member.decision in (self.decision, (None, ""))
+    raw: Part  # the first member's, as it would be with no override
+    points: float | None  # that were set
+    comment: str
+    doubt: str  # why that needs another look
+    members: list[Grade] = field(default_factory=list)
 
     @property
-    def apart(self) -> int:
-        return sum(not self.includes(member) for member in self.members)
-
-    @property
-    def decided(self) -> int:
-        return sum(m.decision != (None, "") and not m.doubt for m in self.members)
+    def is_decided(self) -> bool:
+        return (self.points is not None or bool(self.comment)) and not self.doubt
 
     @property
     def code(self) -> str:
         """The first member's function."""
-        first = self.members[0]
-        result = first.raw.result
-        lines = first.grade.submission.code.get(result.file, "").split("\n")
+        result = self.raw.result
+        lines = self.members[0].submission.code.get(result.file, "").split("\n")
         text = "\n".join(lines[result.line - 1 :][:LINES_SHOWN])
         return re.split(r"\n(?=(?:def|class|function)\b)", text)[0].rstrip()
 
 
 def groups(assessor: Assessor, question: QuestionPoints) -> list[Group]:
-    """Largest first. Those in a group have the same score too, so no decision evens out two."""
+    """The commonest cause first, so that no decision moves a group down the page."""
     column, index = Column(Kind.OVERRIDE, question.id), assessor.questions.index(question)
-    found = defaultdict(list)
+    by_cause = defaultdict[object, dict[object, Group]](dict)
     for student, submission in assessor.submissions.items():
         result, grade = submission.questions[index], assessor.grade(student)
         if result.score == question.automatic and column not in grade.entries:
             continue
         raw = parts.part(result, {}, assessor.policy)
-        points = parts.entered(grade.entries, *column)
-        comment = Decision.of(assessor.content(student, column)).comment
-        member = Member(grade, raw, (points, comment), grade.outdated.get(column, ""))
-        found[_cause(result) or student, raw.automatic].append(member)
-    return [Group(members) for members in sorted(found.values(), key=len, reverse=True)]
+        decision = (
+            parts.entered(grade.entries, *column),
+            Decision.of(assessor.content(student, column)).comment,
+            grade.outdated.get(column, ""),
+        )
+        alike = by_cause[_cause(result) or student, raw.automatic]
+        alike.setdefault(decision, Group(raw, *decision)).members.append(grade)
+    causes = [sorted(alike.values(), key=lambda g: -len(g.members)) for alike in by_cause.values()]
+    causes.sort(key=lambda alike: -sum(len(group.members) for group in alike))
+    return [group for alike in causes for group in alike]
 
 
 def _cause(result: QuestionResult) -> tuple[str, ...]:
     """Empty where nothing shows it to be the same as anybody else's."""
     if result.status is Status.MISSING and not result.score:
         return (result.status,)
-    return tuple(
-        filter(None, [*result.mistakes, result.mend.tag if result.mend else result.pattern])
-    )
+    unnamed = result.mend.tag if result.mend else result.pattern
+    return tuple(filter(None, [*result.mistakes, unnamed]))

@@ -12,6 +12,7 @@ from flask import Blueprint, Response, request, send_file
 
 from grader.errors import InputError
 from grader.gradebook.assessing import Assessor
+from grader.gradebook.tags import is_aside
 from grader.marking import web
 from grader.results import OTHER_FILES, Submission
 from grader.text import one_line
@@ -86,4 +87,4 @@ def _common(assessor: Assessor) -> set[str]:
 def _reading_order(path: str) -> tuple[bool, bool, str]:
     """PDFs first, and page-2.jpg before page-10.jpg."""
     name = re.sub(r"\d+", lambda number: number[0].zfill(9), PurePosixPath(path).name.lower())
-    return bool(re.match("collaborat|readme", name)), not name.endswith(".pdf"), name
+    return is_aside(PurePosixPath(path)), not name.endswith(".pdf"), name

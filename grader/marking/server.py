@@ -101,5 +101,5 @@ def _refusal(error: Exception) -> ResponseReturnValue:
     if request.method == "GET":
         return web.render("error.html", message=str(error)), status
     if isinstance(error, Clash):  # now that they have been told, the same form may replace it
-        return jsonify(error=f"{error} Do it again to replace that.", seen=error.step.id), 409
+        return jsonify(error=f"{error} That stands until you change it.", seen=error.step.id), 409
     return jsonify(error=str(error)), status

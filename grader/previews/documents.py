@@ -6,12 +6,13 @@ from html import escape
 from typing import Any
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from msgspec import Struct, field, json
 
 from grader.previews.formulas import mathml
-from grader.previews.fragments import CUT, balanced, finished
+from grader.previews.fragments import CUT, TAGS, balanced, finished
 from grader.previews.records import Preview
 from grader.text import decode, printable, shortened
 
@@ -22,6 +23,9 @@ _SHOWN_SUFFIXES = re.compile(r"\.(pdf|png|jpe?g|gif|webp|bmp|tiff?|hei[cf])")
 # Control characters that text does not have, or a format that is text only to a program.
 _NOT_TEXT = re.compile(r"[\x00-\x06\x0e-\x19]|\A(\{\\rtf|%!PS)")
 _PROLOGUE = r"\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*|<!doctype svg[^>]*>\s*)*+"
+
+_TAG = rf"/?(?:{'|'.join(TAGS)}|a|center|font|script|style)(?:\s+[\w-]+=[^<>]*)?\s*/?>"
+_ARITHMETIC = re.compile(rf"(?<=[\w)\]'])\*++(?=[\w(\[]|[-.]\d)|<(?!!--|{_TAG})", re.IGNORECASE)
 
 
 class _Markdown(MarkdownIt):
@@ -40,6 +44,18 @@ _MARKDOWN = (
     )
     .use(amsmath_plugin, renderer=lambda latex: mathml(latex, True))
 )
+
+
+def _arithmetic(state: StateInline, silent: bool) -> bool:
+    """Markdown would drop the stars of p**k * (1-p)**(n-k), and take a<b and b>c for a tag."""
+    if not (match := _ARITHMETIC.match(state.src, state.pos, state.posMax)):
+        return False
+    state.pending += "" if silent else match[0]
+    state.pos = match.end()
+    return True
+
+
+_MARKDOWN.inline.ruler.before("emphasis", "arithmetic", _arithmetic)
 
 Lines = str | list[str]
 

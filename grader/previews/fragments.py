@@ -24,7 +24,7 @@ _BLOCKS = """p div br hr h1 h2 h3 h4 h5 h6 blockquote pre ul ol li dl dt dd deta
 _INLINE = "span b strong i em u s del ins mark sub sup small code samp kbd img"
 _MATH = """math mrow mi mn mo mtext mspace mfrac msqrt mroot msub msup msubsup munder mover
     munderover mtable mtr mtd mstyle mpadded mphantom menclose semantics"""
-_TAGS = {*_BLOCKS, *_INLINE.split(), *_MATH.split()}
+TAGS = {*_BLOCKS, *_INLINE.split(), *_MATH.split()}
 _ATTRIBUTES = {
     "img": {"src", "alt"},
     "ol": {"start", "type"},
@@ -51,7 +51,7 @@ def balanced(html: str, attachments: Mapping[str, str] = {}) -> str:
 
     return nh3.clean(
         html,
-        tags=_TAGS | _EMBEDDED | {"a"},
+        tags=TAGS | _EMBEDDED | {"a"},
         clean_content_tags=_HIDDEN,
         attributes=_ATTRIBUTES | {"a": {"href"}},
         attribute_filter=attached,
@@ -76,7 +76,7 @@ def finished(
         page.pieces[firsts[line]] = f'<span data-question="{escape(question)}">{piece}</span>'
     safe = nh3.clean(
         "".join(page.pieces),
-        tags=_TAGS,
+        tags=TAGS,
         attributes=_ATTRIBUTES | {"span": {"data-question"}, "*": set()},
         url_schemes={"data"},
         url_relative="deny",
@@ -105,7 +105,7 @@ class _Rewriter(HTMLParser):
             self._add(f"<em>[Not shown: {tag}]</em>")
         elif tag == "img" and not _PICTURE.match(values.get("src", "")):
             name = unquote(values.get("src") or values.get("alt") or "no name")
-            self._add(f"<em>[Picture not shown: {escape(shortened(name, 100))}]</em>")
+            self._add(f"<em>[Picture in another file: {escape(shortened(name, 100))}]</em>")
         else:
             self._add(self.get_starttag_text() or "", is_picture=tag == "img")
         self._open[tag] += 1

@@ -1,5 +1,6 @@
 """Grades as text: a student's feedback with marks and penalties, and grades.csv."""
 
+import textwrap
 from collections.abc import Iterable
 
 from grader.gradebook import policy
@@ -10,6 +11,7 @@ from grader.reports import text
 from grader.results import Status
 from grader.text import points
 
+_WIDTH = text.WIDTH - len(text.INDENT)
 _STANDING = {
     State.PENDING: "Some written answers are not marked yet.",
     State.RECHECK: "Your work has still to be looked at again.",
@@ -27,7 +29,8 @@ def feedback(grade: Grade) -> str:
 
 def _block(part: Part) -> str:
     marking = [
-        f"{deducted:>5}  {comment}" if deducted else comment for deducted, comment in items(part)
+        textwrap.fill(f"{deducted:>5}  {comment}", _WIDTH, subsequent_indent=" " * 7)
+        for deducted, comment in items(part)
     ]
     if has_both(part):
         marking.insert(0, text.line("Written part", written(part), indent=len(text.INDENT)))

@@ -86,6 +86,11 @@ def test_no_file_that_was_handed_in_is_unlisted(course):
     page = (course.out / "students/s1.html").read_text()
     assert all(name in page for name in [*shown, *others])
     (course.handins / "s1/data/a.csv").unlink()
+    course.hand_in(s2={"notes.rar": "Rar!\x1a", "proof.pdf": "proof"})
+    refused = course.grade()["s2"]
+    assert (refused.score, [*refused.other_files]) == (None, ["notes.rar", "proof.pdf", "tiny.py"])
+    assert (course.out / ".files" / refused.other_files["proof.pdf"]).read_text() == "proof"
+    (course.handins / "s2/notes.rar").unlink()
     course.grade()
     assert [file.read_text() for file in course.out.glob(".files/*")] == ["numpy"]
 

@@ -72,6 +72,10 @@ def written(hw):
     return [grade.written for grade in assessed(hw).values()]
 
 
+def comments(hw):
+    return [grade.parts[0].comment for grade in assessed(hw).values()]
+
+
 def test_every_kind_of_write_up_shows_in_place_and_runs_nothing(browser, server):
     assert drawn(browser, ".page:has(.here) img") == 1300
     assert one(browser, ".page:has(.here) img").get_attribute("alt") == "Page 3"
@@ -94,12 +98,7 @@ def test_keys_that_come_faster_than_the_server_all_count(browser, hw, server):
     press(browser, *keys, Keys.ENTER, "p", "1.5", Keys.ENTER)
     browser.delete_network_conditions()
     assert written(hw) == [5, 2.5, 5.5, 1.5]
-    assert [g.parts[0].comment for g in assessed(hw).values()] == [
-        "For ann.",
-        "",
-        "For cy, 1 u.",
-        "",
-    ]
+    assert comments(hw) == ["For ann.", "", "For cy, 1 u.", ""]
     shows(browser, "#answer", "Every answer to 1.1 is marked")
     shows(browser, "#answer", "Saved by Märker 1")
     press(browser, "u", "u")
@@ -107,20 +106,49 @@ def test_keys_that_come_faster_than_the_server_all_count(browser, hw, server):
     assert written(hw) == [5, 2.5, None, None]
 
 
-def test_a_clash_or_a_dead_server_is_shown_and_what_was_typed_stays(browser, hw, server):
-    Marker(server, "ta-2").mark("ann", 1)
-    press(browser, "c", "Mine.", Keys.ENTER)
-    shows(browser, "#said", "ta-2 changed this while you had it open")
-    assert one(browser, "#score").text == "6 / 6"
+def test_a_comment_that_is_typed_ahead_is_for_the_student_to_come(browser, hw, server):
+    Marker(server, "ta-2").mark("bob", comment="Theirs.")
+    browser.set_network_conditions(latency=150, throughput=10**7)
+    ActionChains(browser).send_keys("c", "For ann.", Keys.ENTER, Keys.RIGHT, "c").pause(
+        0.35
+    ).perform()
+    press(browser, "For bob.", Keys.ENTER)
+    browser.delete_network_conditions()
+    assert comments(hw) == ["For ann.", "Theirs.\nFor bob.", "", ""]
+
+
+def test_a_refusal_stops_every_key_and_gives_back_what_was_typed(browser, hw, server):
+    Marker(server, "ta-2").mark("ann", 1, comment="Theirs.")
+    browser.set_network_conditions(latency=100, throughput=10**7)
+    press(browser, "c", "Mine.", Keys.ENTER, "2", Keys.ENTER, "3")
+    browser.delete_network_conditions()
+    shows(browser, "#cause", "ta-2 changed this while you had it open")
+    assert (written(hw), comments(hw)[0]) == ([6, None, None, None], "Theirs.")
+    one(browser, "#unsaved button").click()
     press(browser, Keys.ENTER)
-    shows(browser, "#answer h2", "bob")
-    assert assessed(hw)["ann"].parts[0].comment == "Mine."
+    assert comments(hw)[0].startswith("Theirs.\nMine.")
+
+    press(browser, "a", "7", Keys.ENTER, "Too much.", Keys.ENTER)
+    shows(browser, "#cause", "above the maximum of 6")
+    press(browser, Keys.ESCAPE, Keys.END, Keys.BACKSPACE, "2", Keys.ENTER)
+    assert written(hw)[0] == 4
 
     server.kill()
-    press(browser, "c", "Too late.", Keys.ENTER, Keys.ENTER)
-    shows(browser, "#said", "Not saved. The server does not answer.")
-    assert one(browser, "#comment").get_property("value") == "Too late."
-    press(browser, "c", Keys.ESCAPE)
+    press(browser, "1")
+    shows(browser, "#cause", "Not saved. The server does not answer.")
+
+
+def test_a_new_version_is_shown_when_its_mark_comes_back(browser, hw, server):
+    drawn(browser, ".page:has(.here) img")
+    press(browser, "1", Keys.RIGHT)
+    photo = io.BytesIO()
+    Image.new("RGB", (222, 99)).save(photo, "PNG")
+    graded(hw, with_files(hw, "ann", {"proof.pdf": photo.getvalue()}), submission("bob"))
+    press(browser, Keys.LEFT)
+    assert drawn(browser, ".page img") == 222
+    assert totals(hw)["ann"] == "recheck"
+    press(browser, "k")
+    assert totals(hw)["ann"] == 20
 
 
 def test_a_group_an_extension_and_the_history(browser, hw, server):
@@ -130,7 +158,7 @@ def test_a_group_an_extension_and_the_history(browser, hw, server):
     one(browser, "[name=points]").send_keys("11", Keys.ENTER)
     shows(browser, ".review output", "above the maximum of 10")
     one(browser, "[name=points]").send_keys(Keys.BACKSPACE * 2, "9", Keys.ENTER)
-    shows(browser, ".review output", "Saved.")
+    shows(browser, ".review h2", "7 / 10, set to 9")
 
     browser.get(f"{server.link}students")
     one(browser, "tbody a").click()

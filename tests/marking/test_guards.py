@@ -84,7 +84,7 @@ def test_every_file_is_shown_or_can_be_downloaded(marker):
     for told in (
         "slides.pptx Download This kind of file cannot be shown here",
         "statement.pdf Download (the same for most of the class)",
-        "data/<b>.csv Download film.mp4 is over 4 MB",
+        "data/<b>.csv Download film.mp4 was not read",
     ):
         assert told in words(page)
     for query, content in [("file=1", SCRIPT), ("other=0", "a,b")]:

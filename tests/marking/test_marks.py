@@ -74,7 +74,7 @@ def test_changing_an_item_changes_everyone_who_has_it(hw, marker):
 
     marker.post("item", **marker.look("cy").form, id=panel.ids[1], remove="")
     assert totals(hw) == {"ann": "recheck", "bob": "recheck", "cy": 20}
-    assert "1 of 3 marked" in marker.look("ann").text
+    assert '1 of 3 marked ann 6 / 6 It had "A small slip." (-0.25)' in marker.look("ann").text
     marker.post("undo", question="1.1")
     assert totals(hw) == {"ann": 19.75, "bob": 14.25, "cy": 20}
 
@@ -102,7 +102,17 @@ def test_undo_goes_back_through_a_markers_own_changes(hw, server, marker):
     marker.post("undo", step=re.search(r'name="step" value="(\d+)"', history)[1])
     assert written(hw) == [5, None, 6]
     Marker(server, "ta-2").mark("ann", 1)
-    assert "changed since" in marker.post("undo", 400, question="1.1")["error"]
+    assert "changed since" in marker.post("undo", 400, step=2)["error"]
+
+
+def test_undo_leaves_what_others_have_done_since(hw, server, marker):
+    other = Marker(server, "ta-2")
+    marker.post("item", **marker.look("ann").form, deduct="2", comment="New.")
+    marker.mark("cy", 1)
+    other.mark("bob", 4)
+    other.mark("cy", 2)
+    assert "used since stays" in marker.post("undo", question="1.1")["said"]
+    assert totals(hw) == {"ann": "pending", "bob": 18, "cy": 19}
 
 
 def test_two_markers_get_different_students_and_a_clash_is_shown(hw, server, marker):
@@ -183,12 +193,42 @@ def test_a_regrade_keeps_marks_and_asks_about_those_it_may_have_outdated(hw, mar
     assert totals(hw) == {"ann": "recheck", "bob": "recheck", "cy": 19}
     assert "graded again" in marker.post("mark", 400, **before.form, points="1")["error"]
     assert "A regrade has changed the automatic score" in marker.get("student", student="bob")
+    marker.mark("ann", comment="This confirms nothing.")
     panel = marker.look()
     assert (panel.student, "The hand-in has changed since" in panel.text) == ("ann", True)
     marker.post("keep", **panel.form, kind="mark")
     marker.post("override", **marker.look("bob").form | {"question": "1.2"})
     assert totals(hw) == {"ann": 19, "bob": 19, "cy": 19}
     assert assessed(hw)["ann"].parts[0].items[0].comment == "A sign is wrong."
+
+
+def test_new_code_outdates_what_was_said_of_the_code(hw, marker):
+    def regrade(code):
+        graded(hw, *(with_files(hw, name, {file: "x"}, code=code) for name, file in files.items()))
+
+    files = {"ann": "collaborators.txt", "bob": "proof.pdf", "cy": "proof.pdf"}
+    regrade("first")
+    for student in files:
+        marker.mark(student, 1)
+    marker.post("override", **marker.look("bob").form | {"question": "1.2"}, comment="Slow.")
+    regrade("# now with the answer")
+    assert totals(hw) == {"ann": "recheck", "bob": "recheck", "cy": 20}
+    (hw / "policy.toml").write_text('void = ["1.1"]')
+    assert totals(hw)["ann"] == 20
+    (hw / "policy.toml").unlink()
+    marker.mark("ann", 1)  # the same key gives the same mark, and does not take it off
+    assert "Keep the comment as the 1.2 override" in marker.get("student", student="bob")
+    marker.post("keep", **marker.look("bob").form | {"question": "1.2"}, kind="override")
+    assert totals(hw) == {"ann": 20, "bob": 20, "cy": 20}
+    assert assessed(hw)["bob"].parts[1].comment == "Slow."
+
+
+def test_work_that_was_not_graded_gets_zero_only_when_asked(hw, marker):
+    graded(hw, submission("ann", 3, None))
+    marker.mark("ann", 1)
+    assert totals(hw) == {"ann": "not graded"}
+    marker.post("zero", **marker.look("ann").form)
+    assert totals(hw) == {"ann": 9}
 
 
 def test_one_decision_gives_a_group_its_credit_and_comment(hw, marker):
@@ -224,6 +264,7 @@ def test_one_decision_gives_a_group_its_credit_and_comment(hw, marker):
     names = [" ".join(value.partition(":")[2] for value in group) for group in groups()]
     assert names == ["a1 a2 a3", "e1 e2", "p1 p2", "a4", "x", "y"]
     decide(groups()[0][2:], points="1")  # a decision of their own
+    assert [len(group) for group in groups()[:2]] == [2, 1]
     decide(groups()[0], points="6", comment="Close.")
     parts = [grade.parts[1] for grade in assessed(hw).values()][:4]
     assert [(p.automatic, p.comment) for p in parts] == [(6, "Close.")] * 2 + [(1, ""), (7, "")]
@@ -242,13 +283,16 @@ def test_extensions_and_excusals_with_and_without_a_hand_in(hw, marker, tmp_path
     assert totals(hw) == {"ann": 20, "bob": 10, "cy": "excused"}
 
     marker.post("absent", name="DI", kind="total override", text="0")
-    marker.post("absent", name="ed", kind="total override", text="excused")
+    marker.post("absent", name="ed", kind="total override", text="10")
+    seen = marker.look().form["seen"]
+    marker.post("absent", name="Ed", kind="total override", text="excused", seen=seen)
+    (hw / "marks.csv").write_text("student,total override\ned,4\n")
     assert (
         "has a hand-in" in marker.post("absent", 400, name="Ann", kind="comment", text="x")["error"]
     )
     assert "ed, total override: excused" in words(marker.get("students"))
     (tmp_path / "roster.csv").write_text("student\nann\nbob\ncy\ndi\ned\n")
-    grader("gradebook", hw, "--roster", "roster.csv", cwd=tmp_path)
+    assert '"4" does not count' in grader("gradebook", hw, "--roster", "roster.csv", cwd=tmp_path)
     found = [row["hw1 (max 20)"] for row in rows(tmp_path / "gradebook.csv")]
     assert found == ["20", "10", "excused", "0", "excused"]
 

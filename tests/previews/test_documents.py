@@ -31,8 +31,23 @@ def test_markdown_has_tables_formulas_and_starts(previews, saved):
     assert starts(html) == {"1.1": "1.1 Bayes", "1.2b": "(b)"}
     assert "<msup><mi>x</mi><mn>2</mn></msup><mo>&lt;</mo>" in html
     assert "<td>2.2</td>" in html
-    assert "[Picture not shown: plots/my plot.png]" in html
+    assert "[Picture in another file: plots/my plot.png]" in html
     assert "<code>\\frac{1}{</code>" in html
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "L = p**k * (1-p)**(n-k)",
+        "0.575*0.55 = 0.316, and 2*(2**n-1)",
+        "(a)*(b)*(c) or X'*X*-1",
+        "if 0<p and p>0.5, or a<b and b>c, then <x> holds",
+    ],
+)
+def test_markdown_leaves_arithmetic_as_it_was_typed(previews, saved, typed):
+    html = previews.of(saved("a.md", f"**So**, *then* x<sub>i</sub>: {typed}")).html
+    start = "<p><strong>So</strong>, <em>then</em> x<sub>i</sub>: "
+    assert html == f"{start}{typed.replace('<', '&lt;').replace('>', '&gt;')}</p>\n"
 
 
 @pytest.mark.parametrize(
@@ -45,8 +60,8 @@ def test_markdown_has_tables_formulas_and_starts(previews, saved):
         ('<a href="javascript:f()">x</a>', "x"),
         ('<a href="https://example.org">x</a>', "x <small>(https://example.org)</small>"),
         ('<h2>x<a href="#x">¶</a></h2>', "<h2>x</h2>"),
-        ('<img src="/marks" onerror="f()">', "<em>[Picture not shown: /marks]</em>"),
-        ('<img src="data:text/html,x">', "<em>[Picture not shown: data:text/html,x]</em>"),
+        ('<img src="/marks" onerror="f()">', "<em>[Picture in another file: /marks]</em>"),
+        ('<img src="data:text/html,x">', "<em>[Picture in another file: data:text/html,x]</em>"),
         (f'<img src="{PNG}" srcset="a.png" onload="f()">', f'<img src="{PNG}">'),
         ('<p><svg onload="f()"><script>f()</script></svg>', "<p><em>[Not shown: svg]</em></p>"),
         ('<math href="x"><mi style="top:0">x</mi></math>', "<math><mi>x</mi></math>"),

@@ -2,45 +2,55 @@
 import { get, post } from "./requests.js";
 import * as writeups from "./writeups.js";
 
+const one = (selector) => document.querySelector(selector);
 const question = new URLSearchParams(location.search).get("question");
-const editor = document.querySelector("#editor");
-const said = document.querySelector("#said");
-const fields = [...document.querySelectorAll("#points, #comment")];
-const answer = () => document.querySelector("#answer");
-const student = () => answer().dataset.student && decodeURIComponent(answer().dataset.student);
+const [points, comment, editor, refusal] = ["#points", "#comment", "#editor", "#refusal"].map(one);
+const itemForm = editor.querySelector("form");
+const answer = () => one("#answer").dataset;
+const student = () => answer().student && decodeURIComponent(answer().student);
 const studentInAddress = () => new URLSearchParams(location.search).get("student");
 // A field's default value is the last that was sent or received.
 const isUnsaved = (field) => field.value !== field.defaultValue;
 const fill = (field, text) => (field.value = field.defaultValue = text);
 let waiting = [];
 
-function say(text, kind = "") {
-  Object.assign(said, { textContent: text, className: kind });
-}
-
-async function enqueue(action) {
-  if (waiting.push(action) > 1) return;
+// `typed` says what to give back if it is refused: a `comment`, or the item's form.
+async function enqueue(run, typed = {}) {
+  if (waiting.push({ run, ...typed }) > 1) return;
   document.body.ariaBusy = "true";
-  say("");
+  one("#said").textContent = "";
   try {
-    for (; waiting.length; waiting.shift()) await waiting[0]();
+    for (; waiting.length; waiting.shift()) await waiting[0].run();
   } catch (error) {
-    say(error.message + (waiting[1] ? " The keys after it were ignored." : ""), "alert");
+    refuse(error);
+    waiting = waiting.slice(0, 1);
     await show(student()).catch(() => {});
-    // What was typed since stays in its field. No later key acts on what was not expected.
-    for (const action of waiting) action.restore?.();
     waiting = [];
   }
+  for (const field of [points, comment]) if (!isUnsaved(field)) fill(field, answer()[field.id] ?? "");
   document.body.ariaBusy = null;
+}
+
+// Everything stops until the marker has read why, since their later keys counted on this one.
+function refuse(error) {
+  const texts = [...waiting.map((turn) => turn.comment), isUnsaved(comment) && comment.value];
+  const text = texts.filter(Boolean).join("\n");
+  fill(points, "");
+  fill(comment, "");
+  one("#cause").textContent = error.message + (waiting[1] ? " The keys after it were ignored." : "");
+  one("#unsaved").hidden = !text;
+  one("#unsaved textarea").value = text;
+  if (waiting.some((turn) => turn.isItem)) editor.showModal();
+  refusal.showModal();
+  (text ? one("#unsaved textarea") : refusal).focus();
 }
 
 async function show(student, move) {
   const query = new URLSearchParams({ question, ...(student && { student }), ...(move && { move }) });
   const fresh = (await get(`answer?${query}`)).querySelector("#answer");
   if (!fresh) return location.reload(); // the app asks who is marking
-  answer().replaceWith(fresh);
-  for (const field of fields) if (!isUnsaved(field)) fill(field, fresh.dataset[field.id]);
-  writeups.show(fresh.dataset.writeups, fresh.dataset.upcoming);
+  one("#answer").replaceWith(fresh);
+  writeups.show(answer().writeups, answer().upcoming);
 }
 
 async function go(to, move) {
@@ -51,139 +61,145 @@ async function go(to, move) {
   history[before ? "pushState" : "replaceState"](null, "", address);
 }
 
-async function send(to, values) {
-  const { seen, shown } = answer().dataset;
-  try {
-    return await post(to, { question, seen, shown, ...values });
-  } catch (error) {
-    throw Object.assign(error, { message: `Not saved. ${error.message}` });
-  }
-}
-
 async function save(to, values) {
-  await send(to, values);
+  const { seen, shown } = answer();
+  await post(to, { question, seen, shown, ...values }).catch((error) => {
+    throw Object.assign(error, { message: `Not saved. ${error.message}` });
+  });
   await show(student());
 }
 
 function saveFields() {
-  for (const field of fields.filter(isUnsaved)) {
-    const [before, typed] = [field.defaultValue, field.value];
-    const restore = () => Object.assign(field, { defaultValue: before, value: typed });
-    fill(field, typed);
-    enqueue(Object.assign(() => save("mark", { [field.id]: typed }), { restore }));
+  if (isUnsaved(points)) {
+    const typed = fill(points, points.value);
+    enqueue(() => save("mark", { points: typed }));
+  }
+  if (isUnsaved(comment)) {
+    const [wasEmpty, typed] = [!comment.defaultValue, fill(comment, comment.value)];
+    // It was typed before this student's own comment had arrived, so it does not replace that.
+    const whole = () => (wasEmpty ? `${answer().comment}\n${typed}` : typed);
+    enqueue(() => save("mark", { comment: whole() }), { comment: typed });
   }
 }
 
-function move(direction) {
-  for (const field of fields) fill(field, "");
-  enqueue(() => go(student(), direction));
+// What is typed from now on is for the student who is yet to come.
+function leave(run) {
+  saveFields();
+  fill(points, "");
+  fill(comment, "");
+  enqueue(run);
 }
 
 async function undo() {
   const reply = await post("undo", { question });
   await go(reply.student || student());
-  say(reply.said);
-}
-
-// `find` waits its turn too, since the rubric is drawn anew after each key.
-function toggle(find) {
-  enqueue(async () => find() && save("mark", { item: find() }));
+  one("#said").textContent = reply.said;
 }
 
 function edit({ edit = "", deduct = "", comment = "", uses } = {}) {
-  Object.assign(editor.dataset, { id: edit, seen: edit && answer().dataset.seen });
-  editor.elements.deduct.value = deduct;
-  editor.elements.comment.value = comment;
-  editor.elements.remove.hidden = !edit;
-  document.querySelector("#reach").textContent = edit
-    ? `Students who have it, and change with it: ${uses}`
-    : "This student gets the new item.";
-  editor.hidden = false;
-  editor.elements.deduct.select();
+  Object.assign(editor.dataset, { id: edit, seen: edit && answer().seen });
+  itemForm.deduct.value = deduct;
+  itemForm.comment.value = comment;
+  itemForm.drop.hidden = !edit;
+  one("#reach").textContent = edit ? `Students who have it: ${uses}` : "This student gets it.";
+  editor.showModal();
+  itemForm.deduct.select();
 }
 
 function saveItem(more) {
   const { id, seen } = editor.dataset;
-  const values = { id, ...(seen && { seen }), ...Object.fromEntries(new FormData(editor)), ...more };
-  const action = () => save("item", values).catch((error) => {
+  const values = { id, ...(seen && { seen }), ...Object.fromEntries(new FormData(itemForm)), ...more };
+  const run = () => save("item", values).catch((error) => {
     if (id && error.seen) editor.dataset.seen = error.seen;
     throw error;
   });
-  closeEditor();
-  enqueue(Object.assign(action, { restore: () => (editor.hidden = false) }));
+  close(editor);
+  enqueue(run, { isItem: true });
 }
 
-function closeEditor() {
-  editor.hidden = true;
-  writeups.pane.focus();
+function close(dialog) {
+  dialog.close();
+  (editor.open ? itemForm.deduct : writeups.pane).focus();
 }
 
 const commands = {
-  Enter: () => move("unmarked"),
-  ArrowRight: () => move("next"),
-  ArrowLeft: () => move("previous"),
+  Enter: () => leave(() => go(student(), "unmarked")),
+  ArrowRight: () => leave(() => go(student(), "next")),
+  ArrowLeft: () => leave(() => go(student(), "previous")),
+  u: () => leave(undo),
   a: () => edit(),
-  c: () => document.querySelector("#comment").focus(),
-  p: () => document.querySelector("#points").select(),
-  u: () => enqueue(undo),
-  k: () => enqueue(() => answer().querySelector("[data-key=k]") && save("keep", { kind: "mark" })),
+  c: () => comment.focus(),
+  p: () => points.select(),
+  k: () => enqueue(() => one("[data-key=k]") && save("keep", { kind: "mark" })),
 };
 for (const digit of "0123456789") {
-  commands[digit] = () => toggle(() => answer().querySelector(`[data-key="${digit}"]`)?.dataset.item);
+  // The item is looked up in its turn too, since an earlier key may have added it.
+  const item = () => one(`[data-key="${digit}"]`)?.dataset.item;
+  commands[digit] = () => enqueue(() => item() && save("mark", { item: item() }));
 }
 
-function keyWhileTyping(event) {
-  const { key, target } = event;
-  if (key !== "Escape" && (key !== "Enter" || event.shiftKey || event.isComposing)) return;
-  event.preventDefault();
-  if (target.form !== editor) {
-    if (key === "Escape") fill(target, answer().dataset[target.id]);
+function escape(target) {
+  if (refusal.open || editor.open) return close(refusal.open ? refusal : editor);
+  if (target === points || target === comment) target.value = target.defaultValue;
+  writeups.pane.focus();
+}
+
+function enterInField() {
+  if (!editor.open) {
     saveFields();
     writeups.pane.focus();
-  } else if (key === "Escape") closeEditor();
-  else if (!editor.elements.comment.value) editor.elements.comment.focus();
-  else saveItem();
+  } else if (itemForm.comment.value) saveItem();
+  else itemForm.comment.focus();
+}
+
+function commandFor({ key, code, target, shiftKey }) {
+  if (key === "Escape") return () => escape(target);
+  if (refusal.open) return null;
+  if (target.matches("input, textarea")) return key === "Enter" && !shiftKey && enterInField;
+  if (editor.open || (key === "Enter" && target.matches("a, button, summary"))) return null;
+  // A digit goes by its place, since some keyboards have them on Shift.
+  return commands[code.match(/^Digit(\d)$/)?.[1] ?? key] ?? commands[key.toLowerCase()];
 }
 
 document.addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.target.matches("input, textarea")) return keyWhileTyping(event);
-  if (event.key === "Enter" && event.target.matches("a, button, summary")) return;
-  // By its place, since some keyboards have the digits on Shift.
-  const key = event.code.match(/^Digit(\d)$/)?.[1] ?? event.key;
-  const command = commands[key] ?? commands[key.toLowerCase()];
+  const isPlain = !(event.ctrlKey || event.metaKey || event.altKey || event.isComposing);
+  const command = isPlain && commandFor(event);
   if (!command) return;
   event.preventDefault();
-  if (event.repeat) return;
-  if (!"cp".includes(key)) saveFields(); // those two lead back to what was refused
-  command();
+  if (!event.repeat) command();
 });
 
-document.querySelector("main").addEventListener("click", (event) => {
+one("main").addEventListener("click", (event) => {
   const control = event.target.closest("a, button, summary");
-  if (!control || control.form === editor) return;
+  if (!control) return;
   if (event.detail) writeups.pane.focus(); // or Enter would press it again
   saveFields();
   const { item, key } = control.dataset;
-  if (item) toggle(() => item);
+  if (item) enqueue(() => save("mark", { item }));
   else if (control.dataset.edit) edit(control.dataset);
   else commands[key]?.();
 });
 
-for (const field of fields) field.addEventListener("change", saveFields);
-editor.addEventListener("submit", (event) => {
+for (const field of [points, comment]) field.addEventListener("blur", saveFields);
+itemForm.addEventListener("submit", (event) => {
   event.preventDefault();
   saveItem();
 });
-editor.elements.cancel.addEventListener("click", closeEditor);
-editor.elements.remove.addEventListener("click", () => saveItem({ remove: "" }));
+itemForm.drop.addEventListener("click", () => saveItem({ remove: "" }));
+for (const button of document.querySelectorAll("dialog .close")) {
+  button.addEventListener("click", () => close(button.closest("dialog")));
+}
+one("#unsaved button").addEventListener("click", () => {
+  close(refusal);
+  comment.value = `${comment.value}\n${one("#unsaved textarea").value}`.trim();
+  comment.focus();
+});
 addEventListener("popstate", () => {
   const to = studentInAddress();
-  saveFields();
-  enqueue(() => show(to));
+  leave(() => show(to));
 });
 addEventListener("beforeunload", (event) => {
-  if (waiting.length || fields.some(isUnsaved) || !editor.hidden) event.preventDefault();
+  if (waiting.length || [points, comment].some(isUnsaved) || editor.open) event.preventDefault();
 });
 
 writeups.pane.focus();
