@@ -5,6 +5,8 @@ It was graded, marked and reported, and then one write-up was annotated.
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 from classroom import ROOT, TRUST, grader
@@ -36,6 +38,16 @@ def test_results_marks_and_policy_give_the_same_reports(course):
     assert "This is the unbiased estimate" in page and "Say more about units." in page
     run(course, "gradebook", "hw1")
     assert "sample-02,,,8.5,70.83" in (course / "gradebook.csv").read_text("utf-8")
+
+
+def test_marks_from_the_browser_give_the_same_totals(course):
+    with closing(sqlite3.connect(course / "results/hw1/marks.db")) as database:
+        database.executescript((ROOT / "tests/marks_db_format1.sql").read_text())
+    run(course, "report", "hw1")
+    feedback = " ".join((course / "results/hw1/feedback/sample-02.txt").read_text().split())
+    assert "written 1.25 / 2 -0.75 No units. Comment: Say more about units. Nearly." in feedback
+    assert "Total 10.25 / 12" in feedback
+    assert "You had an extension" in (course / "results/hw1/feedback/sample-01.txt").read_text()
 
 
 def test_a_regrade_keeps_every_score_mark_and_note(course):

@@ -30,7 +30,14 @@ def writeups() -> str:
     own = [path for path in paths if hashes.get(path) not in common]
     previews = {path: web.state().previews.of(_file(path)) for path in own[:SHOWN_AT_ONCE]}
     folded = {path: path not in own for path in paths if path not in previews}
-    return web.render("writeups.html", submission=submission, previews=previews, folded=folded)
+    has_answers = not all(is_aside(PurePosixPath(path)) for path in own)
+    return web.render(
+        "writeups.html",
+        submission=submission,
+        previews=previews,
+        folded=folded,
+        has_answers=has_answers,
+    )
 
 
 @routes.get("/writeup")

@@ -19,6 +19,7 @@ PART = Text("o", "yellow")
 NOTHING = Text("X", "red")
 UNKNOWN = Text("?", "bold magenta")
 SIGNS_ON_A_LINE = 32
+WHOLE_NAMES = 45  # characters of a name and its signs. Up to this, only the mistakes are folded
 
 
 def print_results(results: Results) -> None:
@@ -63,7 +64,8 @@ def _table(results: Results) -> Table:
     ids = [question.id for question in questions_of(results) if question.automatic]
     span = f"{ids[0]} to {ids[-1]}" if ids[1:] else "Question"
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    table.add_column("Student", overflow="fold")
+    longest = max((len(submission.student) for submission in results.submissions), default=0)
+    table.add_column("Student", overflow="fold", no_wrap=longest + len(ids) <= WHOLE_NAMES)
     table.add_column("Automatic", justify="right", no_wrap=True)
     if bonus := sum(question.automatic for question in questions_of(results) if question.bonus):
         table.add_column("Bonus", justify="right", no_wrap=True)

@@ -1,0 +1,20 @@
+-- A marks.db of format 1, as `grader mark` wrote it for format1/results/hw1. Never edit it.
+PRAGMA user_version = 1;
+BEGIN TRANSACTION;
+CREATE TABLE changes (step INTEGER REFERENCES steps, student TEXT, kind TEXT, question TEXT, item TEXT, text TEXT, hand_in TEXT);
+INSERT INTO "changes" VALUES(1,'sample-02','mark','3','','{"items":["aa466691"]}','rqsvv-brffc');
+INSERT INTO "changes" VALUES(1,'','item','3','aa466691','{"question":"3","deduct":0.75,"comment":"No units."}','');
+INSERT INTO "changes" VALUES(2,'sample-02','mark','3','','{"items":["aa466691"],"comment":"Nearly."}','rqsvv-brffc');
+INSERT INTO "changes" VALUES(3,'sample-02','mark','3','','{"items":["aa466691"],"points":0.0,"comment":"Nearly."}','rqsvv-brffc');
+INSERT INTO "changes" VALUES(4,'sample-02','mark','3','','{"items":["aa466691"],"comment":"Nearly."}','rqsvv-brffc');
+INSERT INTO "changes" VALUES(5,'sample-02','override','1','','{"points":3.0,"replaces":0.0}','rqsvv-brffc');
+INSERT INTO "changes" VALUES(6,'sample-01','extension','','','1 week','sgdrt-rnsbt');
+CREATE TABLE steps (id INTEGER PRIMARY KEY, who TEXT, at TEXT, what TEXT, undoes INTEGER);
+INSERT INTO "steps" VALUES(1,'ta-1','2027-01-02 06:23:44+00:00','sample-02, 3: added and gave "No units."',NULL);
+INSERT INTO "steps" VALUES(2,'ta-1','2027-01-02 06:23:44+00:00','sample-02, 3: commented "Nearly."',NULL);
+INSERT INTO "steps" VALUES(3,'ta-1','2027-01-02 06:23:44+00:00','sample-02, 3: gave 0',NULL);
+INSERT INTO "steps" VALUES(4,'ta-1','2027-01-02 06:23:44+00:00','undid sample-02, 3: gave 0',3);
+INSERT INTO "steps" VALUES(5,'ta-1','2027-01-02 06:23:44+00:00','sample-02, 1 override: 3',NULL);
+INSERT INTO "steps" VALUES(6,'ta-1','2027-01-02 06:23:44+00:00','sample-01, extension: "1 week"',NULL);
+CREATE INDEX by_step ON changes (step);
+COMMIT;
