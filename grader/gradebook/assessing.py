@@ -138,7 +138,7 @@ class Assessor:
         entries, attention = _joined(in_sheets, in_browser)
         tag = Tag(submission, self.folder, self._originals)
         outdated = {
-            column: entry.doubt or CHANGED
+            column: entry.doubt if tag.fits(column, entry) else CHANGED
             for column, entry in entries.items()
             if (entry.doubt or not tag.fits(column, entry))
             and column.question not in self.policy.void

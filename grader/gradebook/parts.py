@@ -64,7 +64,7 @@ def part(result: QuestionResult, entries: Entries, rules: Policy) -> Part:
         part.automatic = credit.earned(result, keeps)
     if voided:
         result = part.result = _with_feedback(result, _without(voided, result))
-    if part.automatic != result.score and result.parts:
+    if (voided or part.automatic != result.score) and result.parts:
         parts = [piece for piece in result.parts if piece.role is not Role.CREDIT]
         parts += [] if part.adjusted else credit.explanation(result, keeps)
         part.result = _with_feedback(result, parts)
@@ -73,8 +73,8 @@ def part(result: QuestionResult, entries: Entries, rules: Policy) -> Part:
 
 def _voiding(voided: list[CheckResult]) -> str:
     names = listed([HIDDEN_CHECK.lower() if c.hidden else f'"{c.title}"' for c in voided])
-    checks, its = ("checks were", "their") if voided[1:] else ("check was", "its")
-    return f"{len(voided)} {checks} voided, and you have {its} points: {names}."
+    checks, count = ("checks were", "count") if voided[1:] else ("check was", "counts")
+    return f"{len(voided)} {checks} voided, and {count} as passed: {names}."
 
 
 def _without(voided: list[CheckResult], result: QuestionResult) -> list[FeedbackPart]:

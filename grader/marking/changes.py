@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from grader.errors import InputError
 from grader.gradebook import cells, rubric
-from grader.gradebook.assessing import Assessor
+from grader.gradebook.assessing import CHANGED, Assessor
 from grader.gradebook.decisions import Decision
 from grader.gradebook.entries import Column, Kind, QuestionPoints
 from grader.gradebook.grades import Grade
@@ -28,10 +28,7 @@ class Changes:
         """Give the student a rubric item, or take it off them."""
         if not (item := self._assessor.rubric.items(question).get(id)):
             raise InputError("That item has been taken out of the rubric.")
-        mark = self._mark(grade, question)
-        if Column(Kind.MARK, question.id) in grade.outdated:  # it is being marked afresh
-            mark = replace(mark, items=())
-        mark = _toggled(mark, id)
+        mark = _toggled(self._mark(grade, question), id)
         what = f"{'gave' if id in mark.items else 'took off'} {_quoted(item.comment)}"
         self._save_mark(grade, question, mark, what)
 
@@ -116,7 +113,7 @@ class Changes:
         if column.kind is Kind.OVERRIDE:
             text = "" if entry.value is None else points(entry.value)
             return self.override([grade], question, text, self._decision(grade, column).comment)
-        mark = self._mark(grade, question)
+        mark = self._in_rubric(self._decision(grade, column), question)
         if mark.points is not None or not mark.items:
             mark = replace(mark, points=entry.value)
         return self._save_mark(grade, question, mark, f"kept {entry.text}")
@@ -125,8 +122,12 @@ class Changes:
         return Decision.of(self._assessor.content(grade.student, column))
 
     def _mark(self, grade: Grade, question: QuestionPoints) -> Decision:
-        """Less any item that has left the rubric."""
-        mark = self._decision(grade, Column(Kind.MARK, question.id))
+        """What a change starts from. The items for an earlier hand-in say nothing of this one."""
+        column = Column(Kind.MARK, question.id)
+        mark = self._in_rubric(self._decision(grade, column), question)
+        return replace(mark, items=()) if grade.outdated.get(column) == CHANGED else mark
+
+    def _in_rubric(self, mark: Decision, question: QuestionPoints) -> Decision:
         known = self._assessor.rubric.items(question)
         return replace(mark, items=tuple(id for id in mark.items if id in known))
 

@@ -23,6 +23,7 @@ class Group:
     points: float | None  # that were set
     comment: str
     doubt: str  # why that needs another look
+    is_from_sheet: bool
     members: list[Grade] = field(default_factory=list)
 
     @property
@@ -51,6 +52,7 @@ def groups(assessor: Assessor, question: QuestionPoints) -> list[Group]:
             parts.entered(grade.entries, *column),
             Decision.of(assessor.content(student, column)).comment,
             grade.outdated.get(column, ""),
+            column in grade.entries and not grade.entries[column].in_browser,
         )
         alike = by_cause[_cause(result) or student, raw.automatic]
         alike.setdefault(decision, Group(raw, *decision)).members.append(grade)

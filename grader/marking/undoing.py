@@ -8,12 +8,12 @@ from grader.gradebook.journal import Cell, Content, Step
 
 
 def latest(assessor: Assessor, marker: str, question: str) -> Step:
-    """The marker's last step on a written question that can still be undone."""
+    """The marker's last step on a written question."""
     for step in reversed(assessor.journal.steps):
         cell = next(iter(step.changes))
         is_here = cell.question == question and cell.kind in (Kind.MARK, rubric.ITEM)
         is_theirs = step.who == marker and not (step.undoes or step.undone)
-        if is_here and is_theirs and _earlier_contents(assessor, step):
+        if is_here and is_theirs:
             return step
     raise InputError("You have nothing to undo here.")
 
@@ -21,7 +21,10 @@ def latest(assessor: Assessor, marker: str, question: str) -> Step:
 def undo(assessor: Assessor, marker: str, step: Step) -> str:
     """Gives a sentence for the marker."""
     if not (before := _earlier_contents(assessor, step)):
-        raise InputError("That has been changed since, so there is nothing left to undo.")
+        raise InputError(
+            f"That has been changed since, so it cannot be undone ({step.what}). "
+            "History can undo any other change."
+        )
     done = step.what.removeprefix("undid ")
     what = f"undid {done}" if done == step.what else done
     assessor.journal.save(marker, what, before, len(assessor.journal.steps), undoes=step.id)

@@ -116,7 +116,7 @@ def remarks(grade: Grade) -> list[str]:
         f"You had an extension until {policy.shown(grade.extended_to)}."
         if grade.extended_to
         else "",
-        str(grade.lateness) if grade.lateness and is_sum else "",
+        str(grade.lateness) if grade.lateness and is_sum and grade.state != State.WITHHELD else "",
         grade.comment and f"Comment: {grade.comment}",
     ]
     return [remark for remark in found if remark]

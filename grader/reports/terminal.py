@@ -18,6 +18,7 @@ FULL = Text(".", "green")
 PART = Text("o", "yellow")
 NOTHING = Text("X", "red")
 UNKNOWN = Text("?", "bold magenta")
+_STRAYS = "Files that belong to nobody"
 SIGNS_ON_A_LINE = 32
 WHOLE_NAMES = 45  # characters of a name and its signs. Up to this, only the mistakes are folded
 
@@ -26,6 +27,7 @@ def print_results(results: Results) -> None:
     """One student's feedback, or a table of several."""
     if len(results.submissions) == 1:
         print(feedback(results.submissions[0]))
+        _call_out(_console(), _STRAYS, results.strays)
         return
     console = _console()
     console.print(Text(one_line(results.title), "bold"))
@@ -34,7 +36,7 @@ def print_results(results: Results) -> None:
     console.print(Text.assemble(legend, UNKNOWN, " not graded"))
     ungraded = [f"{s.student}: {s.problem}" for s in results.submissions if s.score is None]
     _call_out(console, "Not graded", ungraded)
-    _call_out(console, "Files that belong to nobody", results.strays)
+    _call_out(console, _STRAYS, results.strays)
 
 
 def print_standing(assessment: Assessment) -> None:

@@ -112,9 +112,19 @@ def test_a_comment_that_is_typed_ahead_is_for_the_student_to_come(browser, hw, s
     ActionChains(browser).send_keys("c", "For ann.", Keys.ENTER, Keys.RIGHT, "c").pause(
         0.35
     ).perform()
-    press(browser, "For bob.", Keys.ENTER)
+    press(browser, "For", Keys.ENTER, "c", " bob.", Keys.ENTER, "p", "1", Keys.ENTER)
+    press(browser, "2", "p", "1", Keys.ENTER)  # the same points again, after an item
     browser.delete_network_conditions()
-    assert comments(hw) == ["For ann.", "Theirs.\nFor bob.", "", ""]
+    assert (comments(hw), written(hw)[1]) == (["For ann.", "Theirs.\nFor bob.", "", ""], 1)
+
+
+def test_a_slow_click_that_ends_a_comment_counts_too(browser, hw, server):
+    item = one(browser, "[data-key='2']")
+    ActionChains(browser).send_keys("c", "Typed.").click_and_hold(item).pause(
+        0.3
+    ).release().perform()
+    shows(browser, "#score", "5 / 6")
+    assert comments(hw)[0] == "Typed."
 
 
 def test_a_refusal_stops_every_key_and_gives_back_what_was_typed(browser, hw, server):
@@ -153,11 +163,20 @@ def test_a_new_version_is_shown_when_its_mark_comes_back(browser, hw, server):
 
 def test_a_group_an_extension_and_the_history(browser, hw, server):
     (hw / "policy.toml").write_text(POLICY)
-    press(browser, "1")
+    students = [submission(name, second=7) for name in ("ann", "bob")]
+    for student in students:
+        student.questions[1].mistakes = ["a-slip"]
+    graded(hw, *students)
+    Marker(server).mark("ann", 1)
     browser.get(f"{server.link}automatic?question=1.2")
     one(browser, "[name=points]").send_keys("11", Keys.ENTER)
     shows(browser, ".review output", "above the maximum of 10")
+    other = Marker(server, "ta-2")
+    other.post("override", **other.look("bob").form | {"question": "1.2"}, points="1")
     one(browser, "[name=points]").send_keys(Keys.BACKSPACE * 2, "9", Keys.ENTER)
+    shows(browser, ".review output", "Load the page again")
+    browser.refresh()
+    one(browser, "[name=points]").send_keys("9", Keys.ENTER)
     shows(browser, ".review h2", "7 / 10, set to 9")
 
     browser.get(f"{server.link}students")
@@ -166,7 +185,7 @@ def test_a_group_an_extension_and_the_history(browser, hw, server):
     shows(browser, "#standing", "Late by 15 h 0 min")
     one(browser, "#extension [name=text]").send_keys("1 day", Keys.ENTER)
     shows(browser, "#standing", "You had an extension until 2030-03-10 17:00 EDT.")
-    assert totals(hw)["ann"] == 19
+    assert (totals(hw)["ann"], assessed(hw)["bob"].parts[1].automatic) == (19, 1)
 
     browser.get(f"{server.link}history")
     one(browser, ".steps button").click()

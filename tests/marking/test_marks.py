@@ -111,7 +111,8 @@ def test_undo_leaves_what_others_have_done_since(hw, server, marker):
     marker.mark("cy", 1)
     other.mark("bob", 4)
     other.mark("cy", 2)
-    assert "used since stays" in marker.post("undo", question="1.1")["said"]
+    assert "cannot be undone (cy, 1.1" in marker.post("undo", 400, question="1.1")["error"]
+    assert "used since stays" in marker.post("undo", step=2)["said"]
     assert totals(hw) == {"ann": "pending", "bob": 18, "cy": 19}
 
 
@@ -221,6 +222,18 @@ def test_new_code_outdates_what_was_said_of_the_code(hw, marker):
     marker.post("keep", **marker.look("bob").form | {"question": "1.2"}, kind="override")
     assert totals(hw) == {"ann": 20, "bob": 20, "cy": 20}
     assert assessed(hw)["bob"].parts[1].comment == "Slow."
+
+
+def test_old_items_go_with_an_old_write_up_but_not_with_another_item(hw, marker):
+    graded(hw, with_files(hw, "ann", {"proof.txt": "draft"}), submission("bob"))
+    for student in ("ann", "bob"):
+        marker.mark(student, 2, 3)
+    graded(hw, with_files(hw, "ann", {"proof.txt": "proof"}), submission("bob"))
+    panel = marker.look("ann")
+    marker.post("item", **panel.form, id=panel.ids[2], remove="")
+    marker.post("item", **marker.look("ann").form, deduct="0.5", comment="New.")
+    marker.mark("bob", 3)
+    assert totals(hw) == {"ann": 19.5, "bob": 18.5}
 
 
 def test_work_that_was_not_graded_gets_zero_only_when_asked(hw, marker):

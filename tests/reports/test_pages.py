@@ -50,6 +50,7 @@ def test_a_typo_leaves_the_counts_as_they_were(hw):
     with pytest.raises(InputError):
         report(hw)
     assert "Waiting for written marks 2 Late 2" in page(hw)
+    assert "Late by" not in page(hw, "students/bob")  # the typo might have been his extension
     (hw / "policy.toml").write_text("due = tomorrow")
     with pytest.raises(InputError):
         report(hw)
@@ -73,11 +74,11 @@ def test_a_voided_check_is_named_and_no_longer_listed_as_failed(tmp_path):
         return page(hw, "students/ann").partition("function_1.2 ")[2].partition(" 2 function_2")[0]
 
     assert told("ties") == (
-        '2 / 10 1 check was voided, and you have its points: "Ties". It is off. '
+        '2 / 10 1 check was voided, and counts as passed: "Ties". It is off. '
         "Failed 2 of 3 checks: Small inputs A hidden check"
     )
     assert told("ties", "small", "large") == (
-        "10 / 10 3 checks were voided, and you have their points: "
+        "10 / 10 3 checks were voided, and count as passed: "
         '"Small inputs", a hidden check and "Ties".'
     )
 

@@ -4,14 +4,16 @@ import { get, post } from "./requests.js";
 async function showAgain(form) {
   if ("reload" in form.dataset) return location.reload();
   const page = await get(location.href);
-  for (const old of [form, ...document.querySelectorAll("[data-live]")]) {
-    const fresh = page.querySelector(`#${CSS.escape(old.id)}`);
-    if (!fresh) return location.reload();
-    old.replaceWith(fresh);
+  const fresh = (old) => page.querySelector(`#${CSS.escape(old.id)}`);
+  for (const old of document.querySelectorAll("[data-live]")) old.replaceWith(fresh(old));
+  const [saved, hadFocus] = [fresh(form), form.contains(document.activeElement)];
+  if (form.classList.contains("unsaved")) { // the marker has typed on
+    form.elements.seen.value = saved.elements.seen.value;
+    return;
   }
-  const saved = document.getElementById(form.id);
+  form.replaceWith(saved);
   saved.querySelector("output").value = "Saved.";
-  saved.querySelector("button").focus({ preventScroll: true });
+  if (hadFocus) saved.querySelector("button").focus({ preventScroll: true });
 }
 
 document.addEventListener("submit", async (event) => {
@@ -20,17 +22,20 @@ document.addEventListener("submit", async (event) => {
   event.preventDefault();
   if (form.ariaBusy) return;
   form.ariaBusy = "true";
-  const output = form.querySelector("output") ?? {};
+  const wasUnsaved = form.classList.contains("unsaved");
+  form.classList.remove("unsaved");
   try {
     await post(form.dataset.to, new FormData(form));
+    await showAgain(form).catch(() => location.reload());
   } catch (error) {
-    Object.assign(output, { value: `Not saved. ${error.message}`, className: "alert" });
-    if (error.seen && form.elements.seen) form.elements.seen.value = error.seen;
-    form.ariaBusy = null;
-    return;
+    // A clash names one change. A form for many may have met more, so it is not sent again.
+    const isStale = error.seen && "reload" in form.dataset;
+    if (error.seen && !isStale) form.elements.seen.value = error.seen;
+    const value = `Not saved. ${error.message}${isStale ? " Load the page again to see it." : ""}`;
+    Object.assign(form.querySelector("output") ?? {}, { value, className: "alert" });
+    if (wasUnsaved && !isStale) form.classList.add("unsaved");
   }
-  form.classList.remove("unsaved");
-  await showAgain(form).catch(() => location.reload());
+  form.ariaBusy = null;
 });
 
 document.addEventListener("input", ({ target }) => {

@@ -9,46 +9,59 @@ const itemForm = editor.querySelector("form");
 const answer = () => one("#answer").dataset;
 const student = () => answer().student && decodeURIComponent(answer().student);
 const studentInAddress = () => new URLSearchParams(location.search).get("student");
-// A field's default value is the last that was sent or received.
-const isUnsaved = (field) => field.value !== field.defaultValue;
-const fill = (field, text) => (field.value = field.defaultValue = text);
+const unsaved = new Set(); // of the two fields
 let waiting = [];
+let unshown = ""; // the student's comment, while the field holds only what was typed ahead of it
+let released; // a promise, from when the mouse goes down on the rubric
 
-// `typed` says what to give back if it is refused: a `comment`, or the item's form.
-async function enqueue(run, typed = {}) {
-  if (waiting.push({ run, ...typed }) > 1) return;
+function fill(field, text) {
+  unsaved.delete(field);
+  return (field.value = field.defaultValue = text);
+}
+
+// `about` says what a refusal must give back: a `comment` or an item's form, and if it `isMove`.
+async function enqueue(run, about = {}) {
+  if (waiting.push({ run, ...about }) > 1) return;
   document.body.ariaBusy = "true";
   one("#said").textContent = "";
-  try {
-    for (; waiting.length; waiting.shift()) await waiting[0].run();
-  } catch (error) {
-    refuse(error);
-    waiting = waiting.slice(0, 1);
-    await show(student()).catch(() => {});
-    waiting = [];
+  for (; waiting.length; waiting.shift()) {
+    try {
+      await waiting[0].run();
+    } catch (error) {
+      refuse(error, waiting.slice());
+      waiting.length = 1;
+      await go(student()).catch(() => {});
+    }
   }
-  for (const field of [points, comment]) if (!isUnsaved(field)) fill(field, answer()[field.id] ?? "");
+  if (!unsaved.has(points)) fill(points, answer().points ?? "");
+  if (!unsaved.has(comment)) {
+    fill(comment, answer().comment ?? "");
+    unshown = "";
+  }
   document.body.ariaBusy = null;
 }
 
 // Everything stops until the marker has read why, since their later keys counted on this one.
-function refuse(error) {
-  const texts = [...waiting.map((turn) => turn.comment), isUnsaved(comment) && comment.value];
-  const text = texts.filter(Boolean).join("\n");
+function refuse(error, turns) {
+  one("#cause").textContent = error.message + (turns[1] ? " The keys after it were ignored." : "");
+  if (unsaved.has(comment)) turns.push({ comment: comment.value });
+  const texts = turns.map((turn) => turn.comment).filter(Boolean);
+  const last = turns.findLastIndex((turn) => turn.comment);
+  one("#unsaved").hidden = !texts.length;
+  one("#unsaved textarea").value = texts.join("\n\n");
+  one("#unsaved button").hidden = turns.slice(0, last).some((turn) => turn.isMove); // not theirs
   fill(points, "");
   fill(comment, "");
-  one("#cause").textContent = error.message + (waiting[1] ? " The keys after it were ignored." : "");
-  one("#unsaved").hidden = !text;
-  one("#unsaved textarea").value = text;
-  if (waiting.some((turn) => turn.isItem)) editor.showModal();
+  if (turns.some((turn) => turn.isItem)) editor.showModal();
   refusal.showModal();
-  (text ? one("#unsaved textarea") : refusal).focus();
+  (texts.length ? one("#unsaved textarea") : refusal).focus();
 }
 
 async function show(student, move) {
   const query = new URLSearchParams({ question, ...(student && { student }), ...(move && { move }) });
   const fresh = (await get(`answer?${query}`)).querySelector("#answer");
   if (!fresh) return location.reload(); // the app asks who is marking
+  await released; // a button that is replaced while it is pressed gives no click
   one("#answer").replaceWith(fresh);
   writeups.show(answer().writeups, answer().upcoming);
 }
@@ -56,6 +69,7 @@ async function show(student, move) {
 async function go(to, move) {
   const before = student();
   await show(to, move);
+  unshown = answer().comment;
   if (student() === studentInAddress()) return;
   const address = `?${new URLSearchParams({ question, student: student() })}`;
   history[before ? "pushState" : "replaceState"](null, "", address);
@@ -70,15 +84,13 @@ async function save(to, values) {
 }
 
 function saveFields() {
-  if (isUnsaved(points)) {
+  if (unsaved.has(points)) {
     const typed = fill(points, points.value);
     enqueue(() => save("mark", { points: typed }));
   }
-  if (isUnsaved(comment)) {
-    const [wasEmpty, typed] = [!comment.defaultValue, fill(comment, comment.value)];
-    // It was typed before this student's own comment had arrived, so it does not replace that.
-    const whole = () => (wasEmpty ? `${answer().comment}\n${typed}` : typed);
-    enqueue(() => save("mark", { comment: whole() }), { comment: typed });
+  if (unsaved.has(comment)) {
+    const typed = fill(comment, comment.value);
+    enqueue(() => save("mark", { comment: `${unshown}\n${typed}` }), { comment: typed });
   }
 }
 
@@ -87,7 +99,7 @@ function leave(run) {
   saveFields();
   fill(points, "");
   fill(comment, "");
-  enqueue(run);
+  enqueue(run, { isMove: true });
 }
 
 async function undo() {
@@ -140,7 +152,7 @@ for (const digit of "0123456789") {
 
 function escape(target) {
   if (refusal.open || editor.open) return close(refusal.open ? refusal : editor);
-  if (target === points || target === comment) target.value = target.defaultValue;
+  if (unsaved.has(target)) fill(target, target.defaultValue);
   writeups.pane.focus();
 }
 
@@ -175,12 +187,23 @@ one("main").addEventListener("click", (event) => {
   if (event.detail) writeups.pane.focus(); // or Enter would press it again
   saveFields();
   const { item, key } = control.dataset;
-  if (item) enqueue(() => save("mark", { item }));
+  const { shown } = answer(); // a click is for the student on the screen, whoever is to come
+  if (item) enqueue(() => save("mark", { item, shown }));
   else if (control.dataset.edit) edit(control.dataset);
   else commands[key]?.();
 });
 
-for (const field of [points, comment]) field.addEventListener("blur", saveFields);
+one("aside").addEventListener("pointerdown", () => {
+  released = new Promise((resolve) => {
+    document.onpointerup = document.onpointercancel = () => setTimeout(resolve);
+    setTimeout(resolve, 1000); // a context menu takes the release for itself
+  });
+});
+
+for (const field of [points, comment]) {
+  field.addEventListener("input", () => unsaved.add(field));
+  field.addEventListener("blur", saveFields);
+}
 itemForm.addEventListener("submit", (event) => {
   event.preventDefault();
   saveItem();
@@ -192,14 +215,15 @@ for (const button of document.querySelectorAll("dialog .close")) {
 one("#unsaved button").addEventListener("click", () => {
   close(refusal);
   comment.value = `${comment.value}\n${one("#unsaved textarea").value}`.trim();
+  unsaved.add(comment);
   comment.focus();
 });
 addEventListener("popstate", () => {
-  const to = studentInAddress();
-  leave(() => show(to));
+  const to = editor.open || refusal.open ? student() : studentInAddress();
+  leave(() => go(to));
 });
 addEventListener("beforeunload", (event) => {
-  if (waiting.length || [points, comment].some(isUnsaved) || editor.open) event.preventDefault();
+  if (waiting.length || unsaved.size || editor.open) event.preventDefault();
 });
 
 writeups.pane.focus();
