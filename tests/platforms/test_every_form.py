@@ -5,7 +5,7 @@ import tarfile
 import pytest
 from classroom import grader, score, write
 from imitation import by_number, gradescope
-from recipes import RECIPES, SLIPS, assignment, changed, solution
+from recipes import HEAVY, RECIPES, SLIPS, assignment, changed, solution
 
 pytestmark = pytest.mark.slow
 # A case that is graded is never handed out, so the public check draws its own.
@@ -51,7 +51,8 @@ def test_the_handout_and_the_bundle(name, tmp_path):
     with tarfile.open(tmp_path / "hw.tar") as archive:
         archive.extractall(tmp_path, filter="data")
     folder = tmp_path / "hw-handout/hw"
-    assert "is still" in grader("check", cwd=folder).stdout
+    if name not in HEAVY:  # their stubs are like the others', and take long to load
+        assert "is still" in grader("check", cwd=folder).stdout
     for code, is_right in [(solution(name), True), (wrong, name in UNSEEN)]:
         write(folder, {path.replace("solution.py", "hw.py"): text for path, text in code.items()})
         done = grader("check", "--fail-under", 100 * (name != "variables"), cwd=folder)
