@@ -7,6 +7,7 @@ from pathlib import Path
 from grader import receipts
 from grader.errors import InputError
 from grader.gradebook import decisions, marks, parts, policy, rubric
+from grader.gradebook.decisions import Decision
 from grader.gradebook.entries import Column, Entries, Kind, Parser, questions_of
 from grader.gradebook.grades import Assessment, Grade, State
 from grader.gradebook.journal import Cell, Content, Journal, Step
@@ -95,10 +96,13 @@ class Assessor:
         found = (step.changes[c] for c, step in self.cells(student).items() if c[1:3] == column)
         return next(found, Content())
 
+    def decision(self, student: str, column: Column) -> Decision:
+        return Decision.of(self.content(student, column))
+
     def has(self, student: str, items: set[str]) -> bool:
         """Whether they have any of these rubric items, by id."""
         found = (step.changes[c] for c, step in self.cells(student).items() if c.kind == Kind.MARK)
-        return any(items.intersection(decisions.Decision.of(mark).items) for mark in found)
+        return any(items.intersection(Decision.of(mark).items) for mark in found)
 
     def grade(self, student: str) -> Grade:
         if student not in self._grades:
@@ -137,11 +141,9 @@ class Assessor:
         in_browser = self._reader.entries(self.cells(submission.student), submission)
         entries, attention = _joined(in_sheets, in_browser)
         tag = Tag(submission, self.folder, self._originals)
+        causes = {c: e.doubt if tag.fits(c, e) else CHANGED for c, e in entries.items()}
         outdated = {
-            column: entry.doubt if tag.fits(column, entry) else CHANGED
-            for column, entry in entries.items()
-            if (entry.doubt or not tag.fits(column, entry))
-            and column.question not in self.policy.void
+            c: why for c, why in causes.items() if why and c.question not in self.policy.void
         }
         found = [parts.part(result, entries, self.policy) for result in submission.questions]
         grade = Grade(submission, found, tag.text, entries, outdated)
@@ -195,9 +197,8 @@ def _joined(in_sheets: Entries, in_browser: Entries) -> tuple[Entries, list[str]
             decisions.add_comment(entries, column.question, entry)
             continue
         other = entries.get(column)
-        if (
-            other and column.question and entry.value is None
-        ):  # a comment alone sets no points aside
+        # A comment alone sets no points aside.
+        if other and column.question and entry.value is None:
             continue
         if other and other.value != entry.value:
             counts, ignored = (shortened(each.text, 40) for each in (entry, other))

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from grader.gradebook.entries import Column, Entries, Entry, Kind, Parser
 from grader.gradebook.journal import Cell, Content, Step
-from grader.gradebook.rubric import CurrentRubric
+from grader.gradebook.rubric import CurrentRubric, points_left
 from grader.results import Submission
 from grader.text import listed, points
 
@@ -46,25 +46,28 @@ class Reader:
         entries: Entries = {}
         for cell, step in cells.items():
             column, content = Column(Kind(cell.kind), cell.question), step.changes[cell]
-            entry = Entry(None, content.text, str(step), content.hand_in, in_browser=True)
             if not content.text:
                 continue
+            entry = Entry(None, content.text, str(step), content.hand_in, in_browser=True)
             if not column.question:
                 entries[column] = self._typed(column, entry)
             elif self._parser.most(column):
-                decision = Decision.of(content)
-                if decision.has_points:
-                    entry = entries[column] = self._scored(column, entry, decision)
-                if column.kind is Kind.OVERRIDE:  # even a comment is about one version of the code
-                    is_same = raw.get(cell.question) == decision.replaces
-                    text = entry.text if decision.has_points else "the comment"
-                    doubt = entry.doubt if is_same else _REGRADED
-                    entries[column] = entry._replace(text=text, doubt=doubt)
-                if decision.comment:
-                    add_comment(
-                        entries, cell.question, Entry(decision.comment, "", str(step), "", True)
-                    )
+                self._add_decision(entries, column, entry, raw.get(cell.question))
         return entries
+
+    def _add_decision(
+        self, entries: Entries, column: Column, entry: Entry, raw: float | None
+    ) -> None:
+        decision = Decision.of(Content(entry.text))
+        if decision.has_points:
+            entries[column] = self._scored(column, entry, decision)
+        if column.kind is Kind.OVERRIDE:  # even a comment is about one version of the code
+            entries.setdefault(column, entry._replace(text="the comment"))
+            if raw != decision.replaces:
+                entries[column] = entries[column]._replace(doubt=_REGRADED)
+        if decision.comment:
+            comment = entry._replace(value=decision.comment, text="", hand_in="")
+            add_comment(entries, column.question, comment)
 
     def _typed(self, column: Column, entry: Entry) -> Entry:
         try:
@@ -77,7 +80,7 @@ class Reader:
         items = tuple(item for id, item in known.items() if id in decision.items)
         value, doubt = decision.points, ""
         if value is None:
-            value = max(0, round(most - sum(item.deduct for item in items), 6))
+            value = points_left(most, items)
         if gone := [self._removed[id] for id in decision.items if id not in known]:
             said = listed([f'"{item.comment}" (-{points(item.deduct)})' for item in gone])
             doubt = f"It had {said}, which the rubric no longer has."

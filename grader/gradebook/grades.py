@@ -75,17 +75,17 @@ class Grade:
     @property
     def automatic(self) -> float | None:
         """Without bonus, as `written` is."""
-        return _sum([part.automatic for part in self.parts if not part.question.bonus])
+        return sum_of([part.automatic for part in self.parts if not part.question.bonus])
 
     @property
     def written(self) -> float | None:
-        return _sum([part.written for part in self.parts if not part.question.bonus])
+        return sum_of([part.written for part in self.parts if not part.question.bonus])
 
     @property
     def bonus(self) -> float | None:
         """A bonus question may be skipped, so one with no mark gives nothing."""
         parts = [part for part in self.parts if part.question.bonus]
-        return _sum([*(part.automatic for part in parts), *(part.written or 0 for part in parts)])
+        return sum_of([*(part.automatic for part in parts), *(part.written or 0 for part in parts)])
 
     @property
     def earned(self) -> float:
@@ -121,5 +121,6 @@ class Assessment:
         return maximum(self.questions)
 
 
-def _sum(values: list[float | None]) -> float | None:
+def sum_of(values: list[float | None]) -> float | None:
+    """None if any of them is."""
     return None if None in values else round(sum(value or 0 for value in values), 6)

@@ -9,6 +9,7 @@ from grader import credit
 from grader.feedback import HIDDEN_CHECK, FeedbackPart, Role, failed_checks
 from grader.gradebook.entries import Column, Entries, Kind, QuestionPoints, points_of
 from grader.gradebook.policy import Policy
+from grader.gradebook.rubric import points_left
 from grader.results import CheckResult, QuestionResult, RubricItem
 from grader.text import listed
 
@@ -26,8 +27,7 @@ class Part:
     @property
     def items_add_up(self) -> bool:
         """They do not where a marker has typed other points."""
-        left = self.question.written - sum(item.deduct for item in self.items)
-        return self.written == max(0, round(left, 6))
+        return self.written == points_left(self.question.written, self.items)
 
 
 def entered(entries: Entries, kind: Kind, question: str = "") -> Any:

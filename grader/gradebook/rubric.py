@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import msgspec
@@ -52,6 +52,10 @@ def as_toml(rubric: Rubric) -> str:
 
 def _spelt(value: str | float) -> str:
     return json.dumps(printable(value) if isinstance(value, str) else value, ensure_ascii=False)
+
+
+def points_left(most: float, items: Iterable[RubricItem]) -> float:
+    return max(0, round(most - sum(item.deduct for item in items), 6))
 
 
 def cell(question: str, id: str) -> Cell:

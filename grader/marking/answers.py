@@ -40,7 +40,7 @@ class Answers:
     def _waits(self, grade: Grade) -> bool:
         if self.part(grade).written is None:
             return grade.needs_marks
-        return bool(grade.outdated) and self.column in grade.outdated and not grade.is_excused
+        return self.column in grade.outdated and not grade.is_excused
 
 
 class Turns:

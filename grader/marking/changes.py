@@ -2,11 +2,12 @@
 
 import secrets
 from collections.abc import Mapping
+from typing import Any
 
 from msgspec.structs import replace
 
 from grader.errors import InputError
-from grader.gradebook import cells, rubric
+from grader.gradebook import rubric
 from grader.gradebook.assessing import CHANGED, Assessor
 from grader.gradebook.decisions import Decision
 from grader.gradebook.entries import Column, Kind, QuestionPoints
@@ -33,7 +34,7 @@ class Changes:
         self._save_mark(grade, question, mark, what)
 
     def set_points(self, grade: Grade, question: QuestionPoints, text: str) -> None:
-        given = self._points(text, question.written)
+        given = self._value(Column(Kind.MARK, question.id), text)
         mark = self._mark(grade, question)
         if given is not None:  # "Right" and "No answer" would contradict other points
             mark = replace(mark, items=_deductions(mark))
@@ -74,7 +75,8 @@ class Changes:
     ) -> None:
         if not grades:
             raise InputError("No student is ticked.")
-        given, column = self._points(text, question.automatic), Column(Kind.OVERRIDE, question.id)
+        column = Column(Kind.OVERRIDE, question.id)
+        given = self._value(column, text)
         changes = {}
         for grade in grades:
             changes[Cell(grade.student, *column)] = _override(grade, question, given, comment)
@@ -87,17 +89,13 @@ class Changes:
         changes = {}
         for question in (part.question for part in grade.parts if part.automatic is None):
             column = Column(Kind.OVERRIDE, question.id)
-            comment = self._decision(grade, column).comment
+            comment = self._assessor.decision(grade.student, column).comment
             changes[Cell(grade.student, *column)] = _override(grade, question, 0, comment)
         self._save(f"{grade.student}: gave 0 for what was not graded", changes)
 
     def enter(self, student: str, kind: Kind, text: str) -> None:
         """An entry about the whole assignment. The student need not have handed anything in."""
-        try:
-            if text:
-                self._assessor.parser.value(Column(kind), text)
-        except ValueError as error:
-            raise InputError(f"{_quoted(text)} {error}.") from None
+        self._value(Column(kind), text)
         has_hand_in = student in self._assessor.submissions
         tag = self._assessor.grade(student).hand_in if has_hand_in else NO_HAND_IN
         what = f"{student}, {kind}: {_quoted(text) if text else 'cleared'}"
@@ -112,34 +110,34 @@ class Changes:
         question = self._assessor.parser.questions[column.question]
         if column.kind is Kind.OVERRIDE:
             text = "" if entry.value is None else points(entry.value)
-            return self.override([grade], question, text, self._decision(grade, column).comment)
-        mark = self._in_rubric(self._decision(grade, column), question)
+            return self.override(
+                [grade], question, text, self._assessor.decision(grade.student, column).comment
+            )
+        mark = self._in_rubric(self._assessor.decision(grade.student, column), question)
         if mark.points is not None or not mark.items:
             mark = replace(mark, points=entry.value)
         return self._save_mark(grade, question, mark, f"kept {entry.text}")
 
-    def _decision(self, grade: Grade, column: Column) -> Decision:
-        return Decision.of(self._assessor.content(grade.student, column))
-
     def _mark(self, grade: Grade, question: QuestionPoints) -> Decision:
         """What a change starts from. The items for an earlier hand-in say nothing of this one."""
         column = Column(Kind.MARK, question.id)
-        mark = self._in_rubric(self._decision(grade, column), question)
+        mark = self._in_rubric(self._assessor.decision(grade.student, column), question)
         return replace(mark, items=()) if grade.outdated.get(column) == CHANGED else mark
 
     def _in_rubric(self, mark: Decision, question: QuestionPoints) -> Decision:
         known = self._assessor.rubric.items(question)
         return replace(mark, items=tuple(id for id in mark.items if id in known))
 
-    def _points(self, text: str, most: float) -> float | None:
+    def _value(self, column: Column, text: str) -> Any:
+        """As a sheet's cell is read. None where nothing was typed."""
         try:
-            return cells.score(text, most) if text else None
+            return self._assessor.parser.value(column, text) if text else None
         except ValueError as error:
             raise InputError(f"{_quoted(text)} {error}.") from None
 
     def _item(self, question: QuestionPoints, deduct: str, comment: str) -> RubricItem:
         """The rubric shows a deduction as -1, so that is what some will type."""
-        taken = self._points(deduct.removeprefix("-"), question.written)
+        taken = self._value(Column(Kind.MARK, question.id), deduct.removeprefix("-"))
         if taken is None or not comment:
             raise InputError("An item needs the points to take off, which may be 0, and a comment.")
         return RubricItem(question.id, taken, comment)
@@ -179,7 +177,7 @@ class Changes:
 
 
 def _toggled(mark: Decision, id: str) -> Decision:
-    """ "Right" and "No answer" stand alone, and any item ends what was typed as the points."""
+    """The two built-in items stand alone, and any item ends what was typed as the points."""
     if id in mark.items:
         items = tuple(other for other in mark.items if other != id)
     else:

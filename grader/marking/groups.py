@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 from grader.gradebook import parts
 from grader.gradebook.assessing import Assessor
-from grader.gradebook.decisions import Decision
 from grader.gradebook.entries import Column, Kind, QuestionPoints
 from grader.gradebook.grades import Grade
 from grader.gradebook.parts import Part
@@ -50,7 +49,7 @@ def groups(assessor: Assessor, question: QuestionPoints) -> list[Group]:
         raw = parts.part(result, {}, assessor.policy)
         decision = (
             parts.entered(grade.entries, *column),
-            Decision.of(assessor.content(student, column)).comment,
+            assessor.decision(student, column).comment,
             grade.outdated.get(column, ""),
             column in grade.entries and not grade.entries[column].in_browser,
         )

@@ -4,7 +4,6 @@ from flask import Blueprint, Response, request
 
 from grader.gradebook import rubric
 from grader.gradebook.assessing import Assessor
-from grader.gradebook.decisions import Decision
 from grader.gradebook.entries import Kind
 from grader.marking import web
 from grader.marking.answers import Answers
@@ -62,7 +61,7 @@ def answer(assessor: Assessor) -> str:
         also_open=also_open,
         items=items,
         keys=dict(zip(numbered, "123456789", strict=False)) | {rubric.NO_ANSWER: "0"},
-        mark=Decision.of(assessor.content(grade.student, answers.column)),
+        mark=assessor.decision(grade.student, answers.column),
     )
 
 
@@ -89,7 +88,7 @@ def student(assessor: Assessor) -> str:
     grade = web.grade(assessor)
     names = {grade.student, *(cell.student for cell in assessor.cells(grade.student))}
     steps = assessor.journal.steps_of(names)[::-1]
-    return web.render("one.html", assessor, grade=grade, steps=steps, Decision=Decision)
+    return web.render("one.html", assessor, grade=grade, steps=steps)
 
 
 @routes.get("/feedback")

@@ -17,7 +17,7 @@ from grader.gradebook.grades import Grade
 from grader.marking.answers import Turns
 from grader.marking.open_folder import OpenFolder
 from grader.previews import Previews
-from grader.reports import html, marked
+from grader.reports import html
 
 MARKER_COOKIE = "mlgrader-marker"
 MAX_TEXT = 10_000  # characters in one field
@@ -104,6 +104,6 @@ def _environment() -> jinja2.Environment:
     reports = html.environment()
     loaders = [jinja2.PackageLoader(__package__), jinja2.PackageLoader(html.__name__)]
     environment = reports.overlay(loader=jinja2.ChoiceLoader(loaders))
-    names = {"url_for": url_for, "as_shown": as_shown, "marked": marked, "Column": Column}
+    names = {"url_for": url_for, "as_shown": as_shown, "Column": Column}
     environment.globals = {**reports.globals, **names}
     return environment

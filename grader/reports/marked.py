@@ -1,10 +1,9 @@
 """Grades as text: a student's feedback with marks and penalties, and grades.csv."""
 
 import textwrap
-from collections.abc import Iterable
 
 from grader.gradebook import policy
-from grader.gradebook.grades import Assessment, Grade, State
+from grader.gradebook.grades import Assessment, Grade, State, sum_of
 from grader.gradebook.parts import Part
 from grader.gradebook.sheets import as_csv
 from grader.reports import text
@@ -21,8 +20,9 @@ _STANDING = {
 
 
 def feedback(grade: Grade) -> str:
-    totals = "\n".join(text.line(name, value) for name, value in summary(grade)[:-1])
-    total = text.block(*summary(grade)[-1], remarks(grade))
+    *subtotals, last = summary(grade)
+    totals = "\n".join(text.line(name, value) for name, value in subtotals)
+    total = text.block(*last, remarks(grade))
     blocks = map(_block, shown_parts(grade))
     return text.paragraphs([*text.preamble(grade.submission), *blocks, f"{totals}\n{total}"])
 
@@ -133,22 +133,21 @@ def grades_csv(assessment: Assessment) -> bytes:
 def _row(grade: Grade) -> list[str]:
     """Here the sums include the bonus, so that the columns add up to the total."""
 
-    def cell(values: Iterable[float | None], otherwise: State) -> str:
-        known = list(values)
-        return otherwise if None in known else points(round(sum(v or 0 for v in known), 6))
+    def cell(value: float | None, otherwise: State) -> str:
+        return otherwise if value is None else points(value)
 
     settled = grade.state is State.FINAL or (not grade.lateness and grade.state != State.WITHHELD)
     marks = [grade.written, *(part.written or 0 for part in grade.parts if part.question.bonus)]
     row = [
         grade.student,
         grade.submission.origin.name,
-        cell([part.automatic for part in grade.parts] or [None], State.NOT_GRADED),
-        cell(marks, State.PENDING),
-        cell([grade.penalty if settled else None], grade.state),
-        cell([grade.total], grade.state),
+        cell(sum_of([part.automatic for part in grade.parts] or [None]), State.NOT_GRADED),
+        cell(sum_of(marks), State.PENDING),
+        cell(grade.penalty if settled else None, grade.state),
+        cell(grade.total, grade.state),
         points(grade.maximum),
     ]
     for part in grade.parts:
-        row += [cell([part.automatic], State.NOT_GRADED)] if part.question.automatic else []
-        row += [cell([part.written], State.PENDING)] if part.question.written else []
+        row += [cell(part.automatic, State.NOT_GRADED)] if part.question.automatic else []
+        row += [cell(part.written, State.PENDING)] if part.question.written else []
     return row

@@ -5,7 +5,7 @@ import re
 import psutil
 import pytest
 from gradebook.course import grader, submission
-from marking.client import Marker, graded, serving, with_files, words
+from marking.client import graded, serving, with_files, words
 from pdfs import pdf
 
 MARKUP = '"><img src=x onerror=alert(1)>\x1b'
@@ -27,13 +27,9 @@ def hw(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def server(hw):
+    """One will do, since no test here changes anything."""
     with serving(hw) as process:
         yield process
-
-
-@pytest.fixture
-def marker(server):
-    return Marker(server)
 
 
 def test_it_listens_on_loopback_only(hw, server, marker):

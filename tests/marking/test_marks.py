@@ -18,17 +18,6 @@ def hw(tmp_path):
     return graded(tmp_path / "hw1")
 
 
-@pytest.fixture
-def server(hw):
-    with serving(hw) as process:
-        yield process
-
-
-@pytest.fixture
-def marker(server):
-    return Marker(server)
-
-
 def written(hw):
     return [grade.written for grade in assessed(hw).values()]
 

@@ -62,9 +62,7 @@ def student_page(title: str, grade: Grade, writeups: list[Link]) -> str:
         )
         for n, (path, code) in enumerate(grade.submission.code.items())
     }
-    return render(
-        "student.html", title=title, grade=grade, marked=marked, files=files, writeups=writeups
-    )
+    return render("student.html", title=title, grade=grade, files=files, writeups=writeups)
 
 
 def writeups(folder: Path, grade: Grade, name: str) -> tuple[list[Link], dict[str, str]]:
@@ -113,7 +111,7 @@ def environment() -> jinja2.Environment:
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
     found.filters.update(counted=counted, points=points, time=policy.shown)
-    found.globals["style"] = _asset("style.css")
+    found.globals.update(marked=marked, style=_asset("style.css"))
     return found
 
 
