@@ -10,6 +10,7 @@ import errno
 import fcntl
 import os
 import resource
+import signal
 import sys
 import termios
 from pathlib import Path
@@ -56,6 +57,8 @@ _SCRATCH = (
     | AccessFs.REFER
 )  # fmt: skip
 _CLONE_THREAD = 0x10000
+_OWN_PID = 0x7E57AB1E  # above any real one. Each child puts its own in this place in the filter
+_CRASHES = signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGILL, signal.SIGSEGV
 _PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, _PR_SET_NO_NEW_PRIVS = 22, 2, 38
 _CAPABILITY_VERSION_3 = 0x20080522
 
@@ -111,7 +114,10 @@ class Confinement:
         _checked(_libc.capset(header, (ctypes.c_uint32 * 6)()))
 
     def close_system_calls(self) -> None:
-        program = _Program(len(self._filter) // 8, self._filter)
+        code = self._filter.replace(
+            *(n.to_bytes(4, sys.byteorder) for n in (_OWN_PID, os.getpid()))
+        )
+        program = _Program(len(code) // 8, code)
         _checked(_libc.prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.byref(program), 0, 0))
 
 
@@ -136,10 +142,11 @@ def _become_own_user(scratch: Path) -> None:
 
 def _compiled(rules: seccomp.SyscallFilter) -> bytes:
     """Once, where libseccomp's own `load` would compile it again in every child."""
-    with os.fdopen(os.memfd_create("seccomp"), "w+b") as file:
-        rules.export_bpf(file)
-        file.seek(0)
-        return file.read()
+    reading, writing = os.pipe()  # the program is far smaller than a pipe holds
+    with os.fdopen(writing, "wb") as pipe:
+        rules.export_bpf(pipe)
+    with os.fdopen(reading, "rb") as pipe:
+        return pipe.read()
 
 
 def _system_call_filter() -> seccomp.SyscallFilter:
@@ -156,6 +163,8 @@ def _system_call_filter() -> seccomp.SyscallFilter:
         allow(name)
     allow("clone", masked(0, _CLONE_THREAD, _CLONE_THREAD))
     rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")  # so that libc falls back to clone
+    for crash in _CRASHES:  # or abort() would fail, and end in a segmentation fault
+        allow("tgkill", seccomp.Arg(0, seccomp.EQ, _OWN_PID), seccomp.Arg(2, seccomp.EQ, crash))
     # It may read its own limits, and move its address space within the hard limit, for threads.
     allow("prlimit64", seccomp.Arg(0, seccomp.EQ, 0), seccomp.Arg(2, seccomp.EQ, 0))
     allow("prlimit64", seccomp.Arg(0, seccomp.EQ, 0), masked(1, 2**32 - 1, resource.RLIMIT_AS))
