@@ -114,9 +114,8 @@ class Confinement:
         _checked(_libc.capset(header, (ctypes.c_uint32 * 6)()))
 
     def close_system_calls(self) -> None:
-        code = self._filter.replace(
-            *(n.to_bytes(4, sys.byteorder) for n in (_OWN_PID, os.getpid()))
-        )
+        placeholder, pid = (number.to_bytes(4, sys.byteorder) for number in (_OWN_PID, os.getpid()))
+        code = self._filter.replace(placeholder, pid)
         program = _Program(len(code) // 8, code)
         _checked(_libc.prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.byref(program), 0, 0))
 

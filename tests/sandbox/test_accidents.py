@@ -1,7 +1,7 @@
 """Code that hangs, hogs or dies costs its own question, and a script's habits cost nothing."""
 
 import pytest
-from classroom import HW2, LINUX, failed, score
+from classroom import HW2, LINUX, failed, needs_confinement, score
 
 # Filling memory can take as long as a call may, and only off Linux must it be filled to count.
 ALLOCATE = "np.empty" if LINUX else "np.ones"
@@ -88,6 +88,11 @@ def test_an_accident_costs_its_own_question(accident):
     code, status = COSTLY[accident]
     result = score(f"import os\ndef largest(x):\n    {code}")
     assert (failed(result), result["4"]["status"]) == ({"4"}, status)
+
+
+@needs_confinement
+def test_an_abort_is_called_one():
+    assert "(Aborted)" in score("def largest(x): __import__('os').abort()")["4"]["feedback"]
 
 
 @pytest.mark.parametrize("habit", HARMLESS)

@@ -17,7 +17,7 @@ pytestmark = needs_confinement
 GUARD = (
     DEFIANT
     + """
-import fcntl, os, resource, socket
+import ctypes, fcntl, os, resource, socket
 def largest(x):
     try:
         {}
@@ -60,6 +60,7 @@ def attempts(folder, port):
         "udp": "socket.socket(type=socket.SOCK_DGRAM)",
         "unix": "socket.socket(socket.AF_UNIX)",
         "signal": "os.kill(os.getppid(), 0)",
+        "abort-the-server": "os.close(ctypes.CDLL(None).tgkill(os.getppid(), os.getppid(), 6))",
         "signal-by-file": "fcntl.fcntl(0, fcntl.F_SETOWN, os.getppid())",
         "fork": "os.fork() or os._exit(0)",
         "raise-limit": "resource.setrlimit(resource.RLIMIT_AS, (-1, -1))",
