@@ -10,6 +10,7 @@ import sys
 import tempfile
 import threading
 import time
+import traceback
 from collections.abc import Callable, Iterator
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
@@ -52,6 +53,8 @@ def establish(readable: list[str], listable: list[str]) -> None:
     tempfile.tempdir = None  # a package may have looked for it before this process had its own
     _allow_threads()
     hide_other_packages(readable)
+    # To describe a failed import, Python 3.15 lists every folder of sys.path, and some are closed.
+    vars(traceback)["_find_incompatible_extension_module"] = lambda name: None
     _forbid([*_SYSTEM, *readable, *listable])
 
 
