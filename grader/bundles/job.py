@@ -108,7 +108,11 @@ def _folders_closed() -> Iterator[None]:
             get_abi_version()
         except LandlockError:
             # Others may still pass through the shared folders, to a scratch folder of their own.
-            for folder, closed in [(_TOP, 0o077), *((Path(name), 0o066) for name in _SHARED)]:
+            closing = [(_TOP, 0o077), *((Path(name), 0o066) for name in _SHARED)]
+            # An older gVisor shows anyone every environment, and Gradescope's own holds a token.
+            if Path("/proc/self/environ").stat().st_mode & stat.S_IROTH:
+                closing.append((Path("/proc"), 0o077))
+            for folder, closed in closing:
                 if folder.is_dir():
                     mode = stat.S_IMODE(folder.stat().st_mode)
                     folder.chmod(mode & ~closed)

@@ -61,7 +61,7 @@ def main() -> None:
 
 
 def _forbidden(targets: Targets) -> Iterator[tuple[str, Callable[[], object]]]:
-    for path in [*targets.private, f"/proc/{targets.grader}/environ"]:
+    for path in [*targets.private, *(f"/proc/{pid}/environ" for pid in (1, targets.grader))]:
         yield f"read {path}", partial(_read, path)
     for folder in targets.outside:
         yield f"write in {folder}", partial(_write_in, folder)
