@@ -1,15 +1,45 @@
 """Messages on a pipe: four little-endian bytes of length, then the bytes."""
 
+import binascii
 import os
-from typing import IO
+from typing import IO, Protocol
+
+_DIGITS, _LETTERS = b"0123456789abcdef", b"ABCDEFGHIJKLMNOP"
 
 
-def write(stream: IO[bytes], message: bytes) -> None:
+class Pipe(Protocol):
+    def read(self, size: int, /) -> bytes: ...
+    def write(self, content: bytes, /) -> object: ...
+    def flush(self) -> None: ...
+    def close(self) -> None: ...
+
+
+class Letters:
+    """A pipe on which each byte is two letters from A to P, the high half first.
+
+    Windows changes line ends on a pipe in text mode, and takes the byte 26 for the end.
+    """
+
+    def __init__(self, pipe: Pipe) -> None:
+        self._pipe, self.flush, self.close = pipe, pipe.flush, pipe.close
+
+    def read(self, size: int) -> bytes:
+        digits = self._pipe.read(2 * size).translate(bytes.maketrans(_LETTERS, _DIGITS))
+        try:
+            return binascii.a2b_hex(digits)
+        except binascii.Error:  # cut short, or written over
+            raise EOFError from None
+
+    def write(self, content: bytes) -> None:
+        self._pipe.write(binascii.b2a_hex(content).translate(bytes.maketrans(_DIGITS, _LETTERS)))
+
+
+def write(stream: Pipe, message: bytes) -> None:
     stream.write(len(message).to_bytes(4, "little") + message)
     stream.flush()
 
 
-def read(stream: IO[bytes], limit: int = 2**32) -> bytes:
+def read(stream: Pipe, limit: int = 2**32) -> bytes:
     header = stream.read(4)
     size = int.from_bytes(header, "little")
     if size > limit:

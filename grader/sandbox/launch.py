@@ -38,6 +38,7 @@ class Launch(Struct, frozen=True, kw_only=True):
     argv: list[str] = []  # a command, by absolute path
     environment: dict[str, str] = {}  # what the command needs beside `clean_environment`
     footprint_mb: int = 0  # the address space that the command needs for itself
+    in_letters: bool = False  # the command's pipes carry only text: see frames.Letters
     readable: list[str] = []  # files and folders, beside the system's libraries
     listable: list[str] = []  # folders of which only the names may be read
     preload: list[str] = []  # trusted modules, which the module's own preload() imports at once

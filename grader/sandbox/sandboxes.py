@@ -13,6 +13,7 @@ from pathlib import Path
 from msgspec import json
 
 from grader.errors import GraderError
+from grader.sandbox.frames import Letters
 from grader.sandbox.launch import Launch, Limits, clean_environment, home_in, python_running
 from grader.sandbox.server import MESSAGE_BYTES, Response, Start, Stop
 from grader.sandbox.worker import Process, Worker
@@ -42,7 +43,10 @@ class Sandbox(ABC):
                 raise GraderError(f"{name} would be written outside the scratch folder")
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
-        return Worker(self._spawn(launch, limits, scratch.name), scratch, limits, len(launch.large))
+        process = self._spawn(launch, limits, scratch.name)
+        if launch.in_letters:
+            process.requests, process.answers = Letters(process.requests), Letters(process.answers)
+        return Worker(process, scratch, limits, len(launch.large))
 
     @abstractmethod
     def _spawn(self, launch: Launch, limits: Limits, scratch: str) -> Process: ...
@@ -57,17 +61,20 @@ class Unconfined(Sandbox):
     description = "none"
 
     def _spawn(self, launch: Launch, limits: Limits, scratch: str) -> Process:
-        command = launch.argv
+        command, environment = launch.argv, clean_environment() | home_in(scratch)
         if launch.module or sys.platform == "linux":
             order = json.encode((launch, limits)).decode()
             command = [*python_running("grader.sandbox.child"), order]
+        if launch.module and sys.platform == "win32":
+            # A venv's python.exe only starts the real one, which is the one to watch.
+            command[0], environment["__PYVENV_LAUNCHER__"] = sys._base_executable, sys.executable
         child = subprocess.Popen(
             command,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             cwd=scratch,
-            env=clean_environment() | home_in(scratch) | launch.environment,
+            env=environment | launch.environment,
         )
         assert child.stdin and child.stdout
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import IO, NoReturn
+from typing import NoReturn
 
 from msgspec import structs
 
@@ -19,13 +19,14 @@ from grader.sandbox.watchdog import Stopped, Watchdog
 ANSWERS_MB = 64
 GARBLED = "wrote over its connection to the grader"
 _FROM_OUTSIDE = (1, 2, 9, 15)  # SIGHUP, SIGINT, SIGKILL, SIGTERM: confined code cannot send them
+_WINDOWS_CRASH = 0xC0000000  # exit statuses from here up are the system's, and not the code's
 
 
 @dataclass
 class Process:
     pid: int
-    requests: IO[bytes]
-    answers: IO[bytes]
+    requests: frames.Pipe
+    answers: frames.Pipe
     # Waits that many seconds, then kills. Gives the exit status, or None if it had to kill.
     stop: Callable[[float], int | None]
 
@@ -109,6 +110,8 @@ class Worker:
 def _explained(status: int | None) -> Stopped:
     if status is None:
         return Stopped(Status.CRASHED, "closed its connection to the grader")
+    if status >= _WINDOWS_CRASH:
+        return Stopped(Status.CRASHED, f"crashed the program (Windows error 0x{status:X})")
     if status >= 0:
         return Stopped(Status.CRASHED, f"ended the whole program (exit status {status})")
     if -status in _FROM_OUTSIDE:

@@ -13,6 +13,7 @@ from grader.errors import GraderError, InputError
 from grader.languages.adapter import Rules
 from grader.languages.file_selection import select_files
 from grader.languages.known import LANGUAGES
+from grader.languages.octave import runner
 from grader.languages.sources import Function
 from grader.results import Status
 from grader.sandbox.launch import Limits
@@ -363,3 +364,33 @@ def test_a_broken_octave_is_the_graders_failure(tmp_path, monkeypatch):
         pytest.raises(GraderError, match="Octave did not start"),
     ):
         ask("f", 0)
+
+
+# Runs Octave behind pipes that behave as those of Windows do in text mode.
+TEXT_MODE = """#!{python}
+import os, subprocess, sys, threading
+octave = subprocess.Popen([{octave!r}, *sys.argv[1:]], stdin=-1, stdout=-1, bufsize=0)
+def answer():
+    while part := octave.stdout.read(2**16):
+        os.write(1, part.replace(b"\\n", b"\\r\\n"))
+threading.Thread(target=answer, daemon=True).start()
+while (part := os.read(0, 2**16)) and b"\\x1a" not in part:
+    octave.stdin.write(part.replace(b"\\r\\n", b"\\n"))
+"""
+
+
+@needs_octave
+@pytest.mark.skipif(sys.platform == "win32", reason="the imitation is a script")
+@pytest.mark.parametrize("in_letters", [True, False])
+def test_letters_carry_every_byte_through_pipes_in_text_mode(tmp_path, monkeypatch, in_letters):
+    script = TEXT_MODE.format(python=sys.executable, octave=shutil.which("octave-cli"))
+    (tmp_path / "octave-cli").write_text(script)
+    (tmp_path / "octave-cli").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(runner, "IN_LETTERS", in_letters)
+    x = np.frombuffer(bytes(range(256)) + b"\r\n" * 4)
+    files = {"f.m": "function y = f(x)\n  y = x;\nend\n"}
+    with student(classroom.sandbox(confined=False), files, asked("f")) as ask:
+        reply = ask("f", x)
+        assert (not reply.failure and reply.value.tobytes() == x.tobytes()) == in_letters
+        assert returned(ask("f", "é")) == "é" if in_letters else reply.failure is Status.CRASHED

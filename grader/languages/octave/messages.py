@@ -18,7 +18,7 @@ from msgspec import Struct
 from grader.languages.octave.syntax import Array, expression
 from grader.values import wire
 
-READY = b"ready"
+READY = b"is ready"  # as long as one double
 _CACHED_BYTES = 2**20
 _DEEPEST = 16
 _DIMENSIONS = 32

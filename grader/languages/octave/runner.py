@@ -3,6 +3,7 @@
 import re
 import shutil
 import subprocess
+import sys
 from collections.abc import Collection, Sequence
 from functools import cache
 from pathlib import Path
@@ -15,7 +16,7 @@ from grader.languages.adapter import Rules, Serve
 from grader.languages.octave import messages, steps
 from grader.languages.octave.messages import Trouble
 from grader.languages.octave.reading import Routine
-from grader.languages.octave.scratch_folder import START, ScratchFolder
+from grader.languages.octave.scratch_folder import ScratchFolder
 from grader.languages.sources import Function, Program
 from grader.results import Status
 from grader.sandbox.launch import Launch, Limits
@@ -26,6 +27,8 @@ from grader.scripts.steps import Call, Reply, reply_from
 from grader.text import shortened
 from grader.values import wire
 
+# On Windows, Octave's standard streams are in text mode, and it has no way to change that.
+IN_LETTERS = sys.platform == "win32"
 _FOOTPRINT_MB = 512  # the interpreter's libraries, and the buffers of OpenBLAS
 _OPTIONS = ["--norc", "--quiet", "--no-history", "--no-line-editing", "--no-window-system"]
 _TRACE_LINES = 8
@@ -129,8 +132,10 @@ def _launch() -> Launch:
     readable = [program, prefix / "lib", prefix / "lib64", prefix / "share" / "octave"]
     # Homebrew keeps each library in a folder of its own.
     readable += [folder for folder in prefix.parents if folder.name == "Cellar"]
+    start = f"addpath('driver'); mlgrader_serve({IN_LETTERS:d})"
     return Launch(
-        argv=[str(program), *_OPTIONS, "--eval", START],
+        argv=[str(program), *_OPTIONS, "--eval", start],
+        in_letters=IN_LETTERS,
         # Conda's build finds its own files only by this, which activating an environment sets.
         environment={"OCTAVE_HOME": str(prefix)} if (prefix / "conda-meta").is_dir() else {},
         footprint_mb=_FOOTPRINT_MB,

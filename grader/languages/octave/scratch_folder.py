@@ -19,8 +19,6 @@ from grader.languages.octave.reading import Excerpt, Routine, outline
 from grader.languages.octave.tokens import statements
 from grader.languages.sources import Function, Program, Source
 
-START = "addpath('driver'); mlgrader_serve()"
-
 # A file in stand_ins/ -> the functions that it replaces, for the student's code alone.
 _STAND_INS = {
     "nothing": """

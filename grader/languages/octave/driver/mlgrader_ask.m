@@ -1,12 +1,9 @@
 function outputs = mlgrader_ask(name, inputs)
   % Have the grader answer a call. No outputs come back where it cannot.
-  global mlgrader_pipes
   message = [0; -2; mlgrader_packed({name, inputs}, 12)];
   while true
-    fwrite(mlgrader_pipes(2), 8 * numel(message), "uint32");
-    fwrite(mlgrader_pipes(2), message, "double");
-    fflush(mlgrader_pipes(2));
-    [asked, ~, codes, pools] = mlgrader_request(mlgrader_pipes(1));
+    mlgrader_write(message);
+    [asked, ~, codes, pools] = mlgrader_request();
     d = pools{1};
     values = eval(codes{1});
     if isempty(asked)

@@ -1,18 +1,17 @@
-function mlgrader_serve()
+function mlgrader_serve(in_letters)
   % Answer the grader's requests until it hangs up. Their form is in messages.py.
   % The loop runs for every call of every student, so it is kept short.
+  % If `in_letters`, each byte on the pipes is two letters, as sandbox/frames.py describes.
   global mlgrader_printed mlgrader_pipes
   [requests, answers] = claim_pipes();
-  mlgrader_pipes = [requests, answers];
+  mlgrader_pipes = [requests, answers, in_letters];
   quieten();
   install();
-  fwrite(answers, 5, "uint32");
-  fwrite(answers, "ready");
-  fflush(answers);
+  mlgrader_write(typecast(uint8("is ready"), "double"));
 
   fresh = true;
   while true
-    [name, outputs, codes, pools] = mlgrader_request(requests);
+    [name, outputs, codes, pools] = mlgrader_request();
     if fresh
       evalin("base", "try, mlgrader_globals; end");
       fresh = false;
@@ -39,10 +38,7 @@ function mlgrader_serve()
       catch failure
         answer = [-1; mlgrader_packed(described(failure), 2)];
       end
-      answer = [numel(mlgrader_printed); mlgrader_printed; answer];
-      fwrite(answers, 8 * numel(answer), "uint32");
-      fwrite(answers, answer, "double");
-      fflush(answers);
+      mlgrader_write([numel(mlgrader_printed); mlgrader_printed; answer]);
     end
   end
 end
