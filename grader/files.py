@@ -22,6 +22,9 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
         with os.fdopen(descriptor, "wb") as file:
             yield file
         Path(name).replace(path)
+    except OSError as error:
+        error.filename = error.filename or path  # a full disk names none
+        raise
     finally:
         Path(name).unlink(missing_ok=True)
 

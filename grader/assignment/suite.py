@@ -9,7 +9,7 @@ from msgspec import Struct, msgpack
 from grader.assignment.config import Config
 from grader.authoring import CheckOptions
 from grader.errors import InputError
-from grader.files import content_hash, write_atomically
+from grader.files import content_hash
 from grader.languages.sources import Course, Function
 from grader.scripts.steps import Call, Kind
 
@@ -106,8 +106,8 @@ class Suite(Struct, kw_only=True, dict=True):
         return shares
 
 
-def save(suite: Suite, path: Path) -> None:
-    write_atomically(path, zlib.compress(msgpack.encode(suite), level=3))
+def encode(suite: Suite) -> bytes:
+    return zlib.compress(msgpack.encode(suite), level=3)
 
 
 def load(path: Path) -> Suite:

@@ -132,7 +132,8 @@ class Cluster:
         except JobFailed:
             raise
         except (InputError, GraderError) as error:
-            raise type(error)(f"on the worker {one_line(worker)}: {error}") from None
+            kind = InputError if isinstance(error, InputError) else GraderError
+            raise kind(f"on the worker {one_line(worker)}: {error}") from None
         except Exception as error:
             raise GraderError(
                 f"the worker {one_line(worker)} cannot grade: {error!r}. The scheduler and every "

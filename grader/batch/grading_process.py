@@ -19,7 +19,7 @@ from msgspec import Struct, structs
 
 from grader.assignment.authors_code import time_limit
 from grader.assignment.loaded import load_assignment
-from grader.errors import GraderError, InputError
+from grader.errors import GraderError, InputError, cause_of
 from grader.freezing import store
 from grader.languages.known import LANGUAGES
 from grader.results import Status, Submission
@@ -135,7 +135,8 @@ def main() -> None:
 
 def _plain(error: Exception) -> Exception:
     """As one of the three that a pool knows."""
-    if isinstance(error, JobFailed | InputError):
+    if isinstance(error, JobFailed | InputError | GraderError):
         return error
-    is_foreseen = isinstance(error, GraderError | OSError)
-    return GraderError(str(error) if is_foreseen else "".join(traceback.format_exception(error)))
+    if isinstance(error, OSError):
+        return GraderError(cause_of(error))
+    return GraderError("".join(traceback.format_exception(error)))

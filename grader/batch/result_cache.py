@@ -21,6 +21,7 @@ class ResultCache:
         cases = file_hash(setup.cases)  # they stand for the data too
         self._common = store.digest(cases, setup.confined, _ceilings())
         self._wanted: set[Path] = set()
+        self.added: set[Path] = set()  # by this run
 
     def place(self, job: Job) -> Path:
         files = {path: content_hash(content) for path, content in job.files.items()}
@@ -36,6 +37,7 @@ class ResultCache:
 
     def put(self, place: Path, graded: Graded) -> None:
         if graded.lasting:
+            self.added.add(place)
             write_atomically(place, msgpack.encode(graded))
 
     def forget_the_rest(self) -> None:

@@ -44,7 +44,9 @@ class Handout:
         for name, script in scripts.items():
             public_checks.require_self_contained(self.folder / name, script, beside=scripts)
         wheel, content = engine.wheel()
-        needs = [f"./{CHECKS}/{wheel}", *self._distributions()]
+        plotting = ["matplotlib"] * (_EXPERIMENTS in scripts)
+        allowed = packages.pip_names(self.suite.config.packages)
+        needs = [f"./{CHECKS}/{wheel}", *sorted({*allowed, *plotting})]
         checks = public_checks.files(self.folder, self.suite)
         checks |= {wheel: content, "requirements.txt": "\n".join([*needs, ""]).encode()}
         return {
@@ -88,15 +90,6 @@ class Handout:
             path = data.provide(self.folder, config, self._given, Path(scratch))
             # A script that leaves variables reads it from its own folder.
             return {f"{self.suite.name}/" * bool(config.variables) + config.data: path.read_bytes()}
-
-    def _distributions(self) -> list[str]:
-        """What pip calls the allowed packages: scikit-learn, for sklearn."""
-        names = {
-            d.name
-            for package in self.suite.config.packages
-            for d in packages.distributions(package)
-        }
-        return sorted(names | ({"matplotlib"} if self._copied(_EXPERIMENTS) else set()))
 
     def _rendered(self, template: str) -> bytes:
         config = self.suite.config

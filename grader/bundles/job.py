@@ -1,10 +1,7 @@
 """What a platform runs: one hand-in, graded from an unpacked bundle within the job's limits."""
 
-import stat
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from msgspec import Struct, json, structs
@@ -17,6 +14,7 @@ from grader.files import publish
 from grader.reports import text
 from grader.reports.platforms import Visibility, autolab_log, gradescope_results
 from grader.results import Status, Submission
+from grader.sandbox.file_modes import closed_to_others
 from grader.sandbox.launch import Limits
 from grader.scoring.grader import Grader, open_sandbox, ungraded
 
@@ -26,7 +24,6 @@ RESERVED_MB = 512
 # Tango keeps a second copy of the job's files here, and student code shares our user.
 _MOUNT = Path("/home/mount")
 _TOP = Path("/autograder")
-_SHARED = ["/tmp", "/var/tmp", "/dev/shm", "/dev/mqueue", "/run/lock"]
 
 
 class Terms(Struct, frozen=True):
@@ -91,33 +88,11 @@ def on_autolab(bundle: Path, handin: Path) -> None:
 def on_gradescope() -> None:
     """As root, in /autograder."""
     source, results = _TOP / "source", _TOP / "results"
-    with _folders_closed():
+    with closed_to_others(_TOP):
         submission = grade(source, _TOP / "submission", private=[_TOP, source, results])
     print(text.feedback(submission))  # for staff
     report = gradescope_results(submission, terms_of(source).visibility)
     publish(results / "results.json", report)
-
-
-@contextmanager
-def _folders_closed() -> Iterator[None]:
-    """Without Landlock, student code runs as a user of its own, and file modes protect."""
-    from py_landlock import LandlockError, get_abi_version  # Linux only
-
-    with ExitStack() as stack:
-        try:
-            get_abi_version()
-        except LandlockError:
-            # Others may still pass through the shared folders, to a scratch folder of their own.
-            closing = [(_TOP, 0o077), *((Path(name), 0o066) for name in _SHARED)]
-            # An older gVisor shows anyone every environment, and Gradescope's own holds a token.
-            if Path("/proc/self/environ").stat().st_mode & stat.S_IROTH:
-                closing.append((Path("/proc"), 0o077))
-            for folder, closed in closing:
-                if folder.is_dir():
-                    mode = stat.S_IMODE(folder.stat().st_mode)
-                    folder.chmod(mode & ~closed)
-                    stack.callback(folder.chmod, mode)
-        yield
 
 
 if __name__ == "__main__":

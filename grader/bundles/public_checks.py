@@ -20,7 +20,7 @@ def files(folder: Path, frozen: Suite) -> dict[str, bytes]:
     """The files of a folder that grades by the public checks, with no reference."""
     with tempfile.TemporaryDirectory() as scratch:
         copy = Path(scratch)
-        suite.save(frozen, copy / suite.FILE)
+        (copy / suite.FILE).write_bytes(suite.encode(frozen))
         for module in {check.module for check in frozen.checks}:
             checks = [check for check in frozen.checks if check.module == module]
             (copy / f"{module}.py").write_bytes(_cut(folder / f"{module}.py", checks).encode())

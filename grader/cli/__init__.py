@@ -1,53 +1,70 @@
-"""The `grader` command. Each subcommand imports what it needs, and only wires that together."""
+"""The `grader` command, and each way in which it can end."""
 
 import io
+import signal
 import sys
 import traceback
+from typing import Any, NoReturn
 
-import typer
-
-from grader.cli import ci
-from grader.cli.authoring import bundle, draft, handout, new, verify
-from grader.cli.grade import check, grade
-from grader.cli.marking import gradebook, mark, report
-from grader.cli.returning import return_feedback
-from grader.cli.similarity import similarity
-from grader.errors import GraderError, InputError
+from grader.errors import GraderError, InputError, Unconfinable, cause_of
 from grader.text import printable
 
-app = typer.Typer(
-    help="Grade numerical and machine-learning homework.\n\nExample: grader grade hw2",
-    no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-)
-for command in (
-    grade,
-    mark,
-    report,
-    similarity,
-    gradebook,
-    new,
-    verify,
-    draft,
-    handout,
-    check,
-    bundle,
-):
-    app.command(short_help=(command.__doc__ or "").partition("\n")[0])(command)
-app.command("return", short_help="Pack each student's feedback into one zip.")(return_feedback)
+_INTERRUPTED = 130
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):  # not every encoding can spell every name
-        sys.stdout.reconfigure(errors="backslashreplace")
-    ci.guard_log()
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, _interrupt)
+    _prepare_output()
     try:
-        app()
-    except (InputError, GraderError, OSError) as error:
-        print(f"grader: {printable(str(error))}", file=sys.stderr)
-        sys.exit(2 if isinstance(error, InputError) else 3)
-    except Exception:  # Python's own exit status, 1, would read as a missed threshold
-        print(printable(traceback.format_exc()), file=sys.stderr)
-        sys.exit(3)
+        # Only now, since they are slow enough to be interrupted.
+        from grader.cli import ci, commands, container
+
+        ci.guard_log()
+        commands.app(prog_name="grader")
+    except Unconfinable as error:
+        _end(f"{error}\n\n{container.advice(sys.argv[1:], error.packages)}", 3)
+    except (InputError, GraderError) as error:
+        _end(str(error), 2 if isinstance(error, InputError) else 3)
+    except SystemExit as ending:
+        if ending.code == _INTERRUPTED:  # as Typer says it
+            _end_interrupted()
+        raise
+    except BaseException as error:
+        if signal.getsignal(signal.SIGINT) is signal.SIG_DFL:  # a library may have disguised it
+            _end_interrupted()
+        # Python's own exit status, 1, would read as a missed threshold.
+        _end(cause_of(error) if isinstance(error, OSError) else traceback.format_exc(), 3)
+
+
+def _interrupt(*_: object) -> NoReturn:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # a second Ctrl-C does not wait for the tidying
+    raise KeyboardInterrupt
+
+
+def _end_interrupted() -> NoReturn:
+    _end("stopped. Nothing is lost, and the same command carries on.", _INTERRUPTED)
+
+
+def _end(message: str, status: int) -> NoReturn:
+    print(f"grader: {printable(message)}", file=sys.stderr)
+    sys.exit(status)
+
+
+class _Output(io.FileIO):
+    """A reader that leaves early, as `head` does, must not stop the reports from being written."""
+
+    def write(self, content: Any, /) -> int:
+        try:
+            return super().write(content)
+        except BrokenPipeError:
+            return memoryview(content).nbytes
+
+
+def _prepare_output() -> None:
+    if not isinstance(sys.stdout, io.TextIOWrapper):
+        return
+    if not sys.stdout.isatty():
+        output = io.BufferedWriter(_Output(sys.stdout.fileno(), "w", closefd=False))
+        sys.stdout = io.TextIOWrapper(output, sys.stdout.encoding, line_buffering=True)
+    sys.stdout.reconfigure(errors="backslashreplace")  # not every encoding can spell every name

@@ -1,7 +1,5 @@
 """The process that makes an assignment's Suite: its cases, frozen with the reference's answers."""
 
-import contextlib
-import io
 import sys
 from collections.abc import Mapping
 from datetime import date
@@ -26,6 +24,7 @@ from grader.freezing.pytest_session import CHECK_SECONDS, Collector
 from grader.freezing.recording import Recorder
 from grader.languages.known import LANGUAGES
 from grader.languages.sources import Course, Function
+from grader.sandbox import frames
 from grader.sandbox.child import die_with_parent
 from grader.sandbox.launch import MB
 from grader.scripts.script import result_of
@@ -36,15 +35,16 @@ _GIVEN_MB, _GIVEN_FILES = 32, 500  # which leaves the code room in its scratch f
 
 
 def main() -> None:
+    """Writes the Suite to its standard output or, with exit status 2, the author's error."""
     die_with_parent()
-    folder, data, seed, graded, out = sys.argv[1:]
-    try:
-        with np.errstate(all="ignore"), contextlib.redirect_stdout(io.StringIO()):
+    folder, data, seed, graded = sys.argv[1:]
+    with frames.claim_pipes()[1] as out, np.errstate(all="ignore"):
+        try:
             avoid = suite.load(Path(graded)) if graded else None
-            suite.save(freeze(Path(folder), Path(data) if data else None, seed, avoid), Path(out))
-    except InputError as error:
-        print(error)
-        sys.exit(2)
+            out.write(suite.encode(freeze(Path(folder), Path(data) if data else None, seed, avoid)))
+        except InputError as error:
+            out.write(str(error).strip().encode(errors="replace"))
+            sys.exit(2)
 
 
 def freeze(folder: Path, data: Path | None, seed: str, graded: Suite | None) -> Suite:

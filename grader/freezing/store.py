@@ -15,7 +15,7 @@ from grader import progress
 from grader.assignment import config, data, suite
 from grader.assignment.suite import GRADED_SEED
 from grader.errors import GraderError, InputError
-from grader.files import content_hash, file_hash, files_in
+from grader.files import content_hash, file_hash, files_in, write_atomically
 from grader.languages.python import packages
 from grader.sandbox.launch import REPEATABLE, python_running
 
@@ -77,17 +77,22 @@ def _frozen(assignment: Path, given: Path | None, seed: str, avoid: Path | None)
     file = data.chosen(assignment, config.read(assignment), given)
     key = digest(edition(assignment), seed, file and (file.name, file_hash(file)))
     cases = folder() / "cases"
-    try:
-        cases.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"{error}. Set MLGRADER_CACHE to a folder that you can write.") from None
     path = cases / f"{assignment.name}-{key[:32]}.frozen"
-    with FileLock(path.with_suffix(".lock")):
-        if not path.exists():
-            _forget_old(cases)
-            with progress.waiting("Drawing the cases"):
-                _freeze(assignment, file or "", seed, avoid or "", path)
+    with contextlib.suppress(OSError):  # it is not drawn yet, or the cache can only be read
         os.utime(path)
+    try:
+        if not path.exists():
+            cases.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with FileLock(path.with_suffix(".lock")):
+                if not path.exists():
+                    _forget_old(cases)
+                    with progress.waiting("Drawing the cases"):
+                        write_atomically(path, _freeze(assignment, file or "", seed, avoid or ""))
+    except OSError as error:
+        raise GraderError(
+            f"the cases cannot be kept in {folder()}: {error.strerror}. Mend that, or set "
+            "MLGRADER_CACHE to another folder."
+        ) from None
     return path
 
 
@@ -105,17 +110,17 @@ def _forget_old(cases: Path) -> None:
             path.unlink(missing_ok=True)
 
 
-def _freeze(*arguments: str | Path) -> None:
+def _freeze(*arguments: str | Path) -> bytes:
     """In a process of its own, since pytest, and the author's code, may change anything."""
     done = subprocess.run(
         [*python_running("grader.freezing.process"), *arguments],
         stdin=subprocess.DEVNULL,
         capture_output=True,
-        encoding="utf-8",
-        errors="replace",
         env=os.environ | REPEATABLE,
     )
     if done.returncode == 2:
-        raise InputError(done.stdout.strip())
+        raise InputError(done.stdout.decode())
     if done.returncode:
-        raise GraderError(f"the cases could not be drawn:\n{done.stderr[-2000:]}")
+        said = done.stderr[-2000:].decode(errors="replace")
+        raise GraderError(f"the cases could not be drawn:\n{said}")
+    return done.stdout

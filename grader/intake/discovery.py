@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from itertools import count, islice
 from pathlib import Path
 
-from grader.errors import GraderError, InputError
+from grader.errors import GraderError, InputError, cause_of
 from grader.intake import entries, folder, platforms
 from grader.intake.entries import Attempt, Entry, Item, items
 from grader.intake.handin import MAX_DEPTH, MAX_ENTRIES, MAX_SIZE, Handin, one, without_junk
@@ -166,5 +166,5 @@ def _on_disk(handin: Handin, places: Iterator[Path]) -> Handin:
     except InputError as error:
         return replace(handin, parts=[], problem=str(error))
     except OSError as error:
-        raise GraderError(f"The class cannot be unpacked: {error}") from error
+        raise GraderError(f"The class cannot be unpacked: {cause_of(error)}") from error
     return replace(handin, parts=copies)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import filelock
 
-from grader.errors import GraderError, InputError
+from grader.errors import GraderError, InputError, cause_of
 from grader.files import file_names, replacing
 from grader.gradebook import marks_template
 from grader.gradebook.assessing import Assessor
@@ -48,7 +48,7 @@ def write(folder: Path, results: Results, notices: Iterable[str] = ()) -> Assess
         _write_reports(receipts, assessment)
     except OSError as error:
         raise GraderError(
-            f"The reports could not be written: {error}. The scores are saved: "
+            f"The reports could not be written: {cause_of(error)}. The scores are saved: "
             f"mend that, then run `grader report {folder}`."
         ) from None
     if assessment.error:

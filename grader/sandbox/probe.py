@@ -4,16 +4,17 @@ import importlib
 import os
 import socket
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 from pathlib import Path
 
 from msgspec import Struct, json, structs
 
+from grader.errors import Unconfinable
 from grader.sandbox import frames
 from grader.sandbox.launch import Launch, Limits
-from grader.sandbox.sandboxes import Confined, Unconfinable
+from grader.sandbox.sandboxes import Confined
 from grader.sandbox.watchdog import Stopped
 
 
@@ -24,8 +25,18 @@ class Targets(Struct):
     needed: list[str]
 
 
-def prove(sandbox: Confined, launch: Launch) -> None:
-    """Raise Unconfinable unless a process with the rights of `launch` is held, and can work."""
+def proven(private: Sequence[Path], launch: Launch) -> Confined:
+    """Raises Unconfinable unless a process with the rights of `launch` is held, and can work."""
+    sandbox = Confined(private)
+    try:
+        _prove(sandbox, launch)
+    except BaseException:
+        sandbox.close()
+        raise
+    return sandbox
+
+
+def _prove(sandbox: Confined, launch: Launch) -> None:
     with tempfile.NamedTemporaryFile() as secret:
         targets = Targets(
             private=[secret.name, *map(str, _samples(sandbox.private))],

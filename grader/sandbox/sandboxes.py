@@ -12,20 +12,11 @@ from pathlib import Path
 
 from msgspec import json
 
-from grader.errors import GraderError
+from grader.errors import GraderError, Unconfinable
 from grader.sandbox.frames import Letters
 from grader.sandbox.launch import Launch, Limits, clean_environment, home_in, python_running
 from grader.sandbox.server import MESSAGE_BYTES, Response, Start, Stop
 from grader.sandbox.worker import Process, Worker
-
-
-class Unconfinable(GraderError):
-    def __init__(self, cause: str) -> None:
-        super().__init__(
-            f"student code cannot be confined here: {cause}.\n"
-            "Grade on Linux 5.13 or later with libseccomp (a container will do), or pass "
-            "--unconfined for code that you trust."
-        )
 
 
 class Sandbox(ABC):
@@ -90,7 +81,7 @@ class Unconfined(Sandbox):
 
 
 class Confined(Sandbox):
-    """Forks each worker from a server. Use `probe.prove` before trusting it."""
+    """Forks each worker from a server. `probe.proven` gives one that can be trusted."""
 
     def __init__(self, private: Sequence[Path]) -> None:
         if sys.platform != "linux":

@@ -13,7 +13,7 @@ from grader import credit
 from grader.assignment.config import Question
 from grader.assignment.loaded import LoadedAssignment
 from grader.assignment.suite import Suite
-from grader.errors import GraderError, InputError
+from grader.errors import GraderError, InputError, Unconfinable
 from grader.feedback import FeedbackPart, Role, as_text
 from grader.languages.adapter import Rules
 from grader.languages.file_selection import select_files
@@ -23,7 +23,7 @@ from grader.languages.sources import Program
 from grader.results import CheckResult, QuestionResult, Status, Submission
 from grader.sandbox import probe
 from grader.sandbox.launch import Limits
-from grader.sandbox.sandboxes import Confined, Sandbox, Unconfined
+from grader.sandbox.sandboxes import Sandbox, Unconfined
 from grader.scoring.explanation import Explainer
 from grader.scoring.follow_through import FollowThrough
 from grader.scoring.replay import Verdict, replay
@@ -39,10 +39,12 @@ Files = Mapping[str, bytes]
 def open_sandbox(suite: Suite, private: Sequence[Path], *, confined: bool = True) -> Sandbox:
     """One in which the allowed packages load. If `confined`, it has also been shown to keep the
     `private` paths from student code."""
-    sandbox = Confined(private) if confined else Unconfined()
+    allowed = tuple(suite.config.packages)
     try:
-        if isinstance(sandbox, Confined):
-            probe.prove(sandbox, packages.launch(tuple(suite.config.packages)))
+        sandbox = probe.proven(private, packages.launch(allowed)) if confined else Unconfined()
+    except Unconfinable as refusal:
+        raise Unconfinable(refusal.cause, packages.pip_names(allowed)) from None
+    try:
         # With no code at all, so that a package which does not load stops the run before it begins.
         nothing, rules = (
             Program(sources={}, defined_in={}),

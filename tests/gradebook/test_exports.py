@@ -6,7 +6,7 @@ import pytest
 from gradebook.course import POLICY, question, rows, store, submission
 from typer.testing import CliRunner
 
-from grader.cli import app
+from grader.cli.commands import app
 from grader.errors import InputError
 
 CANVAS = """\

@@ -95,6 +95,11 @@ def distributions(package: str) -> list[metadata.Distribution]:
         return [metadata.distribution(name) for name in names]
 
 
+def pip_names(packages: Iterable[str]) -> list[str]:
+    """What pip calls them: scikit-learn, for sklearn."""
+    return sorted({found.name for package in packages for found in distributions(package)})
+
+
 def _with_requirements(names: list[str]) -> Iterator[Path]:
     """The top-level files and folders of these distributions, and of all that they need."""
     seen = set(names)
