@@ -94,8 +94,10 @@ class Origin(Struct, kw_only=True):
 
     student: str  # unique in the class
     name: str = ""
-    platform: str = ""  # autolab, gradescope, canvas, moodle, blackboard; empty for a folder
-    ids: dict[str, str] = {}  # any of: email, sid, username, canvas_id, moodle_id
+    platform: str = ""  # as `grader grade --from` names it; empty for a folder
+    # Any of: email, sid, username, canvas_id, brightspace_id, moodle_id. The last two may be a
+    # group's, and the download does not say so.
+    ids: dict[str, str] = {}
     submitted_at: datetime | None = None  # naive where the platform gives no zone
     late: bool = False  # the platform's own flag
     attempt: str = ""  # on Canvas, the number of one of their files

@@ -1,7 +1,7 @@
 """The commands that score: `grade` for staff, and `check` for a student."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Exit, Option
 
@@ -15,6 +15,7 @@ Assignment = Annotated[str, Argument(help="A name under reference/, or a folder.
 Data = Annotated[Path | None, Option(help="The data file to draw cases from.")]
 Jobs = Annotated[int | None, Option(min=1, help="Default: every core.")]
 Unconfined = Annotated[bool, Option("--unconfined", help="No sandbox: for trusted code only.")]
+Layout = Literal["autolab", "blackboard", "brightspace", "canvas", "gradescope", "moodle", "folder"]
 
 
 def grade(
@@ -24,6 +25,10 @@ def grade(
     data: Data = None,
     jobs: Jobs = None,
     one: Annotated[bool, Option("--one", help="SUBMISSIONS is one student's.")] = False,
+    layout: Annotated[
+        Layout | None,
+        Option("--from", case_sensitive=False, help="Default: guessed from the files' names."),
+    ] = None,
     unconfined: Unconfined = False,
     replace: Annotated[bool, Option("--replace", help="Overwrite other results.")] = False,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="A Dask cluster.")] = None,
@@ -41,9 +46,11 @@ def grade(
     from grader.batch import run
     from grader.reports import terminal
 
+    if one and layout:
+        raise InputError("--from says how a class is laid out, so it does not go with --one.")
     folder = config.find(assignment)
     out = out or Path("results", f"{folder.name}-one" if one else folder.name)
-    options = run.Options(out, data, one, not unconfined, jobs, scheduler, replace)
+    options = run.Options(out, data, one, not unconfined, jobs, scheduler, replace, layout)
     source = submissions or Path("submissions", folder.name)
     assessment = run.grade(folder, source, options, show=terminal.print_results)
     record = assessment.results

@@ -11,13 +11,23 @@ from itertools import count, islice
 from pathlib import Path
 
 from grader.errors import GraderError, InputError, cause_of
-from grader.intake import entries, folder, platforms
+from grader.intake import brightspace, entries, folder, gradescope, platforms
 from grader.intake.entries import Attempt, Entry, Item, items
 from grader.intake.handin import MAX_DEPTH, MAX_ENTRIES, MAX_SIZE, Handin, one, without_junk
-from grader.text import one_line
+from grader.text import counted, one_line
 
 MAX_CLASS_ENTRIES = 1_000_000
 MAX_EXPANSION = 100  # of a class that comes as a compressed tar
+# For each choice of --from, its name in a message and what its entries are called.
+LAYOUTS = {
+    "gradescope": ("a Gradescope export", f"submission_ID, beside {gradescope.METADATA}"),
+    "moodle": ("a Moodle download", "NAME_ID_assignsubmission_file"),
+    "brightspace": ("a Brightspace download", "ID-ID - NAME - TIME"),
+    "blackboard": ("a Blackboard download", "TITLE_USERNAME_attempt_TIME_FILE"),
+    "autolab": ("an Autolab download", "EMAIL_VERSION_FILE"),
+    "canvas": ("a Canvas download", "NAME_ID_NUMBER_FILE"),
+    "folder": ("a plain folder", "STUDENT, STUDENT.py or STUDENT.zip"),
+}
 
 
 @dataclass(frozen=True)
@@ -25,17 +35,37 @@ class Roster:
     handins: list[Handin]  # sorted by student
     strays: list[str]  # what belongs to nobody; a folder's name ends in a slash
 
+    def summary(self) -> str:
+        """What the class was taken for, so that a wrong guess is seen."""
+        origins = [handin.origin for handin in self.handins]
+        title, _ = LAYOUTS[origins[0].platform or "folder"]
+        text = f"Read as {title}, with {counted(len(origins), 'hand-in')}."
+        untimed = [origin.student for origin in origins if not origin.submitted_at]
+        if untimed and origins[0].platform in ("brightspace", "gradescope"):
+            text += (
+                f" No time could be read for {len(untimed)}, such as {one_line(untimed[0])}'s, "
+                "so they are not counted late."
+            )
+        return text
+
 
 @contextmanager
-def open_class(path: Path, assignment: str, functions: Collection[str]) -> Iterator[Roster]:
-    """The hand-ins can be read, by any process on this machine, until the block ends."""
+def open_class(
+    path: Path, assignment: str, functions: Collection[str], layout: str | None = None
+) -> Iterator[Roster]:
+    """The hand-ins can be read, by any process on this machine, until the block ends.
+
+    `layout` is one of LAYOUTS. Without it, the names of the files decide.
+    """
     with tempfile.TemporaryDirectory(prefix="mlgrader-class-") as scratch:
         with ExitStack() as open_files:
-            search = _Search(one_line(str(path)), assignment, functions, open_files)
+            search = _Search(one_line(str(path)), assignment, functions, layout, open_files)
             top, attempts = search.run(entries.given(path))
             places = (Path(scratch, str(number)) for number in count())
             handins = [_on_disk(handin, places) for handin in _latest(attempts)]
-        owned = {attempt.item for attempt in attempts} | {platforms.METADATA}
+        owned = {attempt.item for attempt in attempts} | {gradescope.METADATA}
+        if attempts and attempts[0].origin.platform == "brightspace":
+            owned.add(brightspace.INDEX)
         strays = [item.name + "/" * item.folder for item in top if item.name not in owned]
         if not handins:
             held = ", ".join(map(one_line, strays[:5])) or "nothing"
@@ -50,6 +80,7 @@ class _Search:
     shown: str  # the class's path, for messages
     assignment: str
     functions: Collection[str]
+    layout: str | None
     open_files: ExitStack
     passed: list[str] = field(default_factory=list)  # strays on the way down
 
@@ -71,23 +102,43 @@ class _Search:
             above = above + [item.name for item in level if item is not inner[0]]
             level = below
 
-        students = list(islice(filter(folder.could_be_student, plain), 2))
-        sign = folder.sign_of_one(plain, self.assignment, self.functions)
-        if len(students) == 1 and not students[0].folder and not (root.folder and plain is top):
+        if self.layout not in (None, "folder"):
+            title, form = LAYOUTS[self.layout or ""]
+            held = ", ".join(one_line(item.name) for item in plain[:3]) or "nothing"
+            raise InputError(
+                f"{self.shown} is not {title}, whose entries are named {form}. It holds {held}."
+            )
+        attempts = list(folder.attempts(plain, self.assignment, self.functions))
+        if self.layout is None:
+            self._require_plain_class(plain, attempts, is_root=root.folder and plain is top)
+        return plain, attempts
+
+    def _require_plain_class(self, level: list[Item], found: list[Attempt], is_root: bool) -> None:
+        students = list(islice(filter(folder.could_be_student, level), 2))
+        sign = folder.sign_of_one(level, self.assignment, self.functions)
+        if len(students) == 1 and not students[0].folder and not is_root:
             sign = students[0].name
+        if not students and len({attempt.origin.student for attempt in found}) == 1:
+            sign = found[0].item
         if sign:
-            raise self._single(f"it holds {one_line(sign)}")
-        return plain, list(folder.attempts(plain, self.assignment, self.functions))
+            advice = " If that is so here, add --from folder."
+            raise self._single(f"it holds {one_line(sign)}", advice)
+        if found and all(re.fullmatch(r"submission_\d{6,}", each.item) for each in found):
+            raise InputError(
+                f"{self.shown} looks like a Gradescope export, but has no {gradescope.METADATA} to "
+                "say whose each folder is. Put that back, or add --from folder."
+            )
 
     def _names_a_class(self, name: str) -> bool:
         return name.lower() == self.assignment.lower() or bool(
             re.search(r"(?i)submissions|hand-?ins", name)
         )
 
-    def _single(self, reason: str) -> InputError:
+    def _single(self, reason: str, advice: str = "") -> InputError:
         return InputError(
             f"{self.shown} looks like one submission, not a class: {reason}. Add --one to grade "
             "it. In a class, each student is a folder, a file or an archive named after them."
+            + advice
         )
 
     def _below(self, item: Item) -> list[Item]:
@@ -114,21 +165,28 @@ class _Search:
         return items(found)
 
     def _from_platform(self, level: list[Item]) -> list[Attempt]:
-        if any(item.name == platforms.METADATA for item in level):
-            return list(platforms.gradescope(level))
         expected = {name.lower() for name in (self.assignment, *self.functions)}
-        for layout in (
-            platforms.moodle(level),
-            platforms.blackboard(level, self.assignment),
-            platforms.autolab(level),
-            platforms.canvas(level, expected),
-        ):
-            attempts = list(layout)
-            owned = {attempt.item for attempt in attempts}
-            if not owned:
+        readings = {
+            "gradescope": gradescope.attempts(level),
+            "moodle": platforms.moodle(level),
+            "brightspace": brightspace.attempts(level, self.functions),
+            "blackboard": platforms.blackboard(level, self.assignment),
+            "autolab": platforms.autolab(level, expected),
+            "canvas": platforms.canvas(level, expected),
+        }
+        if self.layout:
+            return list(readings.get(self.layout, []))
+        if any(item.name == gradescope.METADATA for item in level):
+            return list(readings["gradescope"])
+        if not platforms.could_be_canvas(level, self.assignment):
+            del readings["canvas"]
+        doubts = []
+        for layout, reading in readings.items():
+            if not (attempts := list(reading)):
                 continue
-            # A name may fit a platform's pattern by chance, as plot_1_2_final.py does.
-            work = [item for item in level if folder.could_be_student(item)]
+            owned = {attempt.item for attempt in attempts}
+            work = list(filter(folder.could_be_student, level))
+            work = work or folder.documents(level, self.assignment)
             others = [item for item in work if item.name not in owned]
             lead = len(work) - 2 * len(others)
             if lead > 0 or (
@@ -137,6 +195,20 @@ class _Search:
                 and not folder.sign_of_one(others, self.assignment, self.functions)
             ):
                 return attempts
+            # A name with short numbers fits Canvas's form by chance, as plot_1_2_final.py does.
+            doubts += [
+                (layout, item.name, others[0].name)
+                for item in work
+                if item.name in owned
+                and (layout != "canvas" or re.search(r"\d{3}_\d{4,}_", item.name))
+            ]
+        if doubts and not folder.sign_of_one(level, self.assignment, self.functions):
+            layout, fits, other = map(one_line, doubts[0])
+            raise InputError(
+                f'Only part of {self.shown} looks like {LAYOUTS[layout][0]}: "{fits}" does, and '
+                f'"{other}" does not. Add --from {layout} to grade only that part, or '
+                "--from folder to take each entry for a student."
+            )
         return []
 
 

@@ -16,6 +16,12 @@ _PART = re.compile(
     r"|util|helper|main|solution|answer|experiment|conftest|handin|__init__|private|python|octave"
     r"|write.?up|report|collaborator)s?[ _-]?\d?|test_.*"
 )
+# What people call documents that are named after no student.
+_TOPIC = re.compile(
+    r"(?i)(q|question|problem|exercise|page|scan|hw|homework|assignment|handout|readme|rubric)s?"
+    r"[ _-]?(\d{1,2}[a-z]?)?"
+)
+_DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".md")
 _SNIFFED = 2**16
 
 
@@ -37,6 +43,18 @@ def could_be_student(item: Item) -> bool:
         return True  # so that the refusal is reported under its name
 
 
+def documents(items: list[Item], assignment: str) -> list[Item]:
+    """Those that could each be a student's whole hand-in, where nobody has handed in code."""
+    return [
+        item
+        for item in items
+        if item.name.lower().endswith(_DOCUMENTS)
+        and not item.name.startswith(("/", "../"))
+        and not (_PART.fullmatch(_stem(item)) or _TOPIC.fullmatch(_stem(item)))
+        and not _asked_for(item, assignment, ())
+    ]
+
+
 def attempts(items: list[Item], assignment: str, functions: Collection[str]) -> Iterator[Attempt]:
     students = [
         item
@@ -45,7 +63,7 @@ def attempts(items: list[Item], assignment: str, functions: Collection[str]) -> 
     ]
     uses = Counter(map(_stem, students))
     taken = {item.name for item in students}
-    names = set()
+    names = set() if students else {_stem(item) for item in documents(items, assignment)}
     for item in students:
         # ada.py and ada.zip may be two people, so each keeps its extension.
         stem = _stem(item)
@@ -83,10 +101,13 @@ def _asked_for(item: Item, assignment: str, functions: Collection[str]) -> bool:
     return stem.lower() == assignment.lower() or (not item.folder and stem in functions)
 
 
+def defined(code: bytes) -> list[str]:
+    """The functions and classes in a file of any language, roughly."""
+    return re.findall(r"\b(?:def|class|function)\b(?:[^=(\n]{0,80}=)? *(\w+)", decode(code))
+
+
 def _defines(item: Item, functions: Collection[str]) -> bool:
     try:
-        text = decode(item.entries[0].read(16 * _SNIFFED))
+        return any(name in functions for name in defined(item.entries[0].read(16 * _SNIFFED)))
     except InputError:
         return True
-    found = re.findall(r"\b(?:def|class|function)\b(?:[^=(\n]{0,80}=)? *(\w+)", text)
-    return any(name in functions for name in found)

@@ -1,38 +1,40 @@
-"""Whose each file is, in a download from Autolab, Canvas, Moodle, Blackboard or Gradescope."""
+"""Whose each file is, in a download from Autolab, Canvas, Moodle or Blackboard."""
 
 import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from datetime import datetime
-
-import msgspec
-from msgspec import Struct
+from typing import NamedTuple
 
 from grader.errors import InputError
 from grader.intake import kinds
 from grader.intake.entries import Attempt, Item
 from grader.results import Origin
-from grader.text import decode, one_line
+from grader.text import decode
 
-METADATA = "submission_metadata.yml"  # Gradescope's
-_EMAIL = r"(?P<email>[^@]+@[^@_]+)"
-# The address goes before the last two pieces of the stored name, which may hold it already.
-_AUTOLAB = (
-    rf"{_EMAIL}_(?:(?P=email)_)?(?P<version>\d+)_(?:(?P=email)_)?(?P<file>.+)",
-    rf"(?P<version>\d+)_{_EMAIL}_(?P<file>.+)",
-)
+# Autolab stores VERSION_FILE, or in older releases EMAIL_VERSION_FILE. A download then puts the
+# address before the last two pieces of that, which is inside FILE if it has an underscore.
+_EMAIL_FIRST = r"(?P<email>[^@]+@[^@_]+)_(?:(?P=email)_)?(?P<version>\d+)_(?P<file>.+)"
+_EMAIL_INSIDE = r"(?P<version>\d{1,3})_(?P<middle>[^@]+@[^@_]+)_(?P<end>[^@_]*_[^@_]*)"
 _CANVAS_FILE = r"(?:(?P<attachment>\d+)_(?P<file>.+)|(?P<entry>(?:text|link)\.html))"
+_CANVAS_NAME = r"(?P<name>[^ .]*?)(?P<late>_LATE|_late|(?<!-)-late)?"
 _CANVAS = (
     rf"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[A-Za-z0-9]+)_{_CANVAS_FILE}",
+    # A quiz, which is never flagged late.
+    rf"(?P<name>[^ .]*[^ .\d])(?P<late>)(?P<id>\d+)_(?P<quiz>question)_\d+_{_CANVAS_FILE}",
+    # Older anonymous grading, which leaves out only the name.
+    rf"(?P<late>LATE_)?(?P<name>)(?P<id>\d{{3,}})_(?=\d{{3,}}_(?!\d{{3,}}_)|\D){_CANVAS_FILE}",
     # A short number is more likely the end of a name, as in team_2.
-    rf"(?P<name>[^ .]*?)(?P<late>_LATE|_late)?_(?P<id>\d{{3,}})_(?=\d{{3}}|\D){_CANVAS_FILE}",
-    rf"(?P<name>[^ .]*?)(?P<late>_LATE|_late)?_(?P<id>\d+)_{_CANVAS_FILE}",
+    rf"{_CANVAS_NAME}_(?P<id>\d{{3,}})_(?=\d{{3}}|\D){_CANVAS_FILE}",
+    rf"{_CANVAS_NAME}_(?P<id>\d+)_{_CANVAS_FILE}",
 )
 _CANVAS_SUFFIX = r"-(?:\d|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})$"
 _MOODLE = r"(?P<name>.+?)(?:_(?P<id>\d+))?_+assignsubmission_[a-z]+(?:_(?P<file>.*))?"
-_BLACKBOARD = r"(?P<who>.+?_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
+# The word before the time is "attempt", in the language of whoever made the download.
+_BLACKBOARD = r"(?P<who>.[^_]*_.+?)_[^_\d]+_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)?"
+_RECEIPT_SIZE = 2**18
 
 
 def _matches(items: list[Item], *patterns: str) -> Iterator[tuple[Item, re.Match[str]]]:
@@ -41,20 +43,62 @@ def _matches(items: list[Item], *patterns: str) -> Iterator[tuple[Item, re.Match
             yield item, match
 
 
-def autolab(items: list[Item]) -> Iterator[Attempt]:
-    for item, match in _matches(items, *_AUTOLAB):
-        email, version = match["email"], match["version"]
+def autolab(items: list[Item], expected: Collection[str]) -> Iterator[Attempt]:
+    """`expected` holds the names, in lower case, that a student's files should have."""
+
+    def attempt(item: Item, email: str, version: str, file: str) -> Attempt:
         origin = Origin(student=email, platform="autolab", ids={"email": email}, attempt=version)
-        yield Attempt(item.name, origin, item.parts(match["file"], renamed=True), int(version))
+        return Attempt(item.name, origin, item.parts(file, renamed=True), int(version))
+
+    first = {item.name: (item, match) for item, match in _matches(items, _EMAIL_FIRST)}
+    inside = list(_matches(items, _EMAIL_INSIDE))
+    # 3_hw_ada@example.edu_2_final.py fits both forms. The rest of the class tells which it is.
+    plain = {name for name in first if name.count("@") == 1} - {item.name for item, _ in inside}
+    files = {kinds.stem(match["file"]).lower() for _, match in first.values()}
+    if plain or len({match["end"] for _, match in inside}) > 1 or not files.isdisjoint(expected):
+        inside = [(item, match) for item, match in inside if item.name not in first]
+
+    start = _start_of_name([match for _, match in inside], expected) if inside else ""
+    for item, match in inside:
+        first.pop(item.name, None)
+        email = match["middle"].removeprefix(start)
+        yield attempt(item, email, match["version"], start + match["end"])
+    for item, match in first.values():
+        email = match["email"]
+        yield attempt(item, email, match["version"], match["file"].replace(f"{email}_", "", 1))
+
+
+def _start_of_name(found: list[re.Match[str]], expected: Collection[str]) -> str:
+    """The my_ of 3_my_ada@example.edu_linked_list.py. It is the same for the whole class."""
+    users = [match["middle"].partition("@")[0] for match in found]
+    shared = os.path.commonprefix(users)  # noqa: RUF071 (these are not paths)
+    starts = ["", *(shared[: underscore.end()] for underscore in re.finditer("_", shared))]
+    for start in starts:
+        if kinds.stem(start + found[0]["end"]).lower() in expected:
+            return start
+    # Addresses such as s_01@ and s_02@ share a start of their own.
+    numbered = all(user.removeprefix(starts[-1]).isdigit() for user in users)
+    return starts[-2] if numbered and len(starts[-1].split("_")[-2:][0]) == 1 else starts[-1]
+
+
+def could_be_canvas(items: list[Item], assignment: str) -> bool:
+    """Names that people make up, such as hw2_2030_01_ada.py, can have Canvas's form."""
+    found = [match for _, match in _matches(items, *_CANVAS)]
+    names = {match["id"]: match["name"] for match in found}
+    files = {(match["id"], match["attachment"] or match["entry"]) for match in found}
+    nameless = [match["attachment"] or match["id"] for match in found if not match["name"]]
+    return (
+        len(files) == len(found)
+        and len(set(nameless)) == len(nameless)
+        and all(match["name"] == names[match["id"]] for match in found)
+        and {name.lower() for name in names.values()} != {assignment.lower()}
+        and list(names.values()) != [""]
+    )
 
 
 def canvas(items: list[Item], expected: Collection[str]) -> Iterator[Attempt]:
-    """`expected` holds the names, in lower case, that a student's files should have."""
     found = list(_matches(items, *_CANVAS))
-    # Canvas never gives two files one number. Names such as hw2_2030_01_ada.py do.
     numbers = {(match["id"], match["attachment"] or match["entry"]) for _, match in found}
-    if len(numbers) < len(found):
-        return
     # Feedback goes back under the number of any one of a student's files. All of their files
     # must give the same attempt, or only one of them would be graded.
     attempts = dict(sorted(numbers, reverse=True))
@@ -77,11 +121,11 @@ def canvas(items: list[Item], expected: Collection[str]) -> Iterator[Attempt]:
             name = item.name
         known = match["name"] != "anon"
         origin = Origin(
-            student=f"{match['name']}_{match['id']}",
+            student=f"{match['name'] or 'anon'}_{match['id']}",
             platform="canvas",
             ids={"canvas_id": match["id"]} if known else {},
             late=bool(match["late"]),
-            attempt=attempts[user],
+            attempt=match.groupdict().get("quiz") or attempts[user],
         )
         yield Attempt(item.name, origin, item.parts(name))
 
@@ -106,104 +150,64 @@ def moodle(items: list[Item]) -> Iterator[Attempt]:
 
 def blackboard(items: list[Item], assignment: str) -> Iterator[Attempt]:
     found = list(_matches(items, _BLACKBOARD))
-    everyone = sorted({match["who"] for _, match in found})
+    receipts = {
+        item.name: _receipt(item, match["who"])
+        for item, match in found
+        if not (match["file"] or item.folder)
+    }
+    names = {receipt.who: receipt.name for receipt in receipts.values() if receipt.name}
     # Both the title and a username may hold underscores. Receipts tell where they meet.
-    titles: Counter[str] = Counter()
-    names = {}
-    for item, match in found:
-        if not match["file"] and (person := _receipt(item)):
-            names[match["who"]], username = person
-            if match["who"].endswith(f"_{username}"):
-                titles[match["who"].removesuffix(username)] += 1
-    shared = os.path.commonprefix(everyone)  # noqa: RUF071 (these are not paths)
+    titles = Counter(receipt.title for receipt in receipts.values() if receipt.title)
+    shared = os.path.commonprefix([match["who"] for _, match in found])  # noqa: RUF071
     likely = [title for title, _ in titles.most_common(1)] + [f"{assignment}_"]
     title = next(filter(shared.startswith, likely), shared[: shared.rfind("_") + 1])
 
+    matched = {item.name for item, _ in found}
+    others = {item.name: item for item in items if item.name not in matched}
     for item, match in found:
-        with suppress(ValueError):  # no such date
+        try:
             time = datetime.strptime(match["time"], "%Y-%m-%d-%H-%M-%S")
-            username = match["who"].removeprefix(title)
-            origin = Origin(
-                student=username,
-                name=names.get(match["who"], ""),
-                platform="blackboard",
-                ids={"username": username},
-                submitted_at=time,
-                attempt=match["time"],
-            )
-            parts = item.parts(match["file"]) if match["file"] else []
-            yield Attempt(item.name, origin, parts, (time - datetime.min).total_seconds())
+        except ValueError:  # no such date
+            continue
+        username, order = match["who"].removeprefix(title), (time - datetime.min).total_seconds()
+        origin = Origin(
+            student=username,
+            name=names.get(match["who"], ""),
+            platform="blackboard",
+            ids={"username": username},
+            submitted_at=time,
+            attempt=match["time"],
+        )
+        receipt = receipts.get(item.name)
+        yield Attempt(item.name, origin, [] if receipt else item.parts(match["file"]), order)
+        # A file with unusual characters in its name is stored under one that names no student.
+        for original, stored in receipt.files if receipt else []:
+            if stored in others:
+                yield Attempt(stored, origin, others[stored].parts(original), order)
 
 
-def _receipt(item: Item) -> tuple[str, str] | None:
-    """The name and the username on a receipt's first line."""
+class _Receipt(NamedTuple):
+    who: str  # TITLE_USERNAME, or a group's name in place of the username
+    name: str
+    title: str  # with its underscore
+    files: list[tuple[str, str]]  # the name that the student gave each, and the one it has here
+
+
+def _receipt(item: Item, who: str) -> _Receipt:
+    """Its labels are translated, so only the order of its lines is relied on."""
+    lines = []
     with suppress(InputError):
-        text = decode(item.entries[0].read(500))
-        if match := re.match(r"[^:\n]+: *(.*?) *\(([^()\n]+)\)\s*$", text, re.MULTILINE):
-            return match[1], match[2]
-    return None
-
-
-class _Submitter(Struct, rename=lambda name: f":{name}"):
-    name: str = ""
-    sid: str = ""
-    email: str = ""
-
-
-class _Record(Struct, rename=lambda name: f":{name}"):
-    submitters: list[_Submitter] | str = []  # an empty value is read as ""
-    created_at: str = ""
-
-
-def gradescope(items: list[Item]) -> Iterator[Attempt]:
-    """A folder for each submission, and one file that says whose each is."""
-    by_name = {item.name: item for item in items}
-    for folder, record in _records(by_name[METADATA]).items():
-        time = None
-        with suppress(ValueError):  # Ruby writes a space before the zone
-            time = datetime.fromisoformat(re.sub(r" (?=Z|[+-]\d)", "", record.created_at))
-        parts, problem = [], ""
-        if folder in by_name:
-            parts = by_name[folder].parts()
-        else:
-            problem = f"{METADATA} lists {one_line(folder)}, which is not in the export."
-        # Each member of a group gets the group's files.
-        for person in [] if isinstance(record.submitters, str) else record.submitters:
-            ids = {"email": person.email, "sid": person.sid}
-            ids = {kind: value for kind, value in ids.items() if value not in ("", "~", "null")}
-            origin = Origin(
-                student=ids.get("email") or ids.get("sid") or f"{person.name} {folder}".strip(),
-                name=person.name,
-                platform="gradescope",
-                ids=ids,
-                submitted_at=time,
-                attempt=folder.removeprefix("submission_"),
-            )
-            yield Attempt(folder, origin, parts, time.timestamp() if time else 0, problem)
-
-
-def _records(metadata: Item) -> dict[str, _Record]:
-    import yaml
-
-    with metadata.entries[0].opened() as file:
-        text = decode(b"".join(_wanted(file)))
-    try:
-        # The base loader builds only strings, so an id such as 00123 keeps its zeros.
-        loaded = yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
-        return msgspec.convert(loaded, dict[str, _Record])
-    except (yaml.YAMLError, msgspec.ValidationError) as error:
-        raise InputError(f"{METADATA} cannot be read: {' '.join(str(error).split())}") from None
-
-
-def _wanted(lines: Iterable[bytes]) -> Iterator[bytes]:
-    """Blank stray document markers, and earlier results, which can run to hundreds of MB."""
-    skipping: tuple[bytes, ...] = ()
-    for line in lines:
-        if line.startswith(skipping) or line.rstrip() in (b"", b"...", b"---"):
-            yield b"\n"
-        elif key := re.match(rb"( +):(?:results|history):", line):
-            skipping = (key[1] + b" ", key[1] + b"- ")
-            yield b"\n"
-        else:
-            skipping = ()
-            yield line
+        lines = decode(item.entries[0].read(_RECEIPT_SIZE)).rstrip().split("\n")
+    values = [re.split("[:\uff1a]", line, maxsplit=1)[-1].strip() for line in lines]
+    name, titles = "", [f"{value}_" for value in values[1:3] if value]
+    person = r"(.*)[(\uff08]((\w*+)[^()]*)[)\uff09]"  # Ada Example (ada)
+    if lines and (match := re.fullmatch(person, values[0][:500])) and f"_{match[3]}" in who:
+        name = match[1].strip()
+        if who.endswith(f"_{match[2]}"):
+            titles.insert(0, who.removesuffix(match[2]))
+    # The files come last, indented. What the student typed comes before their heading.
+    heading = max((n for n, line in enumerate(lines) if line[:1].strip()), default=0)
+    listed = list(filter(None, values[heading + 1 :]))
+    originals = [re.split(r"[/\\]", original)[-1] for original in listed[::2]]
+    files = list(zip(originals, listed[1::2], strict=False))
+    return _Receipt(who, name, next(filter(who.startswith, titles), ""), files)

@@ -38,7 +38,7 @@ def _missing_id(origin: Origin) -> str:
     if origin.platform == "canvas" and not origin.attempt:
         return "these results are too old to hold Canvas's file number, so grade the download again"
     if origin.platform == "canvas" and not origin.attempt.isdecimal():
-        return "Canvas takes no file back for a text or link entry"
+        return "Canvas takes no file back for a text or link entry, or for a quiz"
     if origin.platform == "moodle" and "moodle_id" not in origin.ids:
         return "the download gave no participant number, which Moodle needs"
     return ""
