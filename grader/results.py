@@ -101,6 +101,7 @@ class Origin(Struct, kw_only=True):
     submitted_at: datetime | None = None  # naive where the platform gives no zone
     late: bool = False  # the platform's own flag
     attempt: str = ""  # on Canvas, the number of one of their files
+    group: str = ""  # only a roster gives it
 
 
 class Submission(Struct, kw_only=True):

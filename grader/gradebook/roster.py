@@ -151,6 +151,7 @@ def people(table: Table) -> list[tuple[Row, Origin]]:
     else:
         headings = CANVAS_HEADINGS if is_canvas(table.header.cells) else HEADINGS
         columns = {field: table.column(*labels) for field, labels in headings.items()}
+        columns["group"] = table.column("group", "group name", "team")
         if headings is HEADINGS and table.column("student") is not None:
             columns["sid"] = table.column(*HEADINGS["sid"], "id")
 
@@ -162,7 +163,8 @@ def people(table: Table) -> list[tuple[Row, Origin]]:
         student = said.get("student") or next(iter(ids.values()), name)
         # Canvas keeps the points possible in a row with no id.
         if student and said.get("canvas_id") != "":
-            found.append((row, Origin(student=student, name=name, ids=ids)))
+            group = said.get("group", "")
+            found.append((row, Origin(student=student, name=name, ids=ids, group=group)))
     return found
 
 
