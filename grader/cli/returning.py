@@ -18,7 +18,11 @@ _NEXT_STEPS = {
         "Canvas names each page after a file that the student handed in, such as hw2.py.\n"
         "Tell the class to download it and change its ending to .html."
     ),
-    "moodle": 'Upload it with "Upload multiple feedback files in a zip" in Moodle.',
+    "moodle": (
+        'Upload it with "Upload multiple feedback files in a zip" in Moodle.\n'
+        "For group work, read Moodle's list of who gets each file before you confirm it:\n"
+        "some releases take a group's number for a student's."
+    ),
 }
 
 

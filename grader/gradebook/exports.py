@@ -1,12 +1,15 @@
 """A term as a file to open or to upload. No export turns an unfinished grade into a number."""
 
+import csv
+import io
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from grader.errors import InputError
-from grader.gradebook import cells, roster, sheets
+from grader.gradebook import cells, roster, sheets, worksheet
 from grader.gradebook.grades import Assessment, Grade, State
 from grader.gradebook.sheets import Row, Table, as_csv, inert, label
 from grader.gradebook.term import Score, Term, TermGrade
@@ -25,9 +28,21 @@ def plain(term: Term) -> Export:
     header = ["student", "name", "email"]
     for assessment in term.assessments:
         name = assessment.results.assignment
+        _require_enrolled(term, name)
         header += [f"{name} (max {points(assessment.maximum)})", f"{name} percent"]
     header += ["dropped", "term percent", "note"]
     return Export(as_csv([header, *map(_plain_row, term.students)]))
+
+
+def _require_enrolled(term: Term, name: str) -> None:
+    """A download of group work, read without its groups, would give every student nothing."""
+    graded = [(s.enrolled, grade) for s in term.students if (grade := s.scores[name].grade)]
+    if graded and not any(enrolled or not g.submission.origin.platform for enrolled, g in graded):
+        raise InputError(
+            f"None of {name}'s hand-ins, such as {graded[0][1].student}, is on the roster. If they "
+            "are groups, give the roster a Group column, as Moodle's grading worksheet has. "
+            "Otherwise say who is who in a `roster id` column of the marks sheet."
+        )
 
 
 def _plain_row(student: TermGrade) -> list[str]:
@@ -123,16 +138,25 @@ def canvas(term: Term, path: Path, titles: list[str], *, scale: bool) -> Export:
             # An empty cell would erase a grade, so one that we do not have keeps Canvas's own.
             filled = [ours[n] or re.sub(r"^(\d+),(\d+)$", r"\1.\2", row.cells[n]) for n in ours]
             rows.append(_canvas_identity(table, row) + filled)
-    notices = _unmatched(term, matched, path.name)
+    notices = _unmatched(term, {position for _, position in matched}, path.name)
     if without := len(roster.people(table)) - len(rows[1:]):
         notices.append(f"{without} of {path.name}'s students have no final total, so have no row.")
-    return Export(as_csv(rows, bom=False), notices)
+    return Export(_for_upload(rows, "utf-8"), notices)
+
+
+def _for_upload(rows: Iterable[list[str]], encoding: str) -> bytes:
+    """Cells just as they are: the platform would store the apostrophe that `as_csv` can add."""
+    buffer = io.StringIO()
+    csv.writer(buffer).writerows(rows)
+    return buffer.getvalue().encode(encoding)
 
 
 def _canvas_identity(table: Table, row: Row) -> list[str]:
     """The import wants one name, then ID, and Section last."""
     start, end = table.column("id") or 0, table.column("section") or 0
-    return [", ".join(filter(None, row.cells[:start])), *row.cells[start : end + 1]]
+    # Students may choose their name and login. Canvas goes by the ID, and stores neither.
+    theirs = [", ".join(filter(None, row.cells[:start])), *row.cells[start:end]]
+    return [*map(inert, theirs), row.cells[end]]
 
 
 def _canvas_column(table: Table, results: Results, given: list[str]) -> int:
@@ -166,8 +190,8 @@ def moodle(term: Term, path: Path, titles: list[str], *, scale: bool) -> Export:
     # Where the headings are not English, Moodle's order tells which column is which.
     most = table.column("maximum grade") or column + 1
 
-    matched = _moodle_students(term, table)
-    notices = _unmatched(term, matched, path.name)
+    matched, placed = _moodle_students(term, table, column)
+    notices = _unmatched(term, placed, path.name)
     for row, position in matched:
         student = term.students[position]
         (score,) = student.scores.values()
@@ -181,31 +205,55 @@ def moodle(term: Term, path: Path, titles: list[str], *, scale: bool) -> Export:
                 )
         elif score.state is State.EXCUSED:
             notices.append(f"{student.person.student} must be excused in Moodle by hand.")
-    return Export(as_csv(row.cells for row in [table.header, *table.rows]), notices)
+    # Moodle stores only the grade and the comments, which come last.
+    comments = table.column("feedback comments") or len(table.header.cells) - 1
+    stored = {column, comments} - {table.column("online text")}
+    rows = [table.header.cells, *(_moodle_cells(row, stored) for row in table.rows)]
+    return Export(_for_upload(rows, "utf-8-sig"), list(dict.fromkeys(notices)))
 
 
-def _moodle_students(term: Term, table: Table) -> list[tuple[Row, int]]:
-    """Hand-ins from Moodle carry the worksheet's own numbers, which tell namesakes apart."""
-    numbers = {
-        number: position
-        for position, student in enumerate(term.students)
-        for score in student.scores.values()
-        if score.grade and (number := score.grade.submission.origin.ids.get("moodle_id"))
-    }
-    identifier = table.column("identifier") or 0
-    rows = [(row, re.sub(r"\D", "", row.cells[identifier])) for row in table.rows]
-    matched = [(row, numbers[number]) for row, number in rows if number in numbers]
-    if numbers and not matched:
-        raise InputError(
-            f"{table.header.where}: no participant number fits a hand-in. "
-            "Is this the worksheet of another assignment?"
-        )
-    if len(matched) == len(term.students):
-        return matched
-    # Students who handed in some other way have no number, and go by their email or name.
-    taken, numbered = {row.where for row, _ in matched}, set(numbers.values())
-    rest = [(row, person) for row, person in roster.people(table) if row.where not in taken]
-    return matched + [(row, n) for row, n in _positions(term, rest) if n not in numbered]
+def _moodle_cells(row: Row, stored: Collection[int]) -> list[str]:
+    """Students may have written the other cells, and an inline comment begins as their text."""
+    theirs = [cell for n, cell in enumerate(row.cells) if n not in stored]
+    formulas = tuple(cell[:20] for cell in theirs if inert(cell) != cell)
+    return [
+        cell if n in stored and not cell.startswith(formulas) else inert(cell)
+        for n, cell in enumerate(row.cells)
+    ]
+
+
+def _moodle_students(term: Term, table: Table, end: int) -> tuple[list[tuple[Row, int]], set[int]]:
+    """The student of the term that each row stands for, and all whose grade has a row."""
+    (assessment,) = term.assessments
+    scores = [student.scores[assessment.results.assignment] for student in term.students]
+    holders = defaultdict(list)  # several, where a roster has the groups
+    for position, score in enumerate(scores):
+        if score.grade and _is_from_moodle(score.grade):
+            holders[score.grade.student].append(position)
+    found = worksheet.rows_of([g for g in assessment.grades if g.student in holders], table, end)
+    placed = {position for student in found for position in holders[student]}
+    owners = {row.where: holders[student][0] for student, rows in found.items() for row in rows}
+
+    # Students who handed in some other way, or have a total of their own, go by email or name.
+    others = {n for n, score in enumerate(scores) if score.state is not State.MISSING} - placed
+    if others:
+        alone = {rows[0].where for rows in found.values() if not rows[1:]}
+        rest = [(row, person) for row, person in roster.people(table) if row.where not in alone]
+        for row, position in _positions(term, rest):
+            grade = scores[position].grade
+            if position in others and not (
+                grade and _is_from_moodle(grade) and not grade.roster_id
+            ):
+                owners[row.where] = position
+                placed.add(position)
+    return [(row, owners[row.where]) for row in table.rows if row.where in owners], placed
+
+
+def _is_from_moodle(grade: Grade) -> bool:
+    """Moodle's default group has no number."""
+    return (
+        grade.submission.origin.platform == "moodle" or "moodle_id" in grade.submission.origin.ids
+    )
 
 
 def _only_assessment(term: Term, platform: str) -> Assessment:
@@ -221,8 +269,7 @@ def _positions(term: Term, people: list[tuple[Row, Origin]]) -> list[tuple[Row, 
     return [(row, found[row.where]) for row, _ in people if row.where in found]
 
 
-def _unmatched(term: Term, matched: list[tuple[Row, int]], sheet: str) -> list[str]:
-    found = {position for _, position in matched}
+def _unmatched(term: Term, found: Collection[int], sheet: str) -> list[str]:
     if not found:
         raise InputError(f"No student in {sheet} has a hand-in here. Is it the right sheet?")
     return [

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from grader.errors import InputError
+from grader.gradebook import groups
 from grader.gradebook.entries import EXCUSED, Column, Kind
 from grader.gradebook.grades import Assessment, Grade, State
 from grader.gradebook.roster import Directory
@@ -19,6 +20,7 @@ class Score:
     total: float | None
     maximum: float
     grade: Grade | None = None  # None without a hand-in
+    shared: bool = False  # it is their group's
 
     @property
     def percent(self) -> float | None:
@@ -78,8 +80,14 @@ def _identity(grade: Grade) -> Origin:
 def _enter_hand_ins(term: Term, assessment: Assessment, *, has_roster: bool) -> None:
     name = assessment.results.assignment
     advice = f"Say who is who in a `{Kind.ROSTER_ID}` column of {name}'s marks sheet."
-    owners = term.directory.assign({g.student: _identity(g) for g in assessment.grades}, advice)
+    shared, own = groups.split({g.student: _identity(g) for g in assessment.grades}, term.directory)
+    owners = term.directory.assign(own, advice)
     for grade in assessment.grades:
+        score = Score(grade.state, grade.total, assessment.maximum, grade, grade.student in shared)
+        if score.shared:
+            for member in shared[grade.student]:
+                term.students[member].scores.setdefault(name, score)  # their own work counts first
+            continue
         if (position := owners.get(grade.student)) is None:
             person = replace(_identity(grade), name=grade.submission.origin.name)
             position = term.directory.add(person)
@@ -87,7 +95,6 @@ def _enter_hand_ins(term: Term, assessment: Assessment, *, has_roster: bool) -> 
             if has_roster:
                 term.notices.append(f"{name}: {grade.student} is not on the roster.")
         term.directory.learn(position, _identity(grade))
-        score = Score(grade.state, grade.total, assessment.maximum, grade)
         term.students[position].scores[name] = score
 
 
@@ -97,7 +104,8 @@ def _enter_absences(term: Term, assessment: Assessment) -> None:
     for who, entries in assessment.marks.absent.items():
         if entry := entries.get(Column(Kind.TOTAL)):
             found = term.directory.find(who)
-            if len(found) != 1 or name in term.students[found[0]].scores:
+            score = term.students[found[0]].scores.get(name) if found else None
+            if len(found) != 1 or (score and not score.shared):
                 raise InputError(
                     f'{entry.where}: "{who}" has a total, but is not one student without a '
                     "hand-in. Correct the id, or give a roster that lists it."
