@@ -123,11 +123,25 @@ class _Search:
         if sign:
             advice = " If that is so here, add --from folder."
             raise self._single(f"it holds {one_line(sign)}", advice)
+        if students[1:] and self._are_downloads(students):
+            first, second = (one_line(item.name) for item in students)
+            raise InputError(
+                f'{self.shown} holds several downloads, such as "{first}" and "{second}". Unpack '
+                "them into one folder, or add --from folder to take each for a student."
+            )
         if found and all(re.fullmatch(r"submission_\d{6,}", each.item) for each in found):
             raise InputError(
                 f"{self.shown} looks like a Gradescope export, but has no {gradescope.METADATA} to "
                 "say whose each folder is. Put that back, or add --from folder."
             )
+
+    def _are_downloads(self, items: list[Item]) -> bool:
+        """As when each section was downloaded apart. Starter files would fit alike in each."""
+        with suppress(InputError):
+            readings = (self._from_platform(self._below(item)) for item in items)
+            first, second = ({attempt.origin.student for attempt in each} for each in readings)
+            return len(first - second) > 1 and len(second - first) > 1
+        return False
 
     def _names_a_class(self, name: str) -> bool:
         return name.lower() == self.assignment.lower() or bool(

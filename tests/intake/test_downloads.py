@@ -222,6 +222,12 @@ def test_a_class_that_half_fits_needs_its_layout_named(take, layout, name, stude
         take(names, "blackboard")
 
 
+def test_sections_are_not_students(take):
+    with pytest.raises(InputError, match="holds several downloads"):
+        take([f"section{n % 2}/sample_100{n}_500{n}_hw2.py" for n in range(4)])
+    assert list(take([f"{s}/run_{n}_1_a.py" for s in "ab" for n in (1, 2)])[0]) == ["a", "b"]
+
+
 def test_gradescope_folders_alone_name_nobody(take):
     with pytest.raises(InputError, match=r"has no submission_metadata\.yml"):
         take(["submission_1234567/hw2.py", "submission_1234568/hw2.py"])
