@@ -19,8 +19,9 @@ from grader.bundles import engine, job, render
 from grader.errors import InputError
 from grader.files import tar_of
 from grader.freezing import store
+from grader.gradebook import autolab_problems
 from grader.languages.python import packages
-from grader.reports.platforms import NOT_GRADED, autolab_line, gradescope_failure
+from grader.reports.platforms import autolab_line, gradescope_failure
 from grader.sandbox.launch import REPEATABLE
 from grader.text import points
 
@@ -109,11 +110,11 @@ def _for_autolab(bundle: Bundle) -> dict[str, bytes]:
             f"Autolab cannot have an assessment called {name}. Rename the folder: a letter, "
             "then letters, digits, _ or -."
         )
-    problems = list(_problems(config))
+    problems = sorted(_problems(config), key=lambda each: autolab_problems.by_name(each.name))
     for problem, count in Counter(problem.name.lower() for problem in problems).items():
         if count > 1:
             raise InputError(f"two of Autolab's problems would be called {problem}. Change an id.")
-    blank = shlex.quote(autolab_line({NOT_GRADED: 0}))
+    blank = shlex.quote(autolab_line({}))
     job = {
         "autograde-Makefile": bundle.rendered("Makefile", blank=blank),
         "autograde.tar": tar_of(bundle.files()),
@@ -131,14 +132,14 @@ def spare_dockerfile(path: Path) -> None:
 
 
 def _problems(config: Config) -> Iterator[Problem]:
-    """In the order of the gradebook's bulk import. Autolab lets a score pass its maximum."""
+    """Autolab lets a score pass its maximum."""
     for q in config.questions:
-        for name, worth in [(q.id, q.points), (f"{q.id} written", q.manual)]:
+        for name, worth in [(q.id, q.points), (autolab_problems.written(q.id), q.manual)]:
             if worth and q.bonus:
                 yield Problem(name, f"{q.title} (bonus, up to {points(worth)})", 0, optional=True)
             elif worth:
                 yield Problem(name, q.title, worth, optional=False)
-    yield Problem(NOT_GRADED, "A 0 here means that blank problems were not graded", 0, True)
+    yield Problem(autolab_problems.FEEDBACK, "Worth nothing. Open it to read the feedback", 0, True)
 
 
 def _for_gradescope(bundle: Bundle) -> dict[str, bytes]:

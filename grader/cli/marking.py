@@ -58,7 +58,7 @@ def gradebook(
     roster: Annotated[Path | None, Option(help="The class list, to show missing work.")] = None,
     drop: Annotated[int, Option(min=0, help="How many lowest percentages to drop.")] = 1,
     format: Annotated[Format, Option(case_sensitive=False, help="What to write.")] = "csv",
-    sheet: Annotated[Path | None, Option(help="Canvas's export or Moodle's worksheet.")] = None,
+    sheet: Annotated[Path | None, Option(help="The platform's own sheet of grades.")] = None,
     column: Annotated[list[str] | None, Option(help="Each folder's heading in the sheet.")] = None,
     scale: Annotated[bool, Option("--scale", help="Scale to the platform's maximum.")] = False,
     out: Annotated[Path | None, Option(help="Default: gradebook.csv or FORMAT-upload.csv.")] = None,
@@ -76,8 +76,10 @@ def gradebook(
     fills_in = format in ("canvas", "moodle")
     if fills_in and sheet is None:
         raise InputError(f"--format {format} needs --sheet, the file that the platform gave you.")
-    if not fills_in and (sheet or column or scale):
-        raise InputError("--sheet, --column and --scale go with --format canvas or moodle.")
+    if not fills_in and (column or scale):
+        raise InputError("--column and --scale go with --format canvas or moodle.")
+    if sheet and format == "csv":
+        raise InputError("--sheet goes with --format autolab, canvas or moodle.")
     out = out or Path("gradebook.csv" if format == "csv" else f"{format}-upload.csv")
     if out.suffix.lower() != ".csv":
         raise InputError(f"{out} would hold CSV, so its name must end in .csv.")
@@ -88,11 +90,13 @@ def gradebook(
     folders = [results_folder(folder) for folder in folders]
     assessments = [assessing.assess(folder, results.load(folder)) for folder in folders]
     joined = term.join(assessments, read_roster(roster) if roster else None, drop)
-    if sheet:
+    if format == "autolab":
+        export = exports.autolab(joined, sheet)
+    elif sheet:
         platform = exports.canvas if format == "canvas" else exports.moodle
         export = platform(joined, sheet, column or [], scale=scale)
     else:
-        export = (exports.autolab if format == "autolab" else exports.plain)(joined)
+        export = exports.plain(joined)
     try:
         write_atomically(out, export.content)
     except OSError as error:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from grader.errors import InputError
-from grader.gradebook import cells, roster, sheets, worksheet
+from grader.gradebook import autolab_problems, cells, roster, sheets, worksheet
 from grader.gradebook.grades import Assessment, Grade, State
 from grader.gradebook.sheets import Row, Table, as_csv, inert, label
 from grader.gradebook.term import Score, Term, TermGrade
@@ -61,12 +61,20 @@ def _plain_row(student: TermGrade) -> list[str]:
     ]
 
 
-def autolab(term: Term) -> Export:
+def autolab(term: Term, path: Path | None) -> Export:
     """The bulk import: no header, no byte-order mark, and no late penalty, which is its job."""
     questions = _only_assessment(term, "Autolab").questions
-    parts = [p for q in questions for p in ((q.id, q.automatic), (f"{q.id} written", q.written))]
-    columns = [*(name for name, most in parts if most), "not graded"]  # as in a bundled assessment
-    notices = [f"Autolab's upload page must list these problems, in order: {', '.join(columns)}."]
+    ours = [q.id for q in questions if q.automatic]
+    ours += [autolab_problems.written(q.id) for q in questions if q.written]
+    notices = []
+    if path:
+        columns = autolab_problems.as_exported(ours, path)
+    else:
+        columns = autolab_problems.as_bundled(ours)
+        notices.append(
+            f"Autolab's upload page must list these problems, in order: {', '.join(columns)}. "
+            "If it does not, give its bulk export as --sheet."
+        )
     rows = []
     for student in term.students:
         (score,) = student.scores.values()
@@ -80,10 +88,12 @@ def autolab(term: Term) -> Export:
         elif grade is None or grade.set_total is not None:
             notices.append(f"{who} has a total override, which must be entered in Autolab by hand.")
         elif score.state is not State.RECHECK:
-            rows.append([email, *_autolab_cells(grade), "", ""])  # `not graded`, and the grade type
+            known = {name: points(n) for name, n in _autolab_scores(grade) if n is not None}
+            # An empty cell changes nothing in Autolab. The last one is the grade's type.
+            rows.append([email, *(known.get(name, "") for name in columns), ""])
     if not rows:
         raise InputError("Nobody can be exported. Autolab needs email addresses: give --roster.")
-    return Export(as_csv(rows, bom=False), notices)
+    return Export(_for_upload(rows, "utf-8"), notices)
 
 
 def _email(student: TermGrade) -> str:
@@ -94,13 +104,12 @@ def _email(student: TermGrade) -> str:
     return next((text for text in found if "@" in text and inert(text) == text), "")
 
 
-def _autolab_cells(grade: Grade) -> Iterator[str]:
-    """An empty cell changes nothing in Autolab."""
+def _autolab_scores(grade: Grade) -> Iterator[tuple[str, float | None]]:
     for part in grade.parts:
         if part.question.automatic:
-            yield "" if part.automatic is None else points(part.automatic)
+            yield part.question.id, part.automatic
         if part.question.written:
-            yield "" if part.written is None else points(part.written)
+            yield autolab_problems.written(part.question.id), part.written
 
 
 def canvas(term: Term, path: Path, titles: list[str], *, scale: bool) -> Export:

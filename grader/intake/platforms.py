@@ -1,11 +1,11 @@
 """Whose each file is, in a download from Autolab, Canvas, Moodle or Blackboard."""
 
-import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from datetime import datetime
+from itertools import takewhile
 from typing import NamedTuple
 
 from grader.errors import InputError
@@ -43,6 +43,11 @@ def _matches(items: list[Item], *patterns: str) -> Iterator[tuple[Item, re.Match
             yield item, match
 
 
+def _shared_start(names: list[str]) -> str:
+    columns = takewhile(lambda column: len(set(column)) == 1, zip(*names, strict=False))
+    return "".join(column[0] for column in columns)
+
+
 def autolab(items: list[Item], expected: Collection[str]) -> Iterator[Attempt]:
     """`expected` holds the names, in lower case, that a student's files should have."""
 
@@ -71,7 +76,7 @@ def autolab(items: list[Item], expected: Collection[str]) -> Iterator[Attempt]:
 def _start_of_name(found: list[re.Match[str]], expected: Collection[str]) -> str:
     """The my_ of 3_my_ada@example.edu_linked_list.py. It is the same for the whole class."""
     users = [match["middle"].partition("@")[0] for match in found]
-    shared = os.path.commonprefix(users)  # noqa: RUF071 (these are not paths)
+    shared = _shared_start(users)
     starts = ["", *(shared[: underscore.end()] for underscore in re.finditer("_", shared))]
     for start in starts:
         if kinds.stem(start + found[0]["end"]).lower() in expected:
@@ -158,7 +163,7 @@ def blackboard(items: list[Item], assignment: str) -> Iterator[Attempt]:
     names = {receipt.who: receipt.name for receipt in receipts.values() if receipt.name}
     # Both the title and a username may hold underscores. Receipts tell where they meet.
     titles = Counter(receipt.title for receipt in receipts.values() if receipt.title)
-    shared = os.path.commonprefix([match["who"] for _, match in found])  # noqa: RUF071
+    shared = _shared_start([match["who"] for _, match in found])
     likely = [title for title, _ in titles.most_common(1)] + [f"{assignment}_"]
     title = next(filter(shared.startswith, likely), shared[: shared.rfind("_") + 1])
 

@@ -3,13 +3,11 @@
 import json
 from typing import Literal
 
+from grader.gradebook.autolab_problems import FEEDBACK
 from grader.reports import text
 from grader.results import QuestionResult, Status, Submission
 from grader.text import printable, shortened
 
-# Autolab takes a line with no scores as a zero for everything. This problem, which is worth
-# nothing, lets a line leave all the others blank. It also marks who needs grading again.
-NOT_GRADED = "not graded"
 _HINT = 4000  # Autolab cuts a long log in the middle, so the last two lines must stay short
 # When students see the questions' scores and feedback.
 Visibility = Literal["visible", "after_due_date", "after_published"]
@@ -22,6 +20,7 @@ def autolab_log(submission: Submission) -> str:
 
 def autolab_line(scores: dict[str, float]) -> str:
     """Autolab puts quotes round any word before a colon, even inside a string."""
+    scores = scores | {FEEDBACK: 0}
     names = (json.dumps(name).replace(":", r"\u003a") for name in scores)
     pairs = ", ".join(f"{n}: {s}" for n, s in zip(names, scores.values(), strict=True))
     return f'{{"scores": {{{pairs}}}}}'
@@ -29,7 +28,7 @@ def autolab_line(scores: dict[str, float]) -> str:
 
 def _scores(submission: Submission) -> str:
     scores = {q.id: q.score for q in submission.questions if q.max_score and q.score is not None}
-    return autolab_line(scores | ({NOT_GRADED: 0} if submission.score is None else {}))
+    return autolab_line(scores)
 
 
 def _table(submission: Submission) -> str:

@@ -53,7 +53,9 @@ def _prove(sandbox: Confined, launch: Launch) -> None:
         finally:
             worker.close()
     if faults:
-        raise Unconfinable(f"a test process {', and '.join(faults)}")
+        more = f" (1 of {len(faults)} faults)" * (len(faults) > 1)
+        lack = "this kernel has no Landlock, and " * ("Landlock" not in sandbox.description)
+        raise Unconfinable(f"{lack}a test process {faults[0]}{more}")
 
 
 def _samples(private: list[Path]) -> Iterator[Path]:

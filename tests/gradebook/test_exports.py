@@ -137,7 +137,7 @@ def test_autolab_gets_raw_points_and_blanks_for_the_unknown(tmp_path, marked):
     (hw / "marks-2.csv").write_text("student,hand-in,1.1 mark\ned@example.edu,bbbbb-bbbbb,6\n")
     (hw / "policy.toml").write_text(POLICY)
     said = gradebook("hw1 --format autolab")
-    assert "1.1, 1.1 written, 1.2, 2, not graded." in said
+    assert "1.1, 1.1 written, 1.2, 2, feedback." in said
     assert "di has no known email" in said
     assert (tmp_path / "autolab-upload.csv").read_bytes().split() == [
         b"Ann@example.edu,4,5.5,7,0,,",

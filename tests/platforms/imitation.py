@@ -104,10 +104,10 @@ def tango(root, bundle, handin, before=(), name="moments.tar"):
 
 
 def scores(log):
-    """By Autolab's rule, colon trap and all."""
+    """By Autolab's rule, colon trap and all. Less `feedback`, which every line must score."""
     last = log.rstrip().split("\n")[-1]
     found = json.loads(re.sub(r"([a-zA-Z0-9]+):", r'"\1":', last))["scores"]
-    assert found
+    assert found.pop("feedback") == 0
     return found
 
 

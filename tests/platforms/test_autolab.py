@@ -19,7 +19,7 @@ from grader.scoring import student
 from grader.scoring.grader import Grader
 
 FULL = {"1": 4, "2": 3, "3": 2, "4": 1}
-BLANK = {"not graded": 0}
+BLANK = {}
 # A job of 60 s then begins its last call after 12 s, and is killed only after 54 s.
 SLOW = (
     ("call_seconds = 1", "call_seconds = 16.5"),
@@ -131,7 +131,7 @@ def test_when_time_runs_out_finished_questions_keep_their_points(monkeypatch):
     monkeypatch.setattr(student.Student, "_attempt", attempt_that_takes_long)
     monkeypatch.setattr(student, "time", SimpleNamespace(monotonic=lambda: now[0]))
     text = autolab_log(Grader(loaded(MOMENTS), sandbox(), deadline=50).grade(files_of("")))
-    assert scores(text) == {"1": 4, "2": 3} | BLANK
+    assert scores(text) == {"1": 4, "2": 3}
     assert "time ran out before it had graded 3 and 4" in text
 
 
@@ -141,7 +141,7 @@ def test_a_slow_hand_in_is_stopped_by_our_own_deadline(tmp_path, bundled):
     code = "import time\ndef largest(x):\n    time.sleep(7)\n    return max(x)\n"
     log = tango(tmp_path, bundled("autolab", "--timeout", "60", changes=SLOW), code)
     assert "time ran out before it had graded" in log
-    assert scores(log).items() >= ({"1": 4} | BLANK).items() and "4" not in scores(log)
+    assert scores(log).items() >= {"1": 4}.items() and "4" not in scores(log)
 
 
 def test_the_assessment_holds_every_problem(bundled):
@@ -159,8 +159,8 @@ def test_the_assessment_holds_every_problem(bundled):
         ("3", 0, True),
         ("4", 1, False),
         ("4 written", 2, False),
+        ("feedback", 0, True),
         ("Q5: essay written", 0, True),
-        ("not graded", 0, True),
     ]
     assert settings(bundle)["autograder"]["autograde_timeout"] == 180
 
@@ -173,6 +173,7 @@ def test_names_survive_the_colon_trap():
 def test_the_image_has_this_numpy_and_no_answers(bundled):
     dockerfile = (bundled("autolab") / "Dockerfile").read_text()
     assert f"'numpy=={version('numpy')}'" in dockerfile and "'pyseccomp" in dockerfile
+    assert not re.search(r"&& (sudo|make) ", dockerfile)  # Tango's Makefile calls sudo
     assert "'mlgrader" not in dockerfile and not re.search("COPY (?!--from)", dockerfile)
 
 
