@@ -164,7 +164,8 @@ class Assessor:
         submitted = entered(grade.entries, Kind.SUBMITTED) or origin.submitted_at
         grade.lateness = self.policy.lateness(submitted, extension)
         grade.late_untimed = origin.late and submitted is None and grade.needs_marks
-        grade.extended_to = extension and self.policy.due_with(extension)
+        due = self.policy.due_with(extension)
+        grade.extended_to = due if due != self.policy.due else None
 
     def _state(self, grade: Grade) -> State:
         if grade.needs_marks and (not grade.parts or None in (grade.automatic, grade.bonus)):

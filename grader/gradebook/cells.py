@@ -1,7 +1,7 @@
-"""Points, times and durations as people type them. Each raises ValueError with the cause."""
+"""Points and times as people type them. Each raises ValueError with the cause."""
 
 import re
-from datetime import UTC, datetime, timedelta, tzinfo
+from datetime import UTC, datetime, time, tzinfo
 from typing import Literal
 
 from dateutil import parser, tz
@@ -10,6 +10,7 @@ from grader.text import points
 
 DateOrder = Literal["day-first", "month-first"]
 EXAMPLE = "2030-02-21 17:00"
+_Span = tuple[datetime, datetime]  # the first and the last instant that a text stands for
 
 
 def decimal(text: str) -> float:
@@ -28,21 +29,24 @@ def score(text: str, maximum: float) -> float:
     return min(value, maximum)
 
 
-def duration(text: str) -> tuple[timedelta, timedelta] | None:
-    """Calendar days, which keep the time on the clock, and elapsed hours."""
-    amount = r"(\d{1,4}(?:[.,]\d+)?) *"
-    units = (f"(?:{amount}{unit})?" for unit in ("w(?:eeks?)?", "d(?:ays?)?", "h(?:(?:ou)?rs?)?"))
-    found = re.fullmatch(r"\+?" + "[ ,]*".join(units), text, re.I)
-    if not found or not any(found.groups()):
-        return None
-    weeks, days, hours = (decimal(group or "0") for group in found.groups())
-    return timedelta(weeks=weeks, days=days), timedelta(hours=hours)
+def moment(text: str, zone: tzinfo | None, order: DateOrder | None) -> datetime:
+    """Naive unless the text gives a zone."""
+    return _span(text, zone, order, whole_day=False)[0]
 
 
-def moment(
+def deadline(
     text: str, zone: tzinfo | None, order: DateOrder | None, *, whole_day: bool = False
 ) -> datetime:
-    """Naive unless the text gives a zone. With `whole_day`, a date alone means its last second."""
+    """The last instant of the minute or second that is given or, with `whole_day`, of a date."""
+    return _span(text, zone, order, whole_day=whole_day)[1]
+
+
+def stored(value: datetime) -> str:
+    """As text. TOML and workbooks keep seconds that nobody meant to give, as :00."""
+    return value.isoformat(" ", "seconds" if value.second else "minutes")
+
+
+def _span(text: str, zone: tzinfo | None, order: DateOrder | None, *, whole_day: bool) -> _Span:
     # dateutil reads GMT+2 as POSIX does, two hours behind, and people mean two ahead.
     text = re.sub(r"(?:UTC|GMT) ?(?=[+-]\d)", "", text, flags=re.I)
     year_first = re.search(r"\b\d{4}[-/.]\d\d?[-/.]\d", text)
@@ -61,7 +65,7 @@ def moment(
     return readings.pop()
 
 
-def _parse(text: str, zone: tzinfo | None, day_first: bool, whole_day: bool) -> datetime:
+def _parse(text: str, zone: tzinfo | None, day_first: bool, whole_day: bool) -> _Span:
     def named(name: str | None, offset: int | None) -> tzinfo | None:
         if offset is not None:
             return tz.tzoffset(None, offset) if offset else UTC
@@ -75,7 +79,7 @@ def _parse(text: str, zone: tzinfo | None, day_first: bool, whole_day: bool) -> 
     try:
         first, second = (
             parser.parse(text, default=default, dayfirst=day_first, tzinfos=named)
-            for default in (datetime(2000, 1, 1, 0), datetime(2004, 3, 2, 1))
+            for default in (datetime(2000, 1, 1, 0), datetime(2004, 3, 2, 1, 0, 59))
         )
         first.utcoffset()
     except LookupError as error:
@@ -85,7 +89,7 @@ def _parse(text: str, zone: tzinfo | None, day_first: bool, whole_day: bool) -> 
     if first.date() != second.date() or not 1970 <= first.year < 3000:
         raise ValueError(f"is not a whole date. Write it like {EXAMPLE}")
     if first.hour == second.hour:
-        return first
+        return first, first.replace(second=second.second, microsecond=999_999)
     if whole_day:
-        return first.replace(hour=23, minute=59, second=59)
+        return first, datetime.combine(first, time.max, first.tzinfo)
     raise ValueError(f"has no time of day. Write it like {EXAMPLE}")

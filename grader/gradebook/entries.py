@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from grader.gradebook import cells
+from grader.gradebook import cells, durations
 from grader.gradebook.policy import Policy
 from grader.results import QuestionResult, Results, RubricItem
 
@@ -88,17 +88,16 @@ class Parser:
             case Kind.SUBMITTED:
                 return cells.moment(text, self._policy.zone, self._policy.dates)
             case Kind.EXTENSION:
-                return cells.duration(text) or self._new_due(text)
+                return durations.parse(text) or self._new_due(text)
             case Kind.COMMENT | Kind.ROSTER_ID:
                 return text
 
     def _new_due(self, text: str) -> object:
-        if re.fullmatch(r"[\d.,]{1,4}", text):
-            raise ValueError(f"needs a unit: write {text} days or {text} hours")
         if not re.search(r"\d\D+\d", text):
-            raise ValueError(f"is not like 1 week, 2 days, 36 hours or {cells.EXAMPLE}")
+            raise ValueError(f"is not like 1 week, 2 days, 36 hours, 30 min or {cells.EXAMPLE}")
         policy = self._policy
-        due = cells.moment(text, policy.zone, policy.dates, whole_day=True)
-        if policy.due and due.replace(tzinfo=due.tzinfo or policy.zone) < policy.due:
+        due = cells.deadline(text, policy.zone, policy.dates, whole_day=True)
+        local = due.replace(tzinfo=due.tzinfo or policy.zone)
+        if policy.due and local < policy.due.replace(second=0, microsecond=0):
             raise ValueError("is before the due time")
         return due

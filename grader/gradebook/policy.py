@@ -50,7 +50,8 @@ class Lateness:
 
     @property
     def by(self) -> str:
-        hours, minutes = divmod(max(1, self.elapsed // timedelta(minutes=1)), 60)
+        """A minute that has begun counts, so 17:01:00 is one minute late for 17:00."""
+        hours, minutes = divmod(math.ceil(self.elapsed / timedelta(minutes=1)), 60)
         return f"{hours} h {minutes} min"
 
     def __str__(self) -> str:
@@ -61,12 +62,13 @@ class Lateness:
 
 
 def shown(time: datetime) -> str:
-    return f"{time:%Y-%m-%d %H:%M %Z}"
+    """A due time. One that includes the whole of its minute has no seconds."""
+    return f"{time:%Y-%m-%d %H:%M %Z}" if time.second == 59 else f"{time:%Y-%m-%d %H:%M:%S %Z}"
 
 
 @dataclass(frozen=True)
 class Policy:
-    due: datetime | None = None
+    due: datetime | None = None  # the last instant that is on time
     zone: ZoneInfo | None = None
     tiers: tuple[Tier, ...] = ()
     void: frozenset[str] = frozenset()  # QUESTION or QUESTION/CHECK
@@ -95,7 +97,7 @@ class Policy:
         if elapsed <= timedelta():
             return None
         hours_late = elapsed / timedelta(hours=1)
-        tier = next((t for t in self.tiers if hours_late < t.under_hours), Tier(factor=0))
+        tier = next((t for t in self.tiers if hours_late <= t.under_hours), Tier(factor=0))
         return Lateness(submitted, due, elapsed, tier)
 
     def _local(self, time: datetime) -> datetime:
@@ -128,8 +130,7 @@ def load(folder: Path, results: Results) -> Policy:
     path = folder / FILE
     if not path.exists():
         return Policy()
-    # The due time may be in quotes or not.
-    file = settings.read(path, _File, lambda fields: fields | {"due": str(fields.get("due", ""))})
+    file = settings.read(path, _File, _with_quoted_due)
     try:
         zone = _zone(file.zone) if file.zone else None
         _check_void(file.void, results)
@@ -140,6 +141,11 @@ def load(folder: Path, results: Results) -> Policy:
         return Policy(_due(file, zone), zone, tiers, frozenset(file.void), file.dates, keeps)
     except ValueError as error:
         raise InputError(f"{path}: {error}.") from None
+
+
+def _with_quoted_due(fields: settings.Fields) -> settings.Fields:
+    due = fields.get("due", "")
+    return fields | {"due": cells.stored(due) if isinstance(due, datetime) else str(due)}
 
 
 def _zone(name: str) -> ZoneInfo:
@@ -157,7 +163,7 @@ def _due(file: _File, zone: ZoneInfo | None) -> datetime | None:
     if not file.late:
         raise ValueError("`due` needs at least one [[late]] tier, to say what lateness costs")
     try:
-        due = cells.moment(file.due, zone, file.dates)
+        due = cells.deadline(file.due, zone, file.dates)
     except ValueError as error:
         raise ValueError(f'due "{file.due}" {error}') from None
     if due.tzinfo:

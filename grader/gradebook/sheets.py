@@ -8,12 +8,13 @@ import warnings
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from grader.errors import InputError
+from grader.gradebook.cells import stored
 from grader.text import decode, printable
 
 READABLE = {".csv", ".tsv", ".txt", ".xlsx", ".xlsm"}
@@ -135,6 +136,10 @@ def _shown(cell: Any) -> str:
             value.time() == time() and "h" not in cell.number_format.lower()
         ):
             return value.date().isoformat()
+        case datetime() as value:
+            return stored(value)
+        case timedelta() as value:
+            return "{} h {} min".format(*divmod(round(value / timedelta(minutes=1)), 60))
         case int() | float() as value if "%" in cell.number_format:
             return f"{value:.0%}"
         case float() as value if value.is_integer():

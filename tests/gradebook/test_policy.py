@@ -1,13 +1,14 @@
 """Deadlines, tiers and extensions. In the test policy the clocks go forward on the next night."""
 
 import os
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import pytest
 from gradebook.course import POLICY, assessed, report, store, submission, totals
 
 from grader.errors import InputError
+from grader.gradebook import durations
 from grader.gradebook.policy import adopt
 
 HW2_POLICY = Path(__file__).parents[2] / "reference/hw2/policy.toml"
@@ -24,15 +25,15 @@ def graded(tmp_path, submitted="", extension="", policy=POLICY, **fields):
 @pytest.mark.parametrize(
     ("submitted", "total"),
     [
-        ("2030-03-09 17:00:00", 20),
-        ("2030-03-09 17:00:01", 10),
+        ("2030-03-09 17:00:59.9", 20),
+        ("2030-03-09 17:01", 10),
         ("2030-03-09T22:00:00Z", 20),
         ("2030-03-09 23:00 GMT+1", 20),
         ("9.3.2030 16:59", 20),
         ("Saturday, 9 March 2030, 5:01 PM", 10),
         ("March 9, 2030 4:59pm EST", 20),
-        ("2030-03-11 17:59:59", 10),  # 48 hours and more on the clock, but less have passed
-        ("2030-03-11 18:00:00", 0),
+        ("2030-03-11 18:00:59", 10),  # 48 hours and more on the clock, but less have passed
+        ("2030-03-11 18:01:00", 0),
         ("3/20/30 9:00", 0),
         ("", 20),
     ],
@@ -63,6 +64,67 @@ def test_the_sheet_outranks_the_platform(tmp_path):
 )
 def test_an_extension_moves_the_due_time_and_its_tiers(tmp_path, extension, total):
     assert totals(graded(tmp_path, "2030-03-11 17:30", extension)) == {"ann": total}
+
+
+@pytest.mark.parametrize(
+    ("due", "extension", "on_time", "late", "shown"),
+    [
+        ('"2030-03-08 23:59"', "", "08 23:59:59.9", "09 00:00:00", "08 23:59"),
+        ('"March 8, 2030 5pm"', "", "08 17:00:59", "08 17:01:59", "08 17:00"),
+        ('"2030-03-08 17:00:00"', "", "08 17:00:00.4", "08 17:00:01", "08 17:00:00"),
+        ("2030-03-08T23:59:00", "", "08 23:59:30", "09 00:00:00", "08 23:59"),
+        ("2030-03-08T22:00:30Z", "", "08 17:00:30.9", "08 17:00:31", "08 17:00:30"),
+        ('"2030-03-08 17:00"', "30 minutes", "08 17:30:59", "08 17:31:00", "08 17:30"),
+        ('"2030-03-08 17:00"', "2030-03-09 9:00", "09 09:00:59", "09 09:01:00", "09 09:00"),
+        ('"2030-03-08 17:00"', "2030-03-08", "08 23:59:59.9", "09 00:00:00", "08 23:59"),
+    ],
+)
+def test_a_due_time_includes_its_minute_or_second(tmp_path, due, extension, on_time, late, shown):
+    policy = POLICY.replace('"2030-03-09 17:00"', due)
+    assert totals(graded(tmp_path, f"2030-03-{on_time}", extension, policy)) == {"ann": 20}
+    grade = assessed(graded(tmp_path, f"2030-03-{late}", extension, policy))["ann"]
+    assert grade.total == 10
+    assert f"due 2030-03-{shown} EST. Late by 0 h 1 min" in str(grade.lateness)
+
+
+@pytest.mark.parametrize(
+    ("days", "hours", "texts"),
+    [
+        (0, 0.5, "30 minutes|30m|30 Mins.|half an hour|.5 hr|thirty minutes|\u00bd h"),
+        (0, 1.5, "90 min|1h30m|1h30|1 hour and 30 minutes|an hour and a half|1,5 h|1 h 30 min"),
+        (1.5, 0, "1.5 days|1 1/2 days|1\u00bd days|a day and a half|one and a half days"),
+        (2, 0, "2d|+2 days|+ 2 Days|'+2 days|two days|2-day|2 extra days|2\u00a0days|2 day(s)"),
+        (0, 48, "48h|48 hrs|48:00:00|forty-eight hours|48-hour extension"),
+        (1, 12, "1 day 12 hours|1d12h|1 day, 12 h|1 day + 12 hours|1 day, 12:00:00"),
+        (7, 0, "a week|1 wk|1w"),
+        (0, 0, "0|0 days"),
+    ],
+)
+def test_durations_as_people_type_them(days, hours, texts):
+    for text in texts.split("|"):
+        assert durations.parse(text) == (timedelta(days), timedelta(hours=hours)), text
+
+
+@pytest.mark.parametrize(
+    ("extension", "cause"),
+    [
+        ("2", "needs a unit"),
+        ("two", "needs a unit"),
+        ("1m", "minutes or months"),
+        ("1 month", "months differ"),
+        ("2 business days", "which days"),
+        ("1:30", "a time of day"),
+        ("12:00:00", "a time of day"),
+        ("1,440 min", "thousands"),
+        ("2 days 3 days", "a unit twice"),
+        ("-2 days", "is not like"),
+        ("2-3 days", "not a"),
+        ("1 day 12", "not a"),
+    ],
+)
+def test_an_ambiguous_duration_is_refused_by_name(tmp_path, extension, cause):
+    with pytest.raises(InputError, match=f'row 2: extension "{extension}" .*{cause}'):
+        totals(graded(tmp_path, extension=extension))
 
 
 def test_an_extension_cannot_shorten_the_time(tmp_path):

@@ -1,7 +1,7 @@
 """The marks sheet, as people save it."""
 
 import zipfile
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 import openpyxl
 import pytest
@@ -85,6 +85,18 @@ def test_a_workbook_tells_a_day_from_its_midnight(hw):
     assert totals(hw) == {"ann": 20, "00123": 10}
 
 
+@pytest.mark.parametrize("extension", [datetime(2030, 3, 11, 6, 30), timedelta(hours=36.5)])
+def test_a_workbooks_time_or_duration_includes_its_last_minute(hw, extension):
+    (hw / "policy.toml").write_text(POLICY)
+    table = [
+        ["student", "1.1 mark", "submitted", "extension"],
+        ["ann", 6, datetime(2030, 3, 11, 6, 30, 59), extension],
+        ["00123", 6, datetime(2030, 3, 11, 6, 31), extension],
+    ]
+    save_workbook(hw / "marks.xlsx", table)
+    assert totals(hw) == {"ann": 20, "00123": 10}
+
+
 @pytest.mark.parametrize(
     ("value", "number_format"), [(0.5, "0%"), (date(2030, 5, 4), "d-mmm"), ("#DIV/0!", "General")]
 )
@@ -109,7 +121,7 @@ def test_a_workbook_cell_that_is_not_points_is_refused(hw, value, number_format)
         ("student,1.1 mark\n,4", "row 2: .* names no student"),
         ("student,1.1 mark\n1.23457E+11,4", "row 2: .* rounded an id"),
         ("student,1.1 mark,1.1\nann,4,5", 'row 1: two columns are headed "1.1 mark"'),
-        ("student,extension\nann,two days", "is not like 1 week, 2 days"),
+        ("student,extension\nann,soon", "is not like 1 week, 2 days"),
         ("student,comment,extention\nann,,2 days", 'Did you mean "extension"'),
         ("student,extension\nann,2", "needs a unit"),
         ("student,submitted\nann,2030-03-10", "no time of day"),
