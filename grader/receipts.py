@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 from grader.files import content_hash, file_hash, write_atomically
 
 FILE = ".written"  # a line "HASH PATH" for each write; a path's last line counts
+EDITED = "edited"  # the folder for reports that somebody changed; nothing in it is read
 
 
 class Receipts:

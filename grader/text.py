@@ -14,13 +14,19 @@ _UNSAFE = re.compile(
 
 def decode(data: bytes, otherwise: str = "cp1252") -> str:
     """Text with \\n line ends. `otherwise` is for bytes that are neither UTF-8 nor UTF-16."""
+    return decode_among(data, [otherwise])[0]
+
+
+def decode_among(data: bytes, others: list[str]) -> tuple[str, str]:
+    """The text and its encoding: UTF-8, UTF-16, or the likeliest of the others."""
     import chardet  # slow to import, and sandboxed workers never need it
 
-    encodings = ["utf-8", "utf-8-sig", "utf-16", otherwise]
+    encodings = ["utf-8", "utf-8-sig", "utf-16", *others]
     found = chardet.detect(
-        data, include_encodings=encodings, no_match_encoding=otherwise, max_bytes=len(data) + 1
+        data, include_encodings=encodings, no_match_encoding=others[0], max_bytes=len(data) + 1
     )
-    return re.sub(r"\r\n?", "\n", data.decode(found["encoding"] or otherwise, "replace"))
+    encoding = found["encoding"] or others[0]
+    return re.sub(r"\r\n?", "\n", data.decode(encoding, "replace")), encoding
 
 
 def printable(text: str) -> str:

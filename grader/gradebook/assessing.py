@@ -6,7 +6,7 @@ from pathlib import Path
 
 from grader import receipts
 from grader.errors import InputError
-from grader.gradebook import decisions, marks, parts, policy, rubric
+from grader.gradebook import decisions, marks, parts, policy, rubric, unread
 from grader.gradebook.decisions import Decision
 from grader.gradebook.entries import Column, Entries, Kind, Parser, questions_of
 from grader.gradebook.grades import Assessment, Grade, State
@@ -27,6 +27,7 @@ def assess(folder: Path, results: Results) -> Assessment:
     assessment = Assessor(folder, results).assessment()
     if assessment.error:
         raise InputError(assessment.error)
+    assessment.notices += unread.edited_grades(folder)
     return assessment
 
 
@@ -51,6 +52,7 @@ class Assessor:
         self.policy = self._readable or Policy()
         self.parser = Parser(self.questions, self.policy)
         self.sheets = marks.read(folder, self.directory, self.parser)
+        unread.check(folder, self.directory, self.parser, self.sheets)
         self._errors = self._errors or self.sheets.errors  # a sheet's dates depend on the policy
         self._grades: dict[str, Grade] = {}
         self._names: defaultdict[str | None, set[str]] = defaultdict(set)  # in the journal

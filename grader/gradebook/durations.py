@@ -13,11 +13,9 @@ UNITS = {
     "minutes": r"min(?:ute)?s?|m",
 }
 _COUNTING = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
-_NUMBERS = {
-    **{"twenty four": 24, "thirty six": 36, "forty five": 45, "forty eight": 48, "seventy two": 72},
-    **{"fifteen": 15, "twenty": 20, "thirty": 30, "ninety": 90},
-    **{word: n for n, word in enumerate(_COUNTING.split(), start=1)},
-}
+_NUMBERS = {"twenty four": 24, "thirty six": 36, "forty five": 45, "forty eight": 48}
+_NUMBERS |= {"seventy two": 72, "fifteen": 15, "twenty": 20, "thirty": 30, "ninety": 90}
+_NUMBERS |= {word: n for n, word in enumerate(_COUNTING.split(), start=1)}
 _AMOUNT = r"\d{1,5}(?:[.,]\d{1,9})?|\.\d{1,9}"
 _PART = re.compile(rf"({_AMOUNT}) ?({'|'.join(UNITS.values())})(?![a-z])[ .,+&]*(?:and )?")
 _MAX_LENGTH = 100

@@ -3,20 +3,26 @@
 import difflib
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from grader.errors import InputError
-from grader.gradebook import sheets
+from grader.gradebook import headings, sheets
 from grader.gradebook.entries import Column, Entries, Entry, Kind, Parser, QuestionPoints
 from grader.gradebook.roster import Directory, loose
-from grader.gradebook.sheets import Row, Table, label
+from grader.gradebook.sheets import Row, Tab, Table, label
+from grader.results import Origin
 from grader.text import listed, shortened
 
-SHEET_NAMES = ("marks", "extensions", "times")
-STUDENT = ("student", "student id", "id", "username", "email", "email address")
+SHEET_NAME = re.compile(r"marks|extensions|times|(extension|overrides?)\.", re.I)
+# Words that people, file managers and spreadsheets put in the name of a copy.
+COPY = re.compile(
+    r"(?<![^\W\d_])(copy|backups?|bak|old|orig|archived?|kopie|copie|c[oó]pia|копия)(?![^\W\d_])"
+    r"|副本|コピー",
+    re.I,
+)
 HAND_IN = "hand-in"
-FOR_THE_READER = (*STUDENT, HAND_IN, "name", "write-up")
+FOR_THE_READER = (HAND_IN, "write-up")
 
 Room = dict[str, set[Column]]  # the cells that a sheet has for each student, filled or not
 
@@ -29,16 +35,15 @@ class Marks:
     sheets: dict[Path, Room] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)  # the rest was read all the same
+    # What was passed over in these sheets: whole tabs, and the rows above a header.
+    unread: list[tuple[Path, Tab]] = field(default_factory=list)
 
 
 def read(folder: Path, students: Directory, parser: Parser) -> Marks:
-    reader = _Reader(students, parser)
-    wanted = "a `student` column and another, such as `1.1 mark` or `extension`"
+    reader = Reader(students, parser)
     for path in filter(is_sheet, sorted(folder.iterdir())):
-        room = reader.marks.sheets[path] = {}
         try:
-            for table in sheets.read(path, reader.is_header, wanted):
-                reader.read(table, room)
+            reader.read_file(path)
         except InputError as error:
             reader.marks.errors.append(str(error))
     return reader.marks
@@ -46,28 +51,46 @@ def read(folder: Path, students: Directory, parser: Parser) -> Marks:
 
 def is_sheet(path: Path) -> bool:
     known = path.suffix.lower() in sheets.READABLE | sheets.UNREADABLE
-    return known and path.name.lower().startswith(SHEET_NAMES)
+    return known and bool(SHEET_NAME.match(path.name)) and not COPY.search(path.name)
 
 
-class _Reader:
+class Reader:
     def __init__(self, students: Directory, parser: Parser) -> None:
         self.students, self.parser = students, parser
         self.headings = _headings(list(parser.questions.values()))
         self.marks = Marks()
 
     def is_header(self, row: list[str]) -> bool:
-        labels = {label(cell) for cell in row}
-        return bool(labels & set(STUDENT)) and bool(labels & self.headings.keys())
+        kinds = {column.kind for cell in row if (column := self.headings.get(_label(cell)))}
+        if not kinds or not headings.is_header(row):
+            return False
+        fields = set(map(headings.field_of, row))
+        # Names beside comments are as likely to be the staff's own notes.
+        return bool(fields & set(headings.IDS)) or kinds != {Kind.COMMENT}
+
+    def read_file(self, path: Path) -> None:
+        room = self.marks.sheets[path] = {}
+        tabs = [(tab, tab.header(self.is_header)) for tab in sheets.tabs(path, self.is_header)]
+        if all(start is None for _, start in tabs):
+            wanted = "a `student` column and another, such as `1.1 mark` or `extension`"
+            raise sheets.no_header(path, wanted)
+        for tab, start in tabs:
+            if start is None or COPY.search(tab.title):
+                self.marks.unread.append((path, tab))
+            else:
+                self.marks.unread.append((path, replace(tab, rows=tab.rows[:start])))
+                self.read(table := tab.table(start), room)
+                self._check_encoding(tab, table)
 
     def read(self, table: Table, room: Room) -> None:
         columns = self._columns(table)
-        who, tag = table.column(*STUDENT) or 0, table.column(HAND_IN)
-        seen: dict[str, str] = {}
-        for row in table.rows:
-            filled = {column: row.cells[n] for n, column in columns.items() if row.cells[n]}
+        tag, seen = table.column(HAND_IN), dict[str, str]()
+        units = {n: _unit(table.header.cells[n]) for n in columns}
+        for row, who in zip(table.rows, self._who(table), strict=True):
+            filled = {n: row.cells[n] for n in columns if row.cells[n]}
             try:
-                student = self._student(row.cells[who], seen, row) if row.cells[who] else None
-                if filled and not row.cells[who]:
+                student = self._student(who, seen, row) if who else None
+                if filled and not who:
                     raise ValueError("it has entries, but names no student")
             except ValueError as error:
                 self.marks.errors.append(f"{row.where}: {error}.")
@@ -76,24 +99,58 @@ class _Reader:
                 room.setdefault(student, set()).update(columns.values())
                 entries = self.marks.entries[student]
             elif filled:
-                entries = self.marks.absent[loose(row.cells[who])]
+                entries = self.marks.absent[loose(who)]
                 self.marks.notices.append(
-                    f'{row.where}: "{row.cells[who]}" has no hand-in here. Is that misspelt?'
+                    f'{row.where}: "{who}" has no hand-in here. Is that misspelt?'
                 )
             else:
                 continue
-            for column, text in filled.items():
-                self._enter(entries, column, text, row, "" if tag is None else row.cells[tag])
+            for n, text in filled.items():
+                if units[n] and re.fullmatch(r"\+?[\d.,]{1,6}", text):
+                    text = f"{text} {units[n]}"
+                self._enter(entries, columns[n], text, row, "" if tag is None else row.cells[tag])
+
+    def _who(self, table: Table) -> list[str]:
+        """What each row calls its student: its `student`, or else the id that fits most rows."""
+        fields = list(map(headings.field_of, table.header.cells))
+        ids = [n for kind in headings.IDS for n, field in enumerate(fields) if field == kind]
+        if len({label(table.header.cells[n]) for n in ids}) < len(ids):
+            raise InputError(
+                f"{table.header.where}: two id columns have the same heading. Remove one, or give "
+                "each table a tab of its own."
+            )
+        choices = [[row.cells[n] for row in table.rows] for n in ids]
+        # Where hand-ins have ids, a name could be that of a namesake who handed in nothing.
+        if not ids or all(map(_has_only_a_name, self.students.people)):
+            said = (dict(zip(fields, row.cells, strict=True)) for row in table.rows)
+            choices.append(list(map(headings.full_name, said)))
+        fits = [sum(bool(self.students.find(text)) for text in texts) for texts in choices]
+        return choices[0 if "student" in fields and fits[0] else fits.index(max(fits))]
+
+    def _check_encoding(self, tab: Tab, table: Table) -> None:
+        """No guess at a code page is sure, and a comment goes to its student as it is read."""
+        named = [self.headings.get(label(heading)) for heading in table.header.cells]
+        columns = [n for n, column in enumerate(named) if column and column.kind is Kind.COMMENT]
+        texts = (row.cells[n] for row in table.rows for n in columns)
+        if tab.code_page and (sample := next((text for text in texts if not text.isascii()), "")):
+            shown = shortened(re.sub(r"^[\x00-\x7f]{20,} ", "...", sample), 60)
+            self.marks.notices.append(
+                f"{tab.where} is not in UTF-8, so its encoding was guessed to be {tab.code_page}. "
+                f'Students will read "{shown}". If that is garbled, save the sheet again as '
+                '"CSV UTF-8" or as .xlsx.'
+            )
 
     def _columns(self, table: Table) -> dict[int, Column]:
         columns: dict[int, Column] = {}
         for n, heading in enumerate(table.header.cells):
-            name = label(heading)
+            name = _label(heading)
             if column := self.headings.get(name):
                 if column in columns.values():
                     raise InputError(f'{table.header.where}: two columns are headed "{column}".')
                 columns[n] = column
-            elif name not in FOR_THE_READER and any(row.cells[n] for row in table.rows):
+            elif name in FOR_THE_READER or headings.field_of(heading):
+                continue
+            elif any(row.cells[n] for row in table.rows):
                 self._unknown_column(table.header, n)
         return columns
 
@@ -110,6 +167,8 @@ class _Reader:
             )
 
     def _student(self, text: str, seen: dict[str, str], row: Row) -> str | None:
+        if text == sheets.UNCALCULATED:
+            raise ValueError(f"the id {sheets.NO_VALUE}")
         found = [self.students.people[n].student for n in self.students.find(text)]
         if not found:
             if re.fullmatch(r"\d([.,]\d+)?e\+\d+", text, re.I):
@@ -122,6 +181,9 @@ class _Reader:
         return found[0]
 
     def _enter(self, entries: Entries, column: Column, text: str, row: Row, tag: str) -> None:
+        if text == sheets.UNCALCULATED:
+            self.marks.errors.append(f"{row.where}: {column} {sheets.NO_VALUE}.")
+            return
         said = f'{row.where}: {column} "{shortened(text, 40)}"'
         try:
             entry = Entry(self.parser.value(column, text), text, row.where, tag.lower())
@@ -135,12 +197,30 @@ class _Reader:
             )
 
 
+def _has_only_a_name(person: Origin) -> bool:
+    return (
+        bool(person.platform)
+        and person.ids.keys().isdisjoint(headings.IDS)
+        and "@" not in person.student
+    )
+
+
+def _unit(heading: str) -> str:
+    """Of the bare numbers under a heading such as `extension (days)` or `extension hours`."""
+    found = re.fullmatch(r"extensions?[\W_]+(?:in )?(week|day|hour|minute)s?\W*", heading, re.I)
+    return f"{found[1].lower()}s" if found else ""
+
+
+def _label(heading: str) -> str:
+    return Kind.EXTENSION if _unit(heading) else label(heading)
+
+
 def _headings(questions: list[QuestionPoints]) -> dict[str, Column]:
     columns = [Column(kind) for kind in Kind if kind not in (Kind.MARK, Kind.OVERRIDE)]
     columns += [Column(Kind.MARK, q.id) for q in questions if q.written]
     columns += [Column(Kind.OVERRIDE, q.id) for q in questions if q.automatic]
     columns += [Column(Kind.COMMENT, q.id) for q in questions]
-    headings = {label(str(column)): column for column in columns}
-    plurals = {f"{name}s": column for name, column in headings.items()}
+    full = {label(str(column)): column for column in columns}
+    plurals = {f"{name}s": column for name, column in full.items()}
     bare = {label(column.question): column for column in columns if column.kind is Kind.MARK}
-    return bare | plurals | headings
+    return bare | plurals | full

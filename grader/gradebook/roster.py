@@ -1,32 +1,24 @@
 """Who is in the class, and which of them a cell or a hand-in stands for. It never guesses."""
 
+import os
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from grader.errors import InputError
-from grader.gradebook import sheets
+from grader.gradebook import headings, sheets
 from grader.gradebook.sheets import Row, Table, inert, label
 from grader.results import Origin
 from grader.text import listed
 
-HEADINGS = {
-    "student": ("student", "id"),
-    "username": ("username", "user name", "login", "login id", "sis login id", "netid"),
-    "sid": ("sid", "student id", "student number", "id number", "sis user id"),
-    "email": ("email", "e-mail", "email address", "e-mail address"),
-    "name": ("name", "full name", "student name"),
-    "first": ("first name", "firstname", "given name"),
-    "last": ("last name", "lastname", "surname", "family name"),
-}
-CANVAS_HEADINGS = HEADINGS | {"student": (), "canvas_id": ("id",), "name": ("student",)}
-AUTOLAB_COLUMNS = {"email": 1, "last": 2, "first": 3}
-AUTOLAB_WIDTH = 11
 # Moodle's number belongs to one assignment, so it says nothing across a term.
-LASTING_IDS = ("canvas_id", "email", "sid", "username")
+LASTING_IDS = ("canvas_id", "brightspace_id", "email", "sid", "username", "github")
+# A platform's own numbers may be equal to somebody else's student number.
+INTERNAL_IDS = ("canvas_id", "brightspace_id")
 MAX_NAME_WORDS = 12
+WEAKEST = 5  # a rank of evidence, after all that `match` gives
 
 Key = tuple[str, str]
 
@@ -38,6 +30,8 @@ class Directory:
         self.people: list[Origin] = []
         self._index: defaultdict[Key, set[int]] = defaultdict(set)
         self._ids: list[dict[str, str]] = []
+        self._domains: Counter[str] = Counter()
+        self._with_address: set[int] = set()
         for person in people:
             self.add(person)
 
@@ -51,9 +45,14 @@ class Directory:
         """Know this person by the ids and the name of one of their hand-ins, too."""
         ids = _ids(alias)
         self._ids[position] = ids | self._ids[position]
-        keys = [*ids.items(), *(("id", value) for value in ids.values())]
+        keys = [*ids.items(), *(("id", ids[k]) for k in ids if k != "brightspace_id")]
         keys += [("exact", alias.student), ("exact", inert(alias.student).strip())]
         keys += [("id", loose(alias.student)), *_names(alias)]
+        for id in _public_ids(alias):
+            keys += [("public", id), ("unprefixed", _unprefixed(id))]
+            if "@" in id:
+                self._domains[id.partition("@")[2]] += 1
+                self._with_address.add(position)
         for key in keys:
             if key[1]:
                 self._index[key].add(position)
@@ -65,8 +64,7 @@ class Directory:
     def match(self, origin: Origin) -> tuple[int, list[int]]:
         """Who handed this in, after the rank of the evidence: 0 is the strongest."""
         ids = _ids(origin)
-        for rank, keys in enumerate(_evidence(origin, ids)):
-            found = {position for key in keys for position in self._index.get(key, ())}
+        for rank, found in enumerate(self._evidence(origin, ids)):
             # Short of a shared id, two different ids of one kind mean two people.
             if fits := [n for n in found if rank == 0 or not _differ(ids, self._ids[n])]:
                 return rank, sorted(fits)
@@ -75,8 +73,14 @@ class Directory:
     def assign(self, claimants: Mapping[str, Origin], advice: str) -> dict[str, int]:
         """Who each claimant is, if anybody. Of several who fit one person, the best fit counts."""
         claims: defaultdict[int, list[tuple[int, str]]] = defaultdict(list)
+        # GitHub Classroom calls each repository ASSIGNMENT-USERNAME.
+        shared = os.path.commonprefix([o.student for o in claimants.values()])  # noqa: RUF071
+        repository = shared[: shared.rfind("-") + 1] if len(claimants) > 1 else ""
         for claimant, origin in claimants.items():
             rank, found = self.match(origin)
+            if not found and repository:
+                found = sorted(self._having([("github", loose(origin.student[len(repository) :]))]))
+                rank = WEAKEST
             if found[1:]:
                 candidates = listed([self.people[n].student for n in found])
                 raise InputError(f"{claimant} fits {candidates}. {advice}")
@@ -90,19 +94,44 @@ class Directory:
             positions[best[0]] = n
         return positions
 
+    def _evidence(self, origin: Origin, ids: dict[str, str]) -> Iterator[set[int]]:
+        public = _public_ids(origin)
+        yield self._having(ids.items())
+        yield self._having([("exact", origin.student)])
+        yield self._having(("id", id) for id in public)
+        akin = {n for id in public for n in self._in_another_form(id)}
+        yield {n for n in akin if not _names_differ(origin, self.people[n])}
+        yield self._having(_names(origin))
+
+    def _in_another_form(self, id: str) -> set[int]:
+        """With or without letters before a number, or the class's usual domain after a login."""
+        found = self._having([("unprefixed", id), ("public", _unprefixed(id))])
+        if "@" in id:  # somebody who has another address may be another person
+            return (found | self._having([("public", id.partition("@")[0])])) - self._with_address
+        usual = self._domains.most_common(1)
+        return found | self._having(("public", f"{id}@{domain}") for domain, _ in usual)
+
+    def _having(self, keys: Iterable[Key]) -> set[int]:
+        return {position for key in keys for position in self._index.get(key, ())}
+
 
 def loose(text: str) -> str:
-    """An id without what spreadsheets change: letter case, leading zeros, a leading apostrophe."""
-    text = unicodedata.normalize("NFKC", text).strip().lstrip("'").casefold()
+    """An id without what spreadsheets change: letter case, leading zeros, a leading ' or #."""
+    text = unicodedata.normalize("NFKC", text).strip().lstrip("'#").casefold()
     digits = re.fullmatch(r'=?"?(\d+)(?:\.0+)?"?', text)
     return (digits[1].lstrip("0") or "0") if digits else text
 
 
-def _evidence(origin: Origin, ids: dict[str, str]) -> Iterator[list[Key]]:
-    yield list(ids.items())
-    yield [("exact", origin.student)]
-    yield [("id", loose(origin.student)), *(("id", ids[k]) for k in ids if k != "canvas_id")]
-    yield _names(origin)
+def _unprefixed(id: str) -> str:
+    """123456 for s0123456. Empty for any other id, and for team12, whose number is too short."""
+    found = re.fullmatch(r"[a-z]{1,3}-?(\d{5,})(@.*)?", id)
+    return loose(found[1]) if found else ""
+
+
+def _public_ids(origin: Origin) -> set[str]:
+    """Those that mean the same on any platform."""
+    ids = _ids(origin)
+    return {loose(origin.student), *(ids[kind] for kind in ids if kind not in INTERNAL_IDS)}
 
 
 def _ids(origin: Origin) -> dict[str, str]:
@@ -110,13 +139,27 @@ def _ids(origin: Origin) -> dict[str, str]:
 
 
 def _differ(ours: dict[str, str], theirs: dict[str, str]) -> bool:
-    return any(theirs.get(kind, value) != value for kind, value in ours.items())
+    def shortens(long: str, short: str) -> bool:
+        return short in (long, _unprefixed(long), long.partition("@")[0])
+
+    shared = [(ours[kind], theirs[kind]) for kind in ours if kind in theirs]
+    return not all(shortens(a, b) or shortens(b, a) for a, b in shared)
+
+
+def _names_differ(ours: Origin, theirs: Origin) -> bool:
+    return bool(ours.name and theirs.name) and set(_words(ours.name)).isdisjoint(
+        _words(theirs.name)
+    )
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+", loose(name))[:MAX_NAME_WORDS]
 
 
 def _names(origin: Origin) -> list[Key]:
     """The same for "Sample One", "One, Sample" and Canvas's "onesample_1001"."""
-    if origin.name or " " in origin.student:
-        words = re.findall(r"[^\W_]+", loose(origin.name or origin.student))[:MAX_NAME_WORDS]
+    if origin.name or re.search("[ ,]", origin.student):
+        words = _words(origin.name or origin.student)
     elif origin.platform == "canvas" and origin.ids:
         words = [loose(origin.student.rpartition("_")[0])]
     else:
@@ -125,14 +168,19 @@ def _names(origin: Origin) -> list[Key]:
 
 
 def read(path: Path) -> Directory:
-    """A table with a header, Canvas's gradebook export, or Autolab's roster."""
-    wanted = "a column headed student, id, email, username or name"
-    table, *others = sheets.read(path, lambda row: _is_header(row) or _is_autolab(row), wanted)
+    """A class list or a gradebook export, with a header or without."""
+    tabs = sheets.tabs(path, headings.is_header)
+    tables = sheets.tables(tabs, headings.is_header)
+    if not (tables := tables or [table for tab in tabs if (table := headings.supplied(tab))]):
+        raise sheets.no_header(path, "a column headed student, id, email, username or name")
+    table, *others = tables
     if others:
         raise InputError(f"{others[0].header.where}: a second class list. Keep only one tab.")
     directory = Directory()
     seen: dict[tuple[str, ...], Row] = {}
     for row, person in people(table):
+        if sheets.UNCALCULATED in (person.student, *person.ids.values()):
+            raise InputError(f"{row.where}: an id {sheets.NO_VALUE}.")
         first = seen.setdefault((person.student, *person.ids.values()), row)
         if first is not row:
             raise InputError(f"{row.where}: {person.student} is listed twice ({first.where}).")
@@ -144,22 +192,18 @@ def read(path: Path) -> Directory:
 
 def people(table: Table) -> list[tuple[Row, Origin]]:
     """Each row that names somebody, with what it says of them."""
-    rows = table.rows
-    columns: dict[str, int | None]
-    if _is_autolab(table.header.cells):  # it has no header, so that row is a student
-        columns, rows = dict(AUTOLAB_COLUMNS), [table.header, *rows]
-    else:
-        headings = CANVAS_HEADINGS if is_canvas(table.header.cells) else HEADINGS
-        columns = {field: table.column(*labels) for field, labels in headings.items()}
-        columns["group"] = table.column("group", "group name", "team")
-        if headings is HEADINGS and table.column("student") is not None:
-            columns["sid"] = table.column(*HEADINGS["sid"], "id")
-
+    # Older exports have no SIS columns.
+    has_points = any(row.cells[0] == "Points Possible" for row in table.rows[:3])
+    columns = headings.of_people(table, canvas=is_canvas(table.header.cells) or has_points)
+    if (group := table.column(*headings.GROUP)) is not None:
+        columns["group"] = group
     found = []
-    for row in rows:
-        said = {field: row.cells[n] for field, n in columns.items() if n is not None}
-        name = said.get("name") or f"{said.get('first', '')} {said.get('last', '')}".strip()
-        ids = {k: said[k] for k in ("username", "email", "sid", "canvas_id") if said.get(k)}
+    for row in table.rows:
+        said = {field: row.cells[n] for field, n in columns.items()}
+        kinds = ("username", "email", "sid", "canvas_id", "github")
+        cells = {kind: said.get(kind, "").removeprefix("#") for kind in kinds}  # Brightspace's
+        ids = {kind: id for kind, id in cells.items() if id.lower() not in ("", "-", "n/a")}
+        name = headings.full_name(said)
         student = said.get("student") or next(iter(ids.values()), name)
         # Canvas keeps the points possible in a row with no id.
         if student and said.get("canvas_id") != "":
@@ -172,11 +216,3 @@ def is_canvas(row: list[str]) -> bool:
     labels = [label(cell) for cell in row if cell]
     begins = labels[:2] == ["student", "id"] or labels[:3] == ["lastname", "firstname", "id"]
     return begins and {"section", "sis login id"} <= set(labels)
-
-
-def _is_header(row: list[str]) -> bool:
-    return any(label(cell) in labels for cell in row for labels in HEADINGS.values())
-
-
-def _is_autolab(row: list[str]) -> bool:
-    return len(row) == AUTOLAB_WIDTH and "@" in row[AUTOLAB_COLUMNS["email"]]

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from grader import results
-from grader.gradebook import marks, policy
+from grader.gradebook import unread
 from grader.gradebook.assessing import Assessor
 
 
@@ -30,11 +30,10 @@ class OpenFolder:
         self._assessor = Assessor(self.path, results.load(self.path))
         self._loaded = stamps
 
-    def _stamps(self) -> dict[str, tuple[int, int]]:
+    def _stamps(self) -> dict[Path, tuple[int, int]]:
         stamps = {}
-        for file in self.path.iterdir():
-            if file.name in ("results.json", policy.FILE) or marks.is_sheet(file):
-                with suppress(FileNotFoundError):  # a spreadsheet saves by replacing
-                    status = file.stat()
-                    stamps[file.name] = status.st_mtime_ns, status.st_size
+        for file in [self.path / "results.json", *unread.files(self.path)]:
+            with suppress(FileNotFoundError):  # a spreadsheet saves by replacing
+                status = file.stat()
+                stamps[file] = status.st_mtime_ns, status.st_size
         return stamps

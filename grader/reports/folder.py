@@ -12,12 +12,11 @@ from grader.files import file_names, replacing
 from grader.gradebook import marks_template
 from grader.gradebook.assessing import Assessor
 from grader.gradebook.grades import Assessment
-from grader.receipts import Receipts, numbered
+from grader.receipts import EDITED, Receipts, numbered
 from grader.reports import html, marked
 from grader.results import Results
 from grader.text import listed, shortened
 
-EDITED = "edited"  # not the top level, where a file could be read as a marks sheet
 _REPORTS = ("index.html", "grades.csv", "feedback/", "students/", f"{html.VIEWERS}/")
 
 

@@ -1,11 +1,12 @@
 """The marks sheet, as people save it."""
 
+import re
 import zipfile
 from datetime import date, datetime, timedelta
 
 import openpyxl
 import pytest
-from gradebook.course import POLICY, assessed, store, submission, totals
+from gradebook.course import POLICY, assessed, report, store, submission, totals
 
 from grader.errors import InputError
 from grader.gradebook import sheets
@@ -65,6 +66,34 @@ def test_every_way_of_saving_gives_the_clean_result(hw, content):
 def test_a_short_sheet_is_never_taken_for_another_encoding(hw, comment, encoding):
     (hw / "marks.csv").write_bytes(f"student,comment\nann,{comment}".encode(encoding))
     assert assessed(hw)["ann"].comment == comment
+
+
+@pytest.mark.parametrize(
+    ("comment", "encoding"),
+    [("Хорошая работа", "cp1251"), ("做得很好", "gbk"), ("よくできました", "shift_jis")],
+)
+def test_another_script_is_read_in_its_code_page(hw, comment, encoding):
+    (hw / "marks.csv").write_bytes(f"student,comment\nann,{comment}".encode(encoding))
+    assert assessed(hw)["ann"].comment == comment
+
+
+@pytest.mark.parametrize("encoding", ["mac-roman", "cp1250", "cp1252", "utf-8"])
+def test_a_guessed_code_page_is_named_with_what_students_will_read(hw, encoding):
+    (hw / "marks.csv").write_bytes("student,1.1 mark,comment\nann,1,Café\n123,1,".encode(encoding))
+    told = f'Windows-1252. Students will read "{assessed(hw)["ann"].comment}"'
+    assert [told in notice for notice in report(hw).notices] == [True] * (encoding != "utf-8")
+
+
+@pytest.mark.parametrize(
+    ("saved", "total"), [(b"><f>1+1</f><v>2</v>", 16), (b' t="str"><f>""</f><v></v>', "pending")]
+)
+def test_a_formula_counts_by_its_saved_value(hw, saved, total):
+    save_workbook(hw / "draft", [["student", "1.1 mark"], ["ann", "=1+1"]])
+    with zipfile.ZipFile(hw / "draft") as old, zipfile.ZipFile(hw / "marks.xlsx", "w") as new:
+        for name in old.namelist():
+            new.writestr(name, re.sub(rb"><f>1\+1</f><v ?(/>|></v>)", saved, old.read(name)))
+    (hw / "draft").unlink()
+    assert totals(hw)["ann"] == total
 
 
 def test_a_workbook_with_a_title_numeric_ids_and_a_tab_for_each_marker(hw):

@@ -1,0 +1,243 @@
+"""What lies in a results folder unread, though it looks as if it was meant to count.
+
+Nothing here is applied. What could make a total wrong is an error, and the rest is a notice.
+"""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from grader import receipts
+from grader.errors import InputError
+from grader.files import file_hash
+from grader.gradebook import durations, marks, policy, sheets
+from grader.gradebook.entries import EXCUSED, Column, Entry, Kind, Parser
+from grader.gradebook.marks import COPY, Marks
+from grader.gradebook.roster import Directory
+from grader.gradebook.sheets import Row, Tab, label
+from grader.text import decode, shortened
+
+OUR_FOLDERS = ("feedback", "students", "writeups", "writeup-viewers", receipts.EDITED)
+OUR_FILES = re.compile(r"grades\.csv|similarity(-\d+)?\.csv|left-out\.txt|.*-upload\.csv")
+# A heading from each of our own tables, and from each platform's export.
+EXPORTED = {"term percent", "late penalty", "sis login id", "maximum grade", "submission id"}
+EXPORTED |= {"last downloaded from this course", "end-of-line indicator", "last access"}
+EXPORTED |= {"penalty late days", "points awarded"}
+# Words in a name or a heading. A mark that is not read leaves its total pending, but these do not.
+CHANGES_A_TOTAL = re.compile(
+    r"(?<![a-z])(exten[dst]|ext\b|extra|late(?!st|r|x)|due|deadline|overrid|excus|grace|slip"
+    r"|submitted|handed|times(?!p)|penalt|regrad|adjust|accommodat|bonus)",
+    re.I,
+)
+DECISIVE = (Kind.EXTENSION, Kind.SUBMITTED, Kind.TOTAL)  # headings, whoever the rows name
+MARKS = re.compile(r"(?<![a-z])(mark(?!er)|score|grade(?!r)|points|comments)|^q ?\d", re.I)
+NOTES = re.compile(r"(?<![a-z])notes?(?![a-z])", re.I)
+POLICY = re.compile(r"(?mi)^\W*((due|void|keeps)\W* *(=|: *[\"\[{\d])|\[+(late|keeps)\])")
+TABLES = {"", *sheets.READABLE, *sheets.UNREADABLE}
+MAX_BYTES_UNNAMED = 2_000_000  # a larger table is data, unless its name says otherwise
+PUT_AWAY = "move it into a folder named backup"
+
+
+def check(folder: Path, students: Directory, parser: Parser, counted: Marks) -> None:
+    """Adds to the errors and the notices of the sheets that were read."""
+    checker = _Checker(folder, students, parser, counted)
+    for path, tab in counted.unread:
+        checker.tab(path, tab)
+    for path in files(folder):
+        if _is_policy(path):
+            checker.policy(path)
+        elif path not in counted.sheets:
+            checker.file(path)
+
+
+def files(folder: Path) -> Iterator[Path]:
+    """Every sheet and policy, read or not. Deep down, where hand-ins may lie, the name must fit."""
+    for parent, folders, names in os.walk(folder):
+        here = Path(parent).relative_to(folder)
+        folders[:] = sorted(name for name in folders if _is_searched(Path(parent, name)))
+        for name in sorted(names):
+            path = Path(parent, name)
+            if name.startswith((".", "~$")) or OUR_FILES.fullmatch(name) or not path.is_file():
+                continue
+            is_table = path.suffix.lower() in TABLES
+            if len(here.parts) > 1:
+                is_wanted = is_table and _is_promising(name)
+            else:
+                is_wanted = is_table or _is_policy(path) or _is_document(path)
+            if is_wanted:
+                yield path
+
+
+def edited_grades(folder: Path) -> list[str]:
+    """For the commands that write no reports, and so would not come upon it."""
+    found = sorted(folder.glob(f"{receipts.EDITED}/grades*.csv"))
+    now = file_hash(folder / "grades.csv")
+    if now and now != receipts.read(folder).get("grades.csv", now):
+        found.append(folder / "grades.csv")
+    return [
+        f"{path} was changed by hand, and nothing in it counts. To set a total, use "
+        "`total override` in the marks sheet or in `grader mark`."
+        for path in found
+    ]
+
+
+def _is_searched(folder: Path) -> bool:
+    has_its_own = any(
+        os.access(folder / name, os.F_OK) for name in ("results.json", "assignment.toml")
+    )
+    is_ours = has_its_own or folder.name in OUR_FOLDERS
+    return not (is_ours or folder.name.startswith((".", "__")) or COPY.search(folder.name))
+
+
+def _is_promising(name: str) -> bool:
+    return bool(CHANGES_A_TOTAL.search(name)) or "marks" in name.lower()
+
+
+def _is_document(path: Path) -> bool:
+    """Named like a sheet, as extensions.docx is, but of another kind."""
+    is_document = path.suffix.lower() in (".docx", ".doc", ".odt", ".rtf", ".pdf", ".md", ".json")
+    return is_document and bool(marks.SHEET_NAME.match(path.name)) and not NOTES.search(path.name)
+
+
+def _is_policy(path: Path) -> bool:
+    is_text = path.suffix.lower() in ("", ".txt", ".tml", ".yaml", ".yml", ".json", ".ini")
+    return path.suffix.lower() == ".toml" or (is_text and "policy" in path.name.lower())
+
+
+class _Checker:
+    def __init__(self, folder: Path, students: Directory, parser: Parser, counted: Marks) -> None:
+        self.folder, self.students, self.parser, self.counted = folder, students, parser, counted
+        self.is_header = marks.Reader(students, parser).is_header
+
+    def policy(self, path: Path) -> None:
+        real = self.folder / policy.FILE
+        with suppress(OSError):
+            is_spare = real.exists() and (
+                COPY.search(path.name) or file_hash(path) == file_hash(real)
+            )
+            if not is_spare and POLICY.search(decode(path.read_bytes())):
+                self.counted.errors.append(
+                    f"{path} looks like a policy, but only {real} is read. "
+                    f"Rename it, or {PUT_AWAY}."
+                )
+
+    def file(self, path: Path) -> None:
+        name = str(path.relative_to(self.folder))
+        if _is_document(path):
+            self.counted.notices.append(
+                f"{path} is not a sheet, so nothing in it counts. Enter it in one, or {PUT_AWAY}."
+            )
+            return
+        try:
+            if path.stat().st_size > MAX_BYTES_UNNAMED and not _is_promising(name):
+                return
+            for tab in sheets.tabs(path, self.is_header):
+                self.tab(path, tab)
+        except (InputError, FileNotFoundError) as error:
+            if _is_promising(name) and not (COPY.search(name) or NOTES.search(name)):
+                self.counted.errors.append(f"{error} If it is not to count, {PUT_AWAY}.")
+
+    def tab(self, path: Path, tab: Tab) -> None:
+        name = f"{path.relative_to(self.folder)} {tab.title}"
+        if (start := tab.header(self.is_header)) is not None:
+            self._compare(tab, start, name)
+        elif not COPY.search(name):
+            # The name of a workbook that is read says nothing of its other tabs.
+            self._look_at(tab, tab.title if path in self.counted.sheets else name)
+
+    def _compare(self, tab: Tab, start: int, name: str) -> None:
+        """It could be read. That is harmless if each of its entries counts already."""
+        reader, counted = marks.Reader(self.students, self.parser), self.counted
+        try:
+            reader.read(tab.table(start), {})
+        except InputError as error:
+            reader.marks.errors.append(str(error))
+        is_copy, found = bool(COPY.search(name)), reader.marks
+        remarks = [] if is_copy else [(True, error) for error in found.errors]
+        for ours, theirs in ((counted.entries, found.entries), (counted.absent, found.absent)):
+            for student, entries in theirs.items():
+                for column, entry in entries.items():
+                    known = ours.get(student, {}).get(column)
+                    if known and known.value == entry.value:
+                        continue
+                    if column.kind is not Kind.COMMENT:  # a copy is expected to be out of date
+                        remarks.append((not (known and is_copy), _said(student, column, entry)))
+                    elif not NOTES.search(name):
+                        remarks.append((False, _said(student, column, entry)))
+        if remarks:
+            is_error, remark = max(remarks, key=lambda remark: remark[0])
+            advice = (
+                "It is named as a copy, so it is not read. Rename it if it is the one to count"
+                if is_copy
+                else f"Only sheets directly in {self.folder} whose names begin with marks, "
+                "extensions or times are read. Name it so"
+            )
+            said = counted.errors if is_error else counted.notices
+            said.append(f"{remark} {advice}, or {'delete the tab' if tab.title else PUT_AWAY}.")
+
+    def _look_at(self, tab: Tab, name: str) -> None:
+        """It has no header that we know, so its name, its headings and its cells must tell."""
+        headings: dict[int, str] = {}
+        notices = []
+        for row in tab.rows:
+            if not EXPORTED.isdisjoint(map(label, row.cells)):
+                return
+            values, has_student = self._values(row, name)
+            if not has_student and all(MARKS.search(label(value)) for value in values.values()):
+                headings |= {n: c for n, c in enumerate(row.cells) if 0 < len(c.split()) <= 5}
+                continue
+            for n, value in values.items():
+                heading = headings.get(n, "")
+                is_entry = has_student and not NOTES.search(f"{name} {heading}")
+                is_serious = CHANGES_A_TOTAL.search(f"{name} {heading}") or (
+                    not heading and _is_grant(value)
+                )
+                if (is_entry and is_serious) or (label(heading) in DECISIVE and any(row.cells[:n])):
+                    self.counted.errors.append(_without_header(tab, row, value))
+                    return
+                if is_entry and (MARKS.search(name) or MARKS.search(label(heading))):
+                    notices.append(_without_header(tab, row, value))
+        self.counted.notices += notices[:1]
+
+    def _values(self, row: Row, name: str) -> tuple[dict[int, str], bool]:
+        """Its cells that could be entries, by position, and whether another names a student."""
+        cells = row.cells
+        if not cells[1:] and CHANGES_A_TOTAL.search(name):  # a line such as "ada: 2 days"
+            cells = re.split(r"[\s:]+", cells[0], maxsplit=1)
+        who = [n for n, cell in enumerate(cells) if cell and self.students.find(cell)]
+        values = {n: cell for n, cell in enumerate(cells) if n not in who[:1] and _is_value(cell)}
+        if who and not cells[1:] and CHANGES_A_TOTAL.search(name):  # a list of the excused
+            return {0: cells[0]}, True
+        return values, bool(who)
+
+
+def _said(student: str, column: Column, entry: Entry) -> str:
+    return (
+        f'{entry.where}: the {column} "{shortened(entry.text, 40)}" for {student} does not count.'
+    )
+
+
+def _without_header(tab: Tab, row: Row, value: str) -> str:
+    otherwise = "" if tab.title else f", or {PUT_AWAY}"
+    return (
+        f'{row.where}: "{shortened(value, 40)}" does not count, since no header that can be read '
+        "is above it. Head the columns `student` and, for example, `extension` or `1.1 mark`. "
+        f"If it is not to count, head its column `notes`{otherwise}."
+    )
+
+
+def _is_value(cell: str) -> bool:
+    is_number = bool(re.search(r"(?<!\w)\d", cell)) and len(cell.split()) <= 6
+    return (
+        is_number
+        or cell.lower() in ("yes", "y", "x", "true", sheets.UNCALCULATED.lower())
+        or _is_grant(cell)
+    )
+
+
+def _is_grant(cell: str) -> bool:
+    with suppress(ValueError):
+        return cell.lower() == EXCUSED or any(durations.parse(cell) or ())
+    return False
