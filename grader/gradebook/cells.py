@@ -15,6 +15,7 @@ _Span = tuple[datetime, datetime]  # the first and the last instant that a text 
 
 def decimal(text: str) -> float:
     """With a decimal point or comma. No score is large enough for a thousands separator."""
+    text = text.replace("\uff0e", ".")  # as an East Asian keyboard types it
     if not re.fullmatch(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]\d\d)?", text):
         raise ValueError("is not a number")
     return float(text.replace(",", "."))

@@ -21,6 +21,8 @@ COPY = re.compile(
     r"|副本|コピー",
     re.I,
 )
+NOTES = re.compile(r"(?<![a-z])notes?(?![a-z])", re.I)
+SUMMARIES = ("total", "sum", "average", "mean", "median", "max", "maximum")  # rows, not people
 HAND_IN = "hand-in"
 FOR_THE_READER = (HAND_IN, "write-up")
 
@@ -71,7 +73,7 @@ class Reader:
     def read_file(self, path: Path) -> None:
         room = self.marks.sheets[path] = {}
         tabs = [(tab, tab.header(self.is_header)) for tab in sheets.tabs(path, self.is_header)]
-        if all(start is None for _, start in tabs):
+        if all(start is None for _, start in tabs) and not NOTES.search(path.name):
             wanted = "a `student` column and another, such as `1.1 mark` or `extension`"
             raise sheets.no_header(path, wanted)
         for tab, start in tabs:
@@ -98,7 +100,7 @@ class Reader:
             if student is not None:
                 room.setdefault(student, set()).update(columns.values())
                 entries = self.marks.entries[student]
-            elif filled:
+            elif filled and label(who) not in SUMMARIES:
                 entries = self.marks.absent[loose(who)]
                 self.marks.notices.append(
                     f'{row.where}: "{who}" has no hand-in here. Is that misspelt?'

@@ -206,7 +206,7 @@ def people(table: Table) -> list[tuple[Row, Origin]]:
         name = headings.full_name(said)
         student = said.get("student") or next(iter(ids.values()), name)
         # Canvas keeps the points possible in a row with no id.
-        if student and said.get("canvas_id") != "":
+        if re.search(r"\w", student) and said.get("canvas_id") != "":
             group = said.get("group", "")
             found.append((row, Origin(student=student, name=name, ids=ids, group=group)))
     return found

@@ -14,7 +14,7 @@ from grader.errors import InputError
 from grader.files import file_hash
 from grader.gradebook import durations, marks, policy, sheets
 from grader.gradebook.entries import EXCUSED, Column, Entry, Kind, Parser
-from grader.gradebook.marks import COPY, Marks
+from grader.gradebook.marks import COPY, NOTES, Marks
 from grader.gradebook.roster import Directory
 from grader.gradebook.sheets import Row, Tab, label
 from grader.text import decode, shortened
@@ -22,18 +22,17 @@ from grader.text import decode, shortened
 OUR_FOLDERS = ("feedback", "students", "writeups", "writeup-viewers", receipts.EDITED)
 OUR_FILES = re.compile(r"grades\.csv|similarity(-\d+)?\.csv|left-out\.txt|.*-upload\.csv")
 # A heading from each of our own tables, and from each platform's export.
-EXPORTED = {"term percent", "late penalty", "sis login id", "maximum grade", "submission id"}
+EXPORTED = {"term percent", "automatic", "sis login id", "maximum grade", "submission id"}
 EXPORTED |= {"last downloaded from this course", "end-of-line indicator", "last access"}
 EXPORTED |= {"penalty late days", "points awarded"}
 # Words in a name or a heading. A mark that is not read leaves its total pending, but these do not.
 CHANGES_A_TOTAL = re.compile(
-    r"(?<![a-z])(exten[dst]|ext\b|extra|late(?!st|r|x)|due|deadline|overrid|excus|grace|slip"
+    r"(?<![a-z])(exten[dst]|ext\b|extra(?!c)|late(?!st|r|x)|due|deadline|overrid|excus|grace|slip"
     r"|submitted|handed|times(?!p)|penalt|regrad|adjust|accommodat|bonus)",
     re.I,
 )
 DECISIVE = (Kind.EXTENSION, Kind.SUBMITTED, Kind.TOTAL)  # headings, whoever the rows name
 MARKS = re.compile(r"(?<![a-z])(mark(?!er)|score|grade(?!r)|points|comments)|^q ?\d", re.I)
-NOTES = re.compile(r"(?<![a-z])notes?(?![a-z])", re.I)
 POLICY = re.compile(r"(?mi)^\W*((due|void|keeps)\W* *(=|: *[\"\[{\d])|\[+(late|keeps)\])")
 TABLES = {"", *sheets.READABLE, *sheets.UNREADABLE}
 MAX_BYTES_UNNAMED = 2_000_000  # a larger table is data, unless its name says otherwise
@@ -59,7 +58,8 @@ def files(folder: Path) -> Iterator[Path]:
         folders[:] = sorted(name for name in folders if _is_searched(Path(parent, name)))
         for name in sorted(names):
             path = Path(parent, name)
-            if name.startswith((".", "~$")) or OUR_FILES.fullmatch(name) or not path.is_file():
+            is_ours = not here.parts and OUR_FILES.fullmatch(name) and not marks.is_sheet(path)
+            if is_ours or name.startswith((".", "~$")) or not path.is_file():
                 continue
             is_table = path.suffix.lower() in TABLES
             if len(here.parts) > 1:
@@ -155,7 +155,7 @@ class _Checker:
         except InputError as error:
             reader.marks.errors.append(str(error))
         is_copy, found = bool(COPY.search(name)), reader.marks
-        remarks = [] if is_copy else [(True, error) for error in found.errors]
+        remarks = [] if is_copy else [(True, error) for error in found.errors]  # (is grave, text)
         for ours, theirs in ((counted.entries, found.entries), (counted.absent, found.absent)):
             for student, entries in theirs.items():
                 for column, entry in entries.items():
@@ -182,18 +182,17 @@ class _Checker:
         headings: dict[int, str] = {}
         notices = []
         for row in tab.rows:
-            if not EXPORTED.isdisjoint(map(label, row.cells)):
-                return
             values, has_student = self._values(row, name)
+            if not has_student and not EXPORTED.isdisjoint(map(label, row.cells)):
+                return
             if not has_student and all(MARKS.search(label(value)) for value in values.values()):
                 headings |= {n: c for n, c in enumerate(row.cells) if 0 < len(c.split()) <= 5}
                 continue
             for n, value in values.items():
                 heading = headings.get(n, "")
                 is_entry = has_student and not NOTES.search(f"{name} {heading}")
-                is_serious = CHANGES_A_TOTAL.search(f"{name} {heading}") or (
-                    not heading and _is_grant(value)
-                )
+                is_bare_grant = not heading and _is_grant(value)
+                is_serious = is_bare_grant or CHANGES_A_TOTAL.search(f"{name} {heading}")
                 if (is_entry and is_serious) or (label(heading) in DECISIVE and any(row.cells[:n])):
                     self.counted.errors.append(_without_header(tab, row, value))
                     return

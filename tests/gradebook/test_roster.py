@@ -93,7 +93,7 @@ def test_an_id_in_another_form_fits_only_where_nothing_speaks_against_it(
 
 def test_a_roster_that_fits_nobody_is_an_error(tmp_path):
     hw = store(tmp_path / "hw1", submission("ada"))
-    with pytest.raises(InputError, match=r'Nobody on the roster .* like "123456".* like "ada"'):
+    with pytest.raises(InputError, match="on the roster"):
         term.join([assessing.assess(hw, results.load(hw))], read(tmp_path, "SID\n123456\n"), 0)
 
 

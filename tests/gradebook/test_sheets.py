@@ -42,6 +42,7 @@ def save_workbook(path, *tabs, formats=None):
         CLEAN.replace(",", ";").replace("4.5", "4,5").replace("\n", "\r\n").encode(),
         CLEAN.replace("4.5", '"4,5"').encode(),
         CLEAN.replace(",", " , ").encode(),
+        (CLEAN.replace("4.5", "\uff14\uff0e\uff15") + "Total,10.5,\n").encode(),
         CLEAN.replace("4.5", "4.50E+00").replace("mark", "mark\uff08max 6\uff09").encode(),
         ("sep=;\n" + CLEAN.replace(",", ";")).encode(),
         ("Marks, by student\n,,\n\n" + CLEAN.replace("\n", "\n,,\n\n")).encode(),
