@@ -25,9 +25,9 @@ MAX_BYTES = 100_000_000  # for a workbook, once unpacked
 MAX_ROWS = 100_000
 MAX_CELLS = 5_000_000
 HEADER_WITHIN = 1000  # rows
-# Windows' code pages. Latin ones but the first are left out, as is Mac Roman: a few accents do not
-# tell them from it, and trying would garble sheets that are in the commonest.
-CODE_PAGES = [f"cp{n}" for n in (1252, 1251, 1253, 1255, 1256, 874, 932, 949)] + ["gbk", "big5"]
+# Other one-byte code pages are left out: a few accents do not tell them from the first, so trying
+# them would garble French as Cyrillic.
+CODE_PAGES = ["cp1252", "cp932", "cp949", "gbk", "big5"]
 UNCALCULATED = "#UNCALCULATED"  # stands for a formula that was saved without its value
 NO_VALUE = "is a formula with no saved value. Open the workbook in a spreadsheet, and save it"
 

@@ -61,7 +61,7 @@ def test_every_way_of_saving_gives_the_clean_result(hw, content):
     ("comment", "encoding"),
     [
         *[(comment, "utf-8") for comment in ("√∑∫ É →", "θ", "€5", "~{ab~}", "Ã©")],
-        *[(comment, "cp1252") for comment in ("naïve", "±1°", "„Fuß“ é", "€5", "René")],
+        *[(comment, "cp1252") for comment in ("naïve", "±1°", "é è", "„Fuß“ é", "€5", "René")],
     ],
 )
 def test_a_short_sheet_is_never_taken_for_another_encoding(hw, comment, encoding):
@@ -71,16 +71,21 @@ def test_a_short_sheet_is_never_taken_for_another_encoding(hw, comment, encoding
 
 @pytest.mark.parametrize(
     ("comment", "encoding"),
-    [("Хорошая работа", "cp1251"), ("做得很好", "gbk"), ("よくできました", "shift_jis")],
+    [("잘했어요", "cp949"), ("做得很好", "gbk"), ("よくできました", "shift_jis")],
 )
 def test_another_script_is_read_in_its_code_page(hw, comment, encoding):
     (hw / "marks.csv").write_bytes(f"student,comment\nann,{comment}".encode(encoding))
     assert assessed(hw)["ann"].comment == comment
 
 
-@pytest.mark.parametrize("encoding", ["mac-roman", "cp1250", "cp1252", "utf-8"])
-def test_a_guessed_code_page_is_named_with_what_students_will_read(hw, encoding):
-    (hw / "marks.csv").write_bytes("student,1.1 mark,comment\nann,1,Café\n123,1,".encode(encoding))
+@pytest.mark.parametrize(
+    ("word", "encoding"),
+    [("Café", "mac-roman"), ("Хорошо", "cp1251"), ("Café", "cp1252"), ("Café", "utf-8")],
+)
+def test_a_guessed_code_page_is_named_with_what_students_will_read(hw, word, encoding):
+    (hw / "marks.csv").write_bytes(
+        f"student,1.1 mark,comment\nann,1,{word}\n123,1,".encode(encoding)
+    )
     told = f'Windows-1252. Students will read "{assessed(hw)["ann"].comment}"'
     assert [told in notice for notice in report(hw).notices] == [True] * (encoding != "utf-8")
 
