@@ -1,6 +1,7 @@
 """Reading other people's text, and making it safe to show."""
 
 import re
+from itertools import takewhile
 
 # How code is decoded where it is not all UTF-8. A stray byte then spoils only itself, and not the
 # names and strings around it. Hand-in tags depend on this too.
@@ -40,6 +41,11 @@ def one_line(text: str) -> str:
 
 def shortened(text: str, limit: int) -> str:
     return text if len(text) <= limit else f"{text[:limit]}..."
+
+
+def shared_start(names: list[str]) -> str:
+    columns = takewhile(lambda column: len(set(column)) == 1, zip(*names, strict=False))
+    return "".join(column[0] for column in columns)
 
 
 def points(value: float) -> str:

@@ -35,13 +35,14 @@ def plain(term: Term) -> Export:
 
 
 def _require_enrolled(term: Term, name: str) -> None:
-    """A download of group work, read without its groups, would give every student nothing."""
+    """With other ids in the roster, or without its groups, every student would get nothing."""
     graded = [(s.enrolled, grade) for s in term.students if (grade := s.scores[name].grade)]
-    if graded and not any(enrolled or not g.submission.origin.platform for enrolled, g in graded):
+    if graded and not any(enrolled for enrolled, _ in graded):
         raise InputError(
-            f"None of {name}'s hand-ins, such as {graded[0][1].student}, is on the roster. If they "
-            "are groups, give the roster a Group column, as Moodle's grading worksheet has. "
-            "Otherwise say who is who in a `roster id` column of the marks sheet."
+            f"Nobody on the roster fits a hand-in of {name}. The roster has ids like "
+            f'"{term.students[0].person.student}", and the hand-ins like "{graded[0][1].student}". '
+            "If it is the right roster, give it a `student` column with the hand-ins' ids or, for "
+            "group work, a `Group` column."
         )
 
 

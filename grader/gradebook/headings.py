@@ -37,6 +37,7 @@ HEADINGS = {
         apellidos, sobrenome, cognome, achternaam, фамилия, 姓""",
 }
 IDS = ("student", "id", "username", "sid", "email", "github")
+GROUP = ("group", "group name", "team")
 
 # Autolab's roster has no header, and it takes CMU's registrar's with or without one.
 AUTOLAB = {1: "email", 2: "last name", 3: "first name"}

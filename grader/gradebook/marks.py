@@ -15,12 +15,6 @@ from grader.results import Origin
 from grader.text import listed, shortened
 
 SHEET_NAME = re.compile(r"marks|extensions|times|(extension|overrides?)\.", re.I)
-# Words that people, file managers and spreadsheets put in the name of a copy.
-COPY = re.compile(
-    r"(?<![^\W\d_])(copy|backups?|bak|old|orig|archived?|kopie|copie|c[oó]pia|копия)(?![^\W\d_])"
-    r"|副本|コピー",
-    re.I,
-)
 NOTES = re.compile(r"(?<![a-z])notes?(?![a-z])", re.I)
 SUMMARIES = ("total", "sum", "average", "mean", "median", "max", "maximum")  # rows, not people
 HAND_IN = "hand-in"
@@ -53,7 +47,7 @@ def read(folder: Path, students: Directory, parser: Parser) -> Marks:
 
 def is_sheet(path: Path) -> bool:
     known = path.suffix.lower() in sheets.READABLE | sheets.UNREADABLE
-    return known and bool(SHEET_NAME.match(path.name)) and not COPY.search(path.name)
+    return known and bool(SHEET_NAME.match(path.name))
 
 
 class Reader:
@@ -77,7 +71,7 @@ class Reader:
             wanted = "a `student` column and another, such as `1.1 mark` or `extension`"
             raise sheets.no_header(path, wanted)
         for tab, start in tabs:
-            if start is None or COPY.search(tab.title):
+            if start is None:
                 self.marks.unread.append((path, tab))
             else:
                 self.marks.unread.append((path, replace(tab, rows=tab.rows[:start])))

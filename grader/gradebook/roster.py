@@ -1,6 +1,5 @@
 """Who is in the class, and which of them a cell or a hand-in stands for. It never guesses."""
 
-import os
 import re
 import unicodedata
 from collections import Counter, defaultdict
@@ -11,7 +10,7 @@ from grader.errors import InputError
 from grader.gradebook import headings, sheets
 from grader.gradebook.sheets import Row, Table, inert, label
 from grader.results import Origin
-from grader.text import listed
+from grader.text import listed, shared_start
 
 # Moodle's number belongs to one assignment, so it says nothing across a term.
 LASTING_IDS = ("canvas_id", "brightspace_id", "email", "sid", "username", "github")
@@ -74,7 +73,7 @@ class Directory:
         """Who each claimant is, if anybody. Of several who fit one person, the best fit counts."""
         claims: defaultdict[int, list[tuple[int, str]]] = defaultdict(list)
         # GitHub Classroom calls each repository ASSIGNMENT-USERNAME.
-        shared = os.path.commonprefix([o.student for o in claimants.values()])  # noqa: RUF071
+        shared = shared_start([origin.student for origin in claimants.values()])
         repository = shared[: shared.rfind("-") + 1] if len(claimants) > 1 else ""
         for claimant, origin in claimants.items():
             rank, found = self.match(origin)
@@ -195,8 +194,8 @@ def people(table: Table) -> list[tuple[Row, Origin]]:
     # Older exports have no SIS columns.
     has_points = any(row.cells[0] == "Points Possible" for row in table.rows[:3])
     columns = headings.of_people(table, canvas=is_canvas(table.header.cells) or has_points)
-    if (group := table.column(*headings.GROUP)) is not None:
-        columns["group"] = group
+    if (teams := table.column(*headings.GROUP)) is not None:
+        columns["group"] = teams
     found = []
     for row in table.rows:
         said = {field: row.cells[n] for field, n in columns.items()}

@@ -124,11 +124,11 @@ def tabs(path: Path, is_header: IsHeader) -> list[Tab]:
     return [_delimited(path, content, is_header)]
 
 
-def as_csv(rows: Iterable[Sequence[str]], *, bom: bool = True) -> bytes:
-    """The byte-order mark makes Excel read UTF-8. Platforms want it left out."""
+def as_csv(rows: Iterable[Sequence[str]]) -> bytes:
+    """The byte-order mark makes Excel read UTF-8."""
     buffer = io.StringIO()
     csv.writer(buffer).writerows([inert(cell) for cell in row] for row in rows)
-    return buffer.getvalue().encode("utf-8-sig" if bom else "utf-8")
+    return buffer.getvalue().encode("utf-8-sig")
 
 
 def inert(cell: str) -> str:

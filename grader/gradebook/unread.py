@@ -14,7 +14,7 @@ from grader.errors import InputError
 from grader.files import file_hash
 from grader.gradebook import durations, marks, policy, sheets
 from grader.gradebook.entries import EXCUSED, Column, Entry, Kind, Parser
-from grader.gradebook.marks import COPY, NOTES, Marks
+from grader.gradebook.marks import NOTES, Marks
 from grader.gradebook.roster import Directory
 from grader.gradebook.sheets import Row, Tab, label
 from grader.text import decode, shortened
@@ -25,6 +25,12 @@ OUR_FILES = re.compile(r"grades\.csv|similarity(-\d+)?\.csv|left-out\.txt|.*-upl
 EXPORTED = {"term percent", "automatic", "sis login id", "maximum grade", "submission id"}
 EXPORTED |= {"last downloaded from this course", "end-of-line indicator", "last access"}
 EXPORTED |= {"penalty late days", "points awarded"}
+# Words that people, file managers and spreadsheets put in the name of a copy.
+COPY = re.compile(
+    r"(?<![^\W\d_])(copy|backups?|bak|old|orig|archived?|kopie|copie|c[oó]pia|копия)(?![^\W\d_])"
+    r"|副本|コピー",
+    re.I,
+)
 # Words in a name or a heading. A mark that is not read leaves its total pending, but these do not.
 CHANGES_A_TOTAL = re.compile(
     r"(?<![a-z])(exten[dst]|ext\b|extra(?!c)|late(?!st|r|x)|due|deadline|overrid|excus|grace|slip"
@@ -168,14 +174,10 @@ class _Checker:
                         remarks.append((False, _said(student, column, entry)))
         if remarks:
             is_error, remark = max(remarks, key=lambda remark: remark[0])
-            advice = (
-                "It is named as a copy, so it is not read. Rename it if it is the one to count"
-                if is_copy
-                else f"Only sheets directly in {self.folder} whose names begin with marks, "
-                "extensions or times are read. Name it so"
+            (counted.errors if is_error else counted.notices).append(
+                f"{remark} Only sheets directly in {self.folder} whose names begin with marks, "
+                f"extensions or times are read. Name it so, or {PUT_AWAY}."
             )
-            said = counted.errors if is_error else counted.notices
-            said.append(f"{remark} {advice}, or {'delete the tab' if tab.title else PUT_AWAY}.")
 
     def _look_at(self, tab: Tab, name: str) -> None:
         """It has no header that we know, so its name, its headings and its cells must tell."""

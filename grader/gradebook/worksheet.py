@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 
 from grader.errors import InputError
-from grader.gradebook import groups
+from grader.gradebook import groups, headings
 from grader.gradebook.grades import Grade
 from grader.gradebook.sheets import Row, Table
 
@@ -65,7 +65,7 @@ def _names(grade: Grade) -> list[str]:
 
 def _teams(hand_ins: list[Grade], table: Table, end: int) -> dict[str, dict[str, list[Row]]]:
     """The rows of each group, by its key and then by its name."""
-    column = table.column("group", "group name", "team")
+    column = table.column(*headings.GROUP)
     if column is None and table.column("grade") is None:
         # In another language it is the column, past the full name, that names the most hand-ins.
         names = {name for grade in hand_ins for name in _names(grade)} - {""}

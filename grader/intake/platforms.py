@@ -5,14 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from datetime import datetime
-from itertools import takewhile
 from typing import NamedTuple
 
 from grader.errors import InputError
 from grader.intake import kinds
 from grader.intake.entries import Attempt, Item
 from grader.results import Origin
-from grader.text import decode
+from grader.text import decode, shared_start
 
 # Autolab stores VERSION_FILE, or in older releases EMAIL_VERSION_FILE. A download then puts the
 # address before the last two pieces of that, which is inside FILE if it has an underscore.
@@ -43,11 +42,6 @@ def _matches(items: list[Item], *patterns: str) -> Iterator[tuple[Item, re.Match
             yield item, match
 
 
-def _shared_start(names: list[str]) -> str:
-    columns = takewhile(lambda column: len(set(column)) == 1, zip(*names, strict=False))
-    return "".join(column[0] for column in columns)
-
-
 def autolab(items: list[Item], expected: Collection[str]) -> Iterator[Attempt]:
     """`expected` holds the names, in lower case, that a student's files should have."""
 
@@ -76,7 +70,7 @@ def autolab(items: list[Item], expected: Collection[str]) -> Iterator[Attempt]:
 def _start_of_name(found: list[re.Match[str]], expected: Collection[str]) -> str:
     """The my_ of 3_my_ada@example.edu_linked_list.py. It is the same for the whole class."""
     users = [match["middle"].partition("@")[0] for match in found]
-    shared = _shared_start(users)
+    shared = shared_start(users)
     starts = ["", *(shared[: underscore.end()] for underscore in re.finditer("_", shared))]
     for start in starts:
         if kinds.stem(start + found[0]["end"]).lower() in expected:
@@ -163,7 +157,7 @@ def blackboard(items: list[Item], assignment: str) -> Iterator[Attempt]:
     names = {receipt.who: receipt.name for receipt in receipts.values() if receipt.name}
     # Both the title and a username may hold underscores. Receipts tell where they meet.
     titles = Counter(receipt.title for receipt in receipts.values() if receipt.title)
-    shared = _shared_start([match["who"] for _, match in found])
+    shared = shared_start([match["who"] for _, match in found])
     likely = [title for title, _ in titles.most_common(1)] + [f"{assignment}_"]
     title = next(filter(shared.startswith, likely), shared[: shared.rfind("_") + 1])
 

@@ -4,6 +4,7 @@ from datetime import datetime
 
 import pytest
 from gradebook.course import POLICY, question, rows, store, submission
+from msgspec import structs
 from typer.testing import CliRunner
 
 from grader.cli.commands import app
@@ -209,3 +210,34 @@ def test_a_wrong_request_is_refused(tmp_path, marked, arguments, cause):
     with pytest.raises(InputError, match=cause):
         gradebook(arguments)
     assert (tmp_path / "moodle.csv").read_text() == MOODLE
+
+
+def numbered(*ids):
+    """Each question is worth its position, from 1, and so is its score."""
+    questions = [question(id, n, n) for n, id in enumerate(ids, start=1)]
+    return structs.replace(submission("ann@example.edu"), questions=questions)
+
+
+def test_autolab_gets_its_problems_in_the_order_of_their_names(tmp_path):
+    store(tmp_path / "hw1", numbered("1", "2", "10", "Q1", "b", "1.1"))
+    assert "1, 1.1, 10, 2, b, feedback, Q1." in gradebook("hw1 --format autolab")
+    assert (tmp_path / "autolab-upload.csv").read_text() == "ann@example.edu,1,6,3,2,5,,4,\n"
+
+
+@pytest.mark.parametrize(
+    "export",
+    [
+        "Submission Time,Email,Total,1a,style,1_b,First name,Last name,Section,Lecture\n",
+        "Submission Time:,Email:,1a:,style:,1_b:,Total:\n",
+    ],
+)
+def test_autolabs_export_settles_an_order_that_is_in_doubt(tmp_path, export):
+    store(tmp_path / "hw1", numbered("1_b", "1a"))
+    with pytest.raises(InputError, match="depends on its database"):
+        gradebook("hw1 --format autolab")
+    (tmp_path / "export.csv").write_text(export)
+    gradebook("hw1 --format autolab --sheet export.csv")
+    assert (tmp_path / "autolab-upload.csv").read_text() == "ann@example.edu,2,,1,\n"
+    (tmp_path / "export.csv").write_text(export.replace("1a", "2"))
+    with pytest.raises(InputError, match="no problem called 1a"):
+        gradebook("hw1 --format autolab --sheet export.csv")

@@ -9,7 +9,7 @@ from intake.intake_kit import CODE, lay_out
 from msgspec import structs
 from typer.testing import CliRunner
 
-from grader.cli import app
+from grader.cli.commands import app
 from grader.errors import InputError
 from grader.intake import open_class
 
@@ -144,7 +144,7 @@ def test_a_term_needs_the_rosters_groups(tmp_path, download, copies):
     each = {"Red-Ada OExample_40": 7, "Blue-Ben Example_41": 3, "Red-Cy Example_42": 7}
     download(each if copies else {"Red_41": 7, "Blue_42": 3})
     sheet(without=[4])
-    with pytest.raises(InputError, match="If they are groups, give the roster a Group column"):
+    with pytest.raises(InputError, match="for group work, a `Group` column"):
         gradebook("--roster sheet.csv")
     if copies:
         assert grades(tmp_path) == ["7", "3", "7"]

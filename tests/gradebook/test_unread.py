@@ -68,7 +68,6 @@ def test_it_is_read(hw, name, content):
         ("marks.xlsx/More", "ann,2 days", "tab More, row 1"),
         ("marks.xlsx/More", "who,new deadline\nann,March 12\n\n" + MARKS, "tab More, row 2"),
         ("marks.xlsx/Excused", "ann", "tab Excused, row 1"),
-        ("marks.xlsx/Copy of Sheet", EXTENSION, "named as a copy"),
         ("marks.xlsx/Hidden", "student,extension\nann,=1+1", "hidden tab Hidden.*no saved value"),
         ("marks.xlsx/Two", "student,comment,student,extension\nbob,,ann,2d", "the same heading"),
         ("late days.xlsx/Days", "who,days\nann,2", r"late days\.xlsx, tab Days, row 2"),
@@ -78,7 +77,7 @@ def test_it_is_read(hw, name, content):
         ("hw1-marks.csv", "student,1.1 mark\nann,5", 'the 1.1 mark "5" for ann does not count'),
         ("Book1.csv", "student,total override\ncy,excused", "for cy does not count"),
         ("from the TAs/week 2/extensions.csv", EXTENSION, "Only sheets directly in"),
-        ("extensions - Copy.csv", EXTENSION, "named as a copy"),
+        ("Copy of extensions.csv", EXTENSION, "Only sheets directly in"),
         ("policy.toml.txt", POLICY.replace("03-09", "03-12"), "looks like a policy"),
     ],
 )
@@ -91,8 +90,7 @@ def test_what_could_change_a_total_withholds_it(hw, name, content, cause):
 @pytest.mark.parametrize(
     ("name", "content", "notice"),
     [
-        ("Copy of marks.csv", "student,1.1 mark\nann,0", "named as a copy"),
-        ("marks_old.csv", "student,1.1 mark\nann,0", "named as a copy"),
+        ("Copy of marks.csv", "student,1.1 mark\nann,0", "Only sheets directly in"),
         ("marks.xlsx/TA", "who,Q1\nann,5", "tab TA, row 2"),
         ("marks.xlsx/TA", MARKS.replace("ann,6", "ann,6,2 days"), "column 3"),
         ("extensions.docx", "", "is not a sheet"),
