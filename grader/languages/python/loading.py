@@ -22,7 +22,7 @@ from typing import Any
 
 from grader.languages.python.forbidding import HOOK, Forbidding
 from grader.languages.python.messages import Line, Load, Trouble
-from grader.languages.python.stand_ins import PLOTTING, ProgressBar
+from grader.languages.python.plotting import imports
 from grader.languages.python.substitutes import Substitutes
 
 # After this many statements have ended a worker, the rest of the script is not worth the wait.
@@ -50,7 +50,7 @@ class Modules:
         self._announce: Callable[[Line | None], None] = announce
         self._root = Path.cwd()
         self._folders = [str(self._root / folder) for folder in load.folders]
-        self._allowed = {*sys.stdlib_module_names, *load.importable, *PLOTTING}
+        self._allowed = {*sys.stdlib_module_names, *load.importable, *imports.PLOTTING}
         self._functions = load.defined_in.keys() - load.variables
         self._running: list[Line] = []
         self.loaded: dict[str, ModuleType] = {}  # by path, so that a class is defined only once
@@ -218,11 +218,10 @@ class Modules:
             level = 0  # `from .helpers import f`, in a file that is not loaded as a package
         top = name.partition(".")[0]
         from_c = isinstance(names, list)  # a library's own import, made during the student's call
-        if not (
-            level or from_c or top in self._allowed or PathFinder.find_spec(top, self._folders)
-        ):
-            if top == "tqdm":
-                return ProgressBar()
+        is_allowed = top in self._allowed and top not in imports.FOR_DISPLAY
+        if not (level or from_c or is_allowed or PathFinder.find_spec(top, self._folders)):
+            if top in imports.FOR_DISPLAY:
+                return imports.for_display(name if names else top)
             allowed = ", ".join([*self._load.packages, "the standard library"])
             message = f"{top} is neither a file of yours nor allowed here ({allowed})."
             raise ModuleNotFoundError(message, name=top)

@@ -79,7 +79,9 @@ class Asks(Struct, array_like=True, tag=4):
 
 
 class Called(Struct, array_like=True, omit_defaults=True, gc=False, tag=5):
-    outcome: Literal["returned", "raised", "missing", "memory", "arguments", "unreadable"]
+    outcome: Literal[
+        "returned", "raised", "missing", "memory", "arguments", "unreadable", "stand-in"
+    ]
     value: bytes = b""
     printed: str = ""
     trouble: Trouble | None = None

@@ -15,7 +15,7 @@ from pathlib import Path
 from packaging.requirements import Requirement
 
 from grader.errors import InputError
-from grader.languages.python.stand_ins import PLOTTING
+from grader.languages.python.plotting.imports import FOR_DISPLAY
 from grader.sandbox.launch import Launch
 
 
@@ -23,7 +23,9 @@ from grader.sandbox.launch import Launch
 def launch(packages: tuple[str, ...]) -> Launch:
     standard = [sysconfig.get_path("stdlib"), sysconfig.get_config_var("DESTSHARED")]
     paths = {path for package in {"numpy", *packages} for path in _files_of(package)}
-    own = [module for package in packages for module in modules(package) if module not in PLOTTING]
+    own = [name for package in packages for name in modules(package) if name not in FOR_DISPLAY]
+    if "matplotlib" in importable(packages):  # first, since it is set up before it is used
+        own = list(dict.fromkeys(["matplotlib", *own]))
     return Launch(
         module="grader.languages.python.worker",
         readable=sorted({*filter(None, standard), *map(str, paths)}),

@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from grader.languages.python import conditions
+from grader.languages.python.plotting import real
 from grader.sandbox.launch import Launch
 from grader.scripts.chance import Chance
 
@@ -20,6 +21,8 @@ def preload(launch: Launch) -> None:
     with Chance(b""), warnings.catch_warnings(action="ignore"):
         for name in fresh:
             with suppress(Exception):
+                if name == "matplotlib":
+                    real.load()
                 _FIRST_USE.get(name, id)(importlib.import_module(name))
     show_again()
 

@@ -155,6 +155,11 @@ class PythonRunner:
                 return Status.OUT_OF_MEMORY, f"{name} {self._rules.limits.out_of_memory}."
             case "arguments":
                 return Status.RAISED, function.wrong_parameters(trouble.summary, call)
+            case "stand-in":
+                raise GraderError(
+                    f"{name} needs a value from a plotting package, and only a stand-in for that "
+                    "is here. Mark it by hand, or list matplotlib in `packages` and grade again"
+                )
             case "unreadable" if call.pickles:
                 raise GraderError(
                     f"a check gives {name} an object of a package that is not allowed"

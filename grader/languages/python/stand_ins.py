@@ -1,16 +1,24 @@
-"""What a worker puts in place of a script's printing, plots, progress bars and prompts."""
+"""What a worker puts in place of a script's printing and prompts, and of what it only shows."""
 
 import dis
-import importlib
 import io
+import re
+import struct
 import sys
+import traceback
 from collections.abc import Iterator
-from importlib.abc import Loader, MetaPathFinder
-from importlib.machinery import ModuleSpec
+from functools import lru_cache
+from types import CodeType
 from typing import Any
 
-PLOTTING = {"matplotlib", "mpl_toolkits", "pylab", "seaborn"}
+import numpy as np
+
 PRINTED_CHARACTERS = 400
+# Arithmetic carries a NaN's spare bits along, so these show where one has come from.
+_MARK = bytes.fromhex("a5c3e7e7c3a5")
+_MARKED_NAN: float = struct.unpack(">d", b"\x7f\xf8" + _MARK)[0]
+_OPERATORS = "add sub mul truediv floordiv mod pow matmul and or xor"
+_ZIPPED_ITEMS = 1000
 
 
 class Printed(io.TextIOBase):
@@ -47,81 +55,118 @@ def no_input(_prompt: object = "") -> str:
 
 
 class Inert:
-    """Any attribute, call or item of it is itself."""
+    """Takes any use, and does nothing. It is equal only to itself."""
 
     __path__: tuple[str, ...] = ()
     __all__: tuple[str, ...] = ()
+    __name__ = ""
 
-    def __getattr__(self, name: str) -> "Inert":
+    def __init__(self, *_: object, **__: object) -> None:
+        pass
+
+    def _part(self, name: str) -> Any:
+        """What an attribute, a call or an item of it gives."""
+        return Inert()
+
+    def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):
             raise AttributeError(name)
-        return self
+        vars(self)[name] = part = self._part(name)
+        return part
 
-    def _itself(self, *_: object, **__: object) -> "Inert":
-        return self
+    def __call__(self, /, *arguments: Any, **options: Any) -> Any:
+        match arguments:
+            case [function] if not (options or isinstance(function, Inert)) and callable(function):
+                return function  # it is being used as a decorator
+        return self._part("")
 
-    __call__ = __getitem__ = __setitem__ = __enter__ = __add__ = __radd__ = __mul__ = _itself
+    def __getitem__(self, _: object) -> Any:
+        return self._part("")
+
+    def __iter__(self) -> Iterator[Any]:
+        caller = sys._getframe(1)
+        return (self._part("") for _ in range(_items_wanted(caller.f_code, caller.f_lasti)))
+
+    def __len__(self) -> int:
+        return 1
+
+    def __enter__(self) -> Any:
+        return self
 
     def __exit__(self, *_: object) -> None:
         pass
 
-    def __iter__(self) -> Iterator["Inert"]:
-        # `fig, (left, right) = plt.subplots(1, 2)`: give as many items as the caller unpacks.
-        caller = sys._getframe(1)
-        operation, count = caller.f_code.co_code[caller.f_lasti : caller.f_lasti + 2]
-        return iter([self] * (count if dis.opname[operation] == "UNPACK_SEQUENCE" else 1))
+    __setitem__ = __delitem__ = __exit__
+
+    def __mro_entries__(self, _: object) -> tuple[type]:
+        return (type("Inert", (Inert,), {}),)  # a new one, since a class may have two such bases
+
+    def __instancecheck__(self, value: object) -> bool:
+        return isinstance(value, Inert)
+
+    def __repr__(self) -> str:
+        return "<Inert>"  # with no address, which would differ from run to run
+
+    def __format__(self, _: str) -> str:
+        return repr(self)
+
+    def __float__(self) -> float:
+        return _MARKED_NAN
+
+    def __index__(self) -> int:
+        return 1
+
+    def __array__(self, dtype: Any = None, copy: object = None) -> Any:
+        held = np.empty((), object)
+        held[()] = self
+        return held.astype(dtype or object)
+
+    def _unknown(self, /, *_: object, **__: object) -> "InertNumber":
+        return InertNumber()
+
+    __array_ufunc__ = __neg__ = __abs__ = __invert__ = __round__ = __floor__ = __ceil__ = _unknown
+    __lt__ = __le__ = __gt__ = __ge__ = _unknown
 
 
-class ProgressBar(Inert):
-    """All of tqdm. A loop over a bar is a loop over what it was given."""
-
-    __all__ = ("tqdm", "tqdm_notebook", "tnrange", "trange")
-    tenumerate, tmap, tzip = enumerate, map, zip
-
-    def __init__(self, iterable: Any = None, total: int | None = None) -> None:
-        self._items, self.n, self._total = iterable, 0, total
-
-    def __getattr__(self, name: str) -> Any:
-        if name in ("trange", "tnrange"):
-            return lambda *ends, **_: ProgressBar(range(*ends))
-        return ProgressBar() if name[0] != "_" else super().__getattr__(name)
-
-    @property
-    def total(self) -> int:
-        return len(self) if self._total is None else self._total
-
-    def update(self, n: int = 1) -> None:
-        self.n += n
-
-    def pandas(self, **_: object) -> None:
-        pandas = importlib.import_module("pandas")
-        groups = pandas.api.typing.DataFrameGroupBy, pandas.api.typing.SeriesGroupBy
-        for kind in (pandas.DataFrame, pandas.Series, *groups):
-            kind.progress_apply, kind.progress_map = kind.apply, getattr(kind, "map", None)
-
-    def __call__(self, iterable: Any = None, *_: object, **options: Any) -> "ProgressBar":
-        return ProgressBar(iterable, options.get("total"))
-
-    def __iter__(self) -> Iterator[Any]:
-        for item in self._items:
-            yield item
-            self.n += 1
-
-    def __len__(self) -> int:
-        return len(self._items)
+for _name in _OPERATORS.split():
+    setattr(Inert, f"__{_name}__", Inert._unknown)
+    setattr(Inert, f"__r{_name}__", Inert._unknown)
 
 
-class NoPlots(MetaPathFinder, Loader):
-    """Imports every plotting package as an Inert, whether it is installed or not."""
+class InertNumber(Inert):
+    """Numbers that only the real library could give. What is worked out from one is another."""
 
-    def find_spec(self, name: str, *_: object, **__: object) -> ModuleSpec | None:
-        is_of_pandas = name == "pandas.plotting._matplotlib"  # which `table.plot()` loads
-        return (
-            ModuleSpec(name, self) if name.partition(".")[0] in PLOTTING or is_of_pandas else None
-        )
+    _part = __array_function__ = Inert._unknown
 
-    def create_module(self, _: ModuleSpec) -> Any:
-        return Inert()
+    def __bool__(self) -> bool:
+        return False  # so that a loop which waits on one ends
 
-    def exec_module(self, _: object) -> None:
-        pass
+
+def spoils_answer(encoded: bytes) -> bool:
+    """Whether an answer holds a number that a stand-in could not give."""
+    return _MARK in encoded or b"InertNumber" in encoded
+
+
+def caused(error: BaseException) -> bool:
+    """Whether an error is about a stand-in, or is a library's that was given an unknown number."""
+    given = (
+        value
+        for frame, _ in traceback.walk_tb(error.__traceback__)
+        if "-packages" in frame.f_code.co_filename
+        for value in frame.f_locals.values()
+    )
+    words = traceback.format_exception_only(error)[-1]
+    return bool(re.search(r"\bInert(?![a-z])", words)) or InertNumber in map(type, given)
+
+
+@lru_cache(maxsize=1024)
+def _items_wanted(code: CodeType, offset: int) -> int:
+    """How many items suit the instruction that asks: `a, b = ...` two, and `zip` plenty."""
+    instructions = list(dis.get_instructions(code))
+    asking = [each for each in instructions if each.offset <= offset][-1]
+    if asking.opname.startswith("UNPACK_"):
+        return sum(divmod(asking.arg or 0, 256))  # the names before and after any `*rest`
+    starts = {
+        each.positions[::2] for each in instructions if each.positions and each.argval == "zip"
+    }
+    return _ZIPPED_ITEMS if asking.positions and asking.positions[::2] in starts else 1

@@ -12,7 +12,7 @@ from typing import Any
 
 from msgspec import msgpack
 
-from grader.languages.python import conditions
+from grader.languages.python import conditions, stand_ins
 from grader.languages.python.editing import Editing
 from grader.languages.python.forbidding import Forbidding
 from grader.languages.python.loading import Missing, Modules
@@ -27,8 +27,10 @@ from grader.languages.python.messages import (
     Reached,
     Trouble,
 )
+from grader.languages.python.plotting import real
+from grader.languages.python.plotting.imports import NoPlots
 from grader.languages.python.preloading import preload as preload
-from grader.languages.python.stand_ins import Inert, NoPlots, Printed, no_input
+from grader.languages.python.stand_ins import Inert, Printed, no_input
 from grader.languages.python.substitutes import Substitutes
 from grader.sandbox import frames
 from grader.scripts.callbacks import raised
@@ -76,7 +78,7 @@ def main() -> None:
     if troubles := _unloadable(load.preloaded):
         return grader.send(Loaded(troubles))
     sys.argv[:] = ["submission"]
-    sys.meta_path.insert(0, NoPlots())
+    sys.meta_path.insert(0, NoPlots(load.importable))
     sys.stdout = sys.stderr = printed = Printed()
     substitutes, forbidding = Substitutes(load, grader.ask), Forbidding(load.forbidden)
     modules = Modules(load, lambda line: grader.send(Reached(line)), substitutes, forbidding)
@@ -97,6 +99,8 @@ def main() -> None:
         for call in request.calls:
             if load.substituted and not call.number:
                 substitutes.begin()
+            if not call.number and "matplotlib" in load.preloaded:
+                real.close_figures()
             if editing.is_active:
                 called = _edited_step(interpreter, call, grader.call_back, editing)
             else:
@@ -119,6 +123,8 @@ def _unloadable(names: list[str]) -> list[Trouble]:
 def _step(interpreter: Interpreter, call: Call, answer: Answer, modules: Modules) -> Called:
     try:
         done = interpreter.perform(call, answer)
+        if stand_ins.spoils_answer(done.encoded):
+            return Called("stand-in")
         changed = done.changed(call) if call.operation == "watch" else []
         from_numpy = type(done.value).__module__ == "numpy"
         return Called("returned", done.encoded, "", None, changed, from_numpy)
@@ -129,6 +135,8 @@ def _step(interpreter: Interpreter, call: Call, answer: Answer, modules: Modules
     except Unreadable as error:
         return Called("unreadable", trouble=Trouble(str(error)))
     except BaseException as error:
+        if stand_ins.caused(error):
+            return Called("stand-in")
         trouble = modules.trouble(error)
         is_at_once = isinstance(error, TypeError) and not trouble.trace and call.operation == "call"
         if is_at_once and (theirs := _unfit_parameters(modules.find(call.function), call)):
