@@ -22,22 +22,36 @@ from grader.languages.sources import Function, Program, Source
 # A file in stand_ins/ -> the functions that it replaces, for the student's code alone.
 _STAND_INS = {
     "nothing": """
-        addpath annotation area axes bar barh beep box caxis cla clabel clc clf close colorbar
-        colormap contour contour3 contourf dbclear dbstop diary drawnow errorbar ezplot figure fill
-        fplot gca gcf get graphics_toolkit grid histogram hold image imagesc imshow legend line
-        loglog mesh meshc more patch pause pcolor pie pkg plot plot3 plotyy print quiver rectangle
-        refresh rmpath saveas savefig scatter scatter3 semilogx semilogy set sgtitle shading shg spy
-        stairs stem subplot surf surfc text title view waitbar waitforbuttonpress xlabel xline
-        xticklabels xticks ylabel yline yticklabels yticks zlabel
+        addpath addpoints allchild ancestor animatedline annotation axes beep box boxplot camlight
+        camorbit campos camzoom cla clabel clc clf close colorbar comet comet3 compass copyobj
+        datetick dbclear dbstop diary drawnow errordlg exportgraphics ezcontour ezcontourf ezmesh
+        ezmeshc ezplot ezplot3 ezpolar ezsurf ezsurfc fcontour feather fill fill3 fimplicit findall
+        findobj fmesh fsurf gca gco gplot graphics_toolkit grid gscatter gtext heatmap helpdlg
+        hggroup hgsave histogram hold image imagesc imshow legend light lighting linkaxes loglogerr
+        material mesh meshc meshz more movegui movie msgbox newplot nexttile orient pan pareto patch
+        pause pcolor pie3 pkg plotmatrix polar polarplot print quiver quiver3 rectangle refresh
+        refreshdata ribbon rmpath rotate3d saveas savefig scatter scatter3 semilogxerr semilogyerr
+        sgtitle shading shg slice spy stem3 streamline subplot subtitle suptitle surf surface surfc
+        surfl tiledlayout title trimesh triplot trisurf uicontrol uiwait view waitbar
+        waitforbuttonpress warndlg waterfall whitebg xlabel xline xtickangle ylabel yline ytickangle
+        yyaxis zlabel zoom
     """,
-    "limits": "axis xlim ylim zlim",
-    "hist": "hist",
+    "series": """
+        area bar barh errorbar fplot line loglog pie plot plot3 plotyy semilogx semilogy stairs stem
+        text
+    """,
+    "setting": """
+        axis caxis clim colormap daspect pbaspect xlim xticklabels xticks ylim yticklabels yticks
+        zlim zticklabels zticks
+    """,
+    "computing": "cylinder ellipsoid freqz hist peaks periodogram rose sombrero sphere voronoi",
+    "contours": "contour contour3 contourf",
+    "figure": "figure gcf",
+    **{name: name for name in ("clear", "delete", "fclose", "get", "getframe", "set")},
     "printing": "disp display fdisp fprintf fputs printf puts",
     "asking": "input kbhit keyboard menu yes_or_no",
     "leaving": "exit quit",
     "forbidden": "dos exec fork perl popen popen2 python system unix urlread urlwrite webread",
-    "clear": "clear",
-    "fclose": "fclose",
     "reseeding": "rand rande randg randn randp rng",
 }
 

@@ -20,6 +20,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from grader.languages.python import stand_ins
 from grader.languages.python.forbidding import HOOK, Forbidding
 from grader.languages.python.messages import Line, Load, Trouble
 from grader.languages.python.plotting import imports
@@ -99,6 +100,7 @@ class Modules:
             if _runs_code(statement):
                 self._announce(line)
             tree = ast.Module([statement], [])
+            stand_ins.InertNumber.was_converted = False
             try:
                 if file not in self._load.given:
                     tree = self._forbidding.rewritten(tree, file)
@@ -111,6 +113,9 @@ class Modules:
                     raise
                 if isinstance(error, MemoryError):
                     os._exit(1)  # the next worker skips this statement, and has the memory back
+                if stand_ins.caused(error):  # what it would have set is unknown, and not missing
+                    unset = _names_in(statement) - namespace.keys() - self.builtins.keys()
+                    namespace |= dict.fromkeys(unset - self._functions, stand_ins.InertNumber())
                 trouble = self.trouble(error)
                 self.troubles.append(Trouble(trouble.summary, [line, *trouble.trace[1:]]))
             self._running.pop()

@@ -157,8 +157,8 @@ class PythonRunner:
                 return Status.RAISED, function.wrong_parameters(trouble.summary, call)
             case "stand-in":
                 raise GraderError(
-                    f"{name} needs a value from a plotting package, and only a stand-in for that "
-                    "is here. Mark it by hand, or list matplotlib in `packages` and grade again"
+                    f"{name} needs a value that the stand-ins for plotting cannot give. Staff can "
+                    "list matplotlib or seaborn in `packages` and grade again, or mark it by hand"
                 )
             case "unreadable" if call.pickles:
                 raise GraderError(

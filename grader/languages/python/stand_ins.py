@@ -105,7 +105,7 @@ class Inert:
         return isinstance(value, Inert)
 
     def __repr__(self) -> str:
-        return "<Inert>"  # with no address, which would differ from run to run
+        return f"<{type(self).__name__}>"  # with no address, which would differ from run to run
 
     def __format__(self, _: str) -> str:
         return repr(self)
@@ -136,7 +136,13 @@ for _name in _OPERATORS.split():
 class InertNumber(Inert):
     """Numbers that only the real library could give. What is worked out from one is another."""
 
+    was_converted = False  # to an array, in this call or statement. It cannot be followed there
+
     _part = __array_function__ = Inert._unknown
+
+    def __array__(self, dtype: Any = None, copy: object = None) -> Any:
+        InertNumber.was_converted = True
+        return super().__array__(dtype)
 
     def __bool__(self) -> bool:
         return False  # so that a loop which waits on one ends
@@ -148,15 +154,9 @@ def spoils_answer(encoded: bytes) -> bool:
 
 
 def caused(error: BaseException) -> bool:
-    """Whether an error is about a stand-in, or is a library's that was given an unknown number."""
-    given = (
-        value
-        for frame, _ in traceback.walk_tb(error.__traceback__)
-        if "-packages" in frame.f_code.co_filename
-        for value in frame.f_locals.values()
-    )
+    """Whether an error names a stand-in, or has followed the use of an unknown number."""
     words = traceback.format_exception_only(error)[-1]
-    return bool(re.search(r"\bInert(?![a-z])", words)) or InertNumber in map(type, given)
+    return InertNumber.was_converted or bool(re.search("Inert(?![a-z])", words))
 
 
 @lru_cache(maxsize=1024)
