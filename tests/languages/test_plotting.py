@@ -38,6 +38,9 @@ MATPLOTLIB = [
     ("f, a = plt.subplots(ncols=3); y = [k for k, _ in zip(range(9), a)], len(f.axes)", ([0, 1, 2], 3)),
     ("_, ((a, b), (c, *d)) = plt.subplots(2, 2); y = a is b, len(d)", (False, 1)),
     ("y = plt.subplots(squeeze=False)[1].shape, plt.figure().subplots(2).shape", ((1, 1), (2,))),
+    ("y = list(plt.subplot_mosaic('AB;C.')[1]), plt.figure().add_gridspec(2, 3).subplots().shape", (["A", "B", "C"], (2, 3))),
+    ("import copy, cycler; copy.deepcopy(plt.subplots()); y = copy.copy(plt.cm.jet).N, mpl.__version__[0]", (256, "3")),
+    ("y = plt.hist({0: 1, 1: 2, 2: 2}.values(), 'auto')[0].tolist()", [3]),
     ("a = plt.subplots()[1]; y = isinstance(a, plt.Axes), len(np.atleast_1d(a))", (True, 1)),
     ("a = np.array([plt.subplot(121), plt.subplot(122)]); a[1].plot(x); y = a.shape", (2,)),
     ("y = np.ravel(plt.subplots()[1])[0].hist(x, 2)[0].tolist()", [4, 2]),
@@ -150,6 +153,7 @@ def test_octave_handles_properties_and_numbers():
         ("y = mpl.colors.rgb_to_hsv([1, 0, 0])[2] * 2", 2),
         ("y = -float(mpl.colors.to_rgb('r')[0]) * np.ones(2).sum()", -2),
         ("y = np.array(mpl.colors.to_rgba_array('r'))[0, 3]", 1),
+        ("y = len(list(mpl.lines.Line2D.filled_markers)[2])", 1),
         ("y = np.sum(mpl.path.Path.unit_circle().contains_points([[0, 0]]))", 1),
     ],
 )

@@ -52,6 +52,7 @@ class Modules:
         self._root = Path.cwd()
         self._folders = [str(self._root / folder) for folder in load.folders]
         self._allowed = {*sys.stdlib_module_names, *load.importable, *imports.PLOTTING}
+        self._allowed.discard("tqdm")  # the real one has forms that need a notebook, or processes
         self._functions = load.defined_in.keys() - load.variables
         self._running: list[Line] = []
         self.loaded: dict[str, ModuleType] = {}  # by path, so that a class is defined only once
@@ -100,7 +101,7 @@ class Modules:
             if _runs_code(statement):
                 self._announce(line)
             tree = ast.Module([statement], [])
-            stand_ins.InertNumber.was_converted = False
+            stand_ins.Inert.has_guessed = False
             try:
                 if file not in self._load.given:
                     tree = self._forbidding.rewritten(tree, file)
@@ -223,8 +224,9 @@ class Modules:
             level = 0  # `from .helpers import f`, in a file that is not loaded as a package
         top = name.partition(".")[0]
         from_c = isinstance(names, list)  # a library's own import, made during the student's call
-        is_allowed = top in self._allowed and top not in imports.FOR_DISPLAY
-        if not (level or from_c or is_allowed or PathFinder.find_spec(top, self._folders)):
+        if not (
+            level or from_c or top in self._allowed or PathFinder.find_spec(top, self._folders)
+        ):
             if top in imports.FOR_DISPLAY:
                 return imports.for_display(name if names else top)
             allowed = ", ".join([*self._load.packages, "the standard library"])

@@ -15,7 +15,6 @@ from pathlib import Path
 from packaging.requirements import Requirement
 
 from grader.errors import InputError
-from grader.languages.python.plotting.imports import FOR_DISPLAY
 from grader.sandbox.launch import Launch
 
 
@@ -23,7 +22,7 @@ from grader.sandbox.launch import Launch
 def launch(packages: tuple[str, ...]) -> Launch:
     standard = [sysconfig.get_path("stdlib"), sysconfig.get_config_var("DESTSHARED")]
     paths = {path for package in {"numpy", *packages} for path in _files_of(package)}
-    own = [name for package in packages for name in modules(package) if name not in FOR_DISPLAY]
+    own = [module for package in packages for module in modules(package)]
     if "matplotlib" in importable(packages):  # first, since it is set up before it is used
         own = list(dict.fromkeys(["matplotlib", *own]))
     return Launch(

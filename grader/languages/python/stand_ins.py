@@ -18,7 +18,7 @@ PRINTED_CHARACTERS = 400
 _MARK = bytes.fromhex("a5c3e7e7c3a5")
 _MARKED_NAN: float = struct.unpack(">d", b"\x7f\xf8" + _MARK)[0]
 _OPERATORS = "add sub mul truediv floordiv mod pow matmul and or xor"
-_ZIPPED_ITEMS = 1000
+_PLENTY = 1000
 
 
 class Printed(io.TextIOBase):
@@ -60,6 +60,8 @@ class Inert:
     __path__: tuple[str, ...] = ()
     __all__: tuple[str, ...] = ()
     __name__ = ""
+    __version__ = "3.11.0"
+    has_guessed = False  # whether any has made up a count, in this call or top-level statement
 
     def __init__(self, *_: object, **__: object) -> None:
         pass
@@ -85,7 +87,9 @@ class Inert:
 
     def __iter__(self) -> Iterator[Any]:
         caller = sys._getframe(1)
-        return (self._part("") for _ in range(_items_wanted(caller.f_code, caller.f_lasti)))
+        count = _items_wanted(caller.f_code, caller.f_lasti)
+        Inert.has_guessed |= count is None
+        return (self._part("") for _ in range(count or 1))
 
     def __len__(self) -> int:
         return 1
@@ -114,6 +118,7 @@ class Inert:
         return _MARKED_NAN
 
     def __index__(self) -> int:
+        Inert.has_guessed = True
         return 1
 
     def __array__(self, dtype: Any = None, copy: object = None) -> Any:
@@ -136,12 +141,10 @@ for _name in _OPERATORS.split():
 class InertNumber(Inert):
     """Numbers that only the real library could give. What is worked out from one is another."""
 
-    was_converted = False  # to an array, in this call or statement. It cannot be followed there
-
     _part = __array_function__ = Inert._unknown
 
     def __array__(self, dtype: Any = None, copy: object = None) -> Any:
-        InertNumber.was_converted = True
+        Inert.has_guessed = True  # its shape
         return super().__array__(dtype)
 
     def __bool__(self) -> bool:
@@ -154,19 +157,21 @@ def spoils_answer(encoded: bytes) -> bool:
 
 
 def caused(error: BaseException) -> bool:
-    """Whether an error names a stand-in, or has followed the use of an unknown number."""
+    """Whether an error names a stand-in, or has followed the guess of one."""
     words = traceback.format_exception_only(error)[-1]
-    return InertNumber.was_converted or bool(re.search("Inert(?![a-z])", words))
+    return Inert.has_guessed or bool(re.search("Inert(?![a-z])", words))
 
 
 @lru_cache(maxsize=1024)
-def _items_wanted(code: CodeType, offset: int) -> int:
+def _items_wanted(code: CodeType, offset: int) -> int | None:
     """How many items suit the instruction that asks: `a, b = ...` two, and `zip` plenty."""
     instructions = list(dis.get_instructions(code))
     asking = [each for each in instructions if each.offset <= offset][-1]
     if asking.opname.startswith("UNPACK_"):
         return sum(divmod(asking.arg or 0, 256))  # the names before and after any `*rest`
     starts = {
-        each.positions[::2] for each in instructions if each.positions and each.argval == "zip"
+        each.positions[::2]
+        for each in instructions
+        if each.positions and each.argval in ("iter", "zip")
     }
-    return _ZIPPED_ITEMS if asking.positions and asking.positions[::2] in starts else 1
+    return _PLENTY if asking.positions and asking.positions[::2] in starts else None

@@ -121,7 +121,7 @@ def _unloadable(names: list[str]) -> list[Trouble]:
 
 
 def _step(interpreter: Interpreter, call: Call, answer: Answer, modules: Modules) -> Called:
-    stand_ins.InertNumber.was_converted = False
+    Inert.has_guessed = False
     try:
         done = interpreter.perform(call, answer)
         if stand_ins.spoils_answer(done.encoded):

@@ -1,4 +1,4 @@
-"""Which imports give a stand-in, whether or not the package is installed."""
+"""Which imports give a stand-in, installed or not, where the assignment does not allow them."""
 
 from collections.abc import Collection
 from importlib.abc import Loader, MetaPathFinder
@@ -8,8 +8,8 @@ from typing import Any
 from grader.languages.python.plotting import progress, pyplot
 from grader.languages.python.stand_ins import Inert
 
-# Libraries get these stand-ins too, so that `table.plot()` works. Where allowed, they are real.
-PLOTTING = {"matplotlib", "mpl_toolkits", "pylab", "seaborn"}
+# Libraries get these stand-ins too, so that `table.plot()` works.
+PLOTTING = {"cycler", "matplotlib", "mpl_toolkits", "pylab", "seaborn"}
 # Only student code gets these: a library that found IPython would take itself to be in a notebook.
 FOR_DISPLAY = {
     *"""IPython altair bokeh celluloid graphviz ipympl ipywidgets livelossplot matplotlib_inline
@@ -21,6 +21,7 @@ _OF_PANDAS = "pandas.plotting._matplotlib"
 _EXPORTED = {
     "IPython.display": """Audio HTML Image Latex Markdown Math SVG Video clear_output display
         set_matplotlib_formats""",
+    "plotly.graph_objects": "Bar Contour Figure Heatmap Histogram Layout Scatter Scatter3d Surface",
     "ipywidgets": """Button Checkbox Dropdown FloatSlider HBox IntSlider Layout Output VBox fixed
         interact interact_manual interactive widgets""",
 }
@@ -30,7 +31,7 @@ def for_display(name: str) -> Any:
     if name.partition(".")[0] == "tqdm":
         return progress.Package()
     module = Inert()
-    module.__all__ = tuple(_EXPORTED.get(name, "").split())
+    module.__all__ = tuple(_EXPORTED.get(name.replace("_objs", "_objects"), "").split())
     vars(module)["interactive"] = lambda *_, **__: Inert()  # takes a function, but is no decorator
     return module
 

@@ -6,7 +6,7 @@ Counts of axes, lines, bars and colours are the real ones, and so are a histogra
 import importlib
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, ValuesView
 from functools import partial
 from typing import Any
 
@@ -22,7 +22,6 @@ _COMPUTES = re.compile(
 )
 # Of an axis that has not been given any. Finite, for a grid to predict on, and nobody's answer.
 _LIMITS = np.float64(-0.0517293), np.float64(1.0486131)
-_COLOURS = [f"C{n}" for n in range(10)]
 _GREY = 0.5017293
 
 
@@ -41,6 +40,12 @@ class InertPlot(Inert):
         if name == "axis":
             return _InertCall(partial(_axis, self))
         return InertNumber() if _COMPUTES.fullmatch(name) else InertPlot()
+
+    def __copy__(self) -> "InertPlot":
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return InertPlot, ()  # for a model that keeps its figure, and is copied or saved
 
 
 class _InertCall(InertPlot):
@@ -73,7 +78,9 @@ class _InertColourMap(InertPlot):
         self.N = count or 256
 
     def __call__(self, /, values: Any = 0, *_: Any, **__: Any) -> Any:
-        shape = np.asarray(values).shape
+        if isinstance(values, Inert):
+            return InertPlot()
+        shape = np.shape(values)
         return np.full((*shape, 4), _GREY) if shape else (_GREY,) * 4
 
     def _part(self, name: str) -> Any:
@@ -110,6 +117,11 @@ def module(name: str, *, with_numpy: bool) -> Inert:
         for built_in in ("abs", "bool", "bytes", "max", "min", "pow", "round"):
             names.pop(built_in, None)
     vars(made).update(names, __all__=(*EXPORTED.get(name, "").split(), *names))
+    if last in ("pyplot", "pylab"):  # unlike a figure's own, these give the figure too
+        vars(made).update(
+            subplots=_InertCall(_subplots),
+            subplot_mosaic=_InertCall(lambda *a, **k: (InertPlot(), _mosaic(*a, **k))),
+        )
     return made
 
 
@@ -127,9 +139,7 @@ def pandas_backend() -> InertPlot:
     def scatter_matrix(frame: Any, **_: Any) -> Any:
         return _grid((frame.select_dtypes("number").shape[1],) * 2)
 
-    backend = InertPlot()
-    vars(backend).update({f.__name__: _InertCall(f) for f in (plot, hist_frame, scatter_matrix)})
-    return backend
+    return _having(**{f.__name__: _InertCall(f) for f in (plot, hist_frame, scatter_matrix)})
 
 
 def _several(count: int) -> list[InertPlot]:
@@ -149,16 +159,23 @@ def _axes(nrows: int = 1, ncols: int = 1, *_: Any, squeeze: bool = True, **__: A
 
 
 def _subplots(*arguments: Any, **options: Any) -> tuple[InertPlot, Any]:
-    figure, axes = _figure(), _axes(*arguments, **options)
+    axes = _axes(*arguments, **options)
     every = list(axes.flat) if isinstance(axes, np.ndarray) else [axes]
-    vars(figure).update(axes=every, get_axes=lambda: every)
-    return figure, axes
+    return _having(axes=every, get_axes=lambda: every), axes
 
 
-def _figure(*_: Any, **__: Any) -> InertPlot:
-    figure = InertPlot()
-    vars(figure)["subplots"] = _InertCall(_axes)  # a figure's own gives only the axes
-    return figure
+def _mosaic(layout: Any, **_: Any) -> dict[Any, InertPlot]:
+    names = re.findall(r"[^\s;]", layout) if isinstance(layout, str) else np.ravel(layout).tolist()
+    return {name: InertPlot() for name in names if name != "."}
+
+
+def _grid_spec(nrows: int = 1, ncols: int = 1, *_: Any, **__: Any) -> InertPlot:
+    return _having(subplots=partial(_axes, nrows, ncols))
+
+
+def _having(**parts: Any) -> InertPlot:
+    vars(made := InertPlot()).update(parts)
+    return made
 
 
 def _plot(*arguments: Any, **_: Any) -> list[InertPlot]:
@@ -191,9 +208,7 @@ def _barh(y: Any, width: Any, *_: Any, **__: Any) -> _InertList:
 
 
 def _bars(lengths: list[Any], getter: str) -> _InertList:
-    bars = _InertList(_several(len(lengths)))
-    for bar, length in zip(bars, lengths, strict=True):
-        vars(bar)[getter] = lambda length=length: length
+    bars = _InertList(_having(**{getter: lambda length=length: length}) for length in lengths)
     vars(bars).update(patches=list(bars), datavalues=np.array(lengths))
     return bars
 
@@ -232,9 +247,14 @@ def _hist(
 def _data_sets(data: Any) -> list[Any]:
     """The columns of a table, the items of a list of lists, or else just the one."""
     if isinstance(data, list | tuple) and data and np.ndim(data[0]):
-        return [np.asarray(each, float).ravel() for each in data]
-    array = np.asarray(data, float)
+        return [_numbers(each).ravel() for each in data]
+    array = _numbers(list(data) if isinstance(data, ValuesView) else data)
     return list(array.T) if array.ndim == 2 else [array.ravel()]
+
+
+def _numbers(data: Any) -> Any:
+    array = np.asarray(data)  # its type has a say in where the bins are
+    return array if array.dtype.kind in "iuf" else array.astype(float)
 
 
 def _hist2d(
@@ -291,9 +311,13 @@ def _palette(palette: Any = None, n_colors: int | None = None, *_: Any, **option
     return _InertList([(_GREY,) * 3] * (n_colors or count))
 
 
+def _named_colours(count: int) -> dict[str, str]:
+    return defaultdict(str, {f"C{n}": "#808080" for n in range(count)})
+
+
 def _colour_cycle() -> _InertList:
-    cycle = _InertList({"color": colour} for colour in _COLOURS)
-    vars(cycle)["by_key"] = lambda: {"color": list(_COLOURS)}
+    cycle = _InertList({"color": colour} for colour in _named_colours(10))
+    vars(cycle)["by_key"] = lambda: {"color": list(_named_colours(10))}
     return cycle
 
 
@@ -309,23 +333,30 @@ _SETTINGS: dict[str, Any] = defaultdict(
 )
 _CALLS: dict[str, Callable[..., Any]] = {
     **dict.fromkeys(("plot", "semilogx", "semilogy", "loglog", "step"), _plot),
-    **dict.fromkeys(("figure", "Figure", "gcf"), _figure),
+    **dict.fromkeys(("subplots", "subfigures"), _axes),
+    **dict.fromkeys(("GridSpec", "add_gridspec", "subgridspec"), _grid_spec),
+    **dict.fromkeys(("dark_palette", "light_palette", "mpl_palette"), _palette),
+    **dict.fromkeys(("cubehelix_palette", "hls_palette", "husl_palette"), partial(_palette, "")),
     **dict.fromkeys(("acorr", "xcorr"), _correlation),
     **dict.fromkeys(("show", "savefig", "close"), lambda *_, **__: None),
     "ListedColormap": lambda colors, *_, **__: _InertColourMap(len(colors)),
     "bar": _bar,
     "barh": _barh,
     "color_palette": _palette,
+    "diverging_palette": lambda *_, n=6, **options: _palette("", n, **options),
     "from_list": lambda *_, **__: _InertColourMap(),
     "get_cmap": lambda name=None, lut=None: _InertColourMap(lut or _COUNTED.get(name)),
     "hist": _hist,
     "hist2d": _hist2d,
     "pie": _pie,
-    "subplots": _subplots,
+    "subplot_mosaic": _mosaic,
 }
 _VALUES: dict[str, Callable[[], Any]] = {
     **dict.fromkeys(("cm", "colormaps"), _InertColourMaps),
     **dict.fromkeys(("rcParams", "rcParamsDefault"), lambda: _SETTINGS),
     "MatplotlibDeprecationWarning": lambda: DeprecationWarning,
-    "TABLEAU_COLORS": lambda: dict(zip(_COLOURS, _COLOURS, strict=True)),
+    **dict.fromkeys(("plt", "pyplot"), partial(importlib.import_module, "matplotlib.pyplot")),
+    "BASE_COLORS": partial(_named_colours, 8),
+    "CSS4_COLORS": partial(_named_colours, 148),
+    "TABLEAU_COLORS": partial(_named_colours, 10),
 }
