@@ -23,18 +23,19 @@ from grader.languages.sources import Function, Program, Source
 _STAND_INS = {
     "nothing": """
         addpath addpoints allchild ancestor animatedline annotation axes beep box boxplot camlight
-        camorbit campos camzoom cla clabel clc clf close colorbar comet comet3 compass copyobj
-        datetick dbclear dbstop diary drawnow errordlg exportgraphics ezcontour ezcontourf ezmesh
-        ezmeshc ezplot ezplot3 ezpolar ezsurf ezsurfc fcontour feather fill fill3 fimplicit findall
-        findobj fmesh fsurf gca gco gplot graphics_toolkit grid gscatter gtext heatmap helpdlg
-        hggroup hgsave histogram hold image imagesc imshow legend light lighting linkaxes loglogerr
-        material mesh meshc meshz more movegui movie msgbox newplot nexttile orient pan pareto patch
-        pause pcolor pie3 pkg plotmatrix polar polarplot print quiver quiver3 rectangle refresh
-        refreshdata ribbon rmpath rotate3d saveas savefig scatter scatter3 semilogxerr semilogyerr
-        sgtitle shading shg slice spy stem3 streamline subplot subtitle suptitle surf surface surfc
-        surfl tiledlayout title trimesh triplot trisurf uicontrol uiwait view waitbar
-        waitforbuttonpress warndlg waterfall whitebg xlabel xline xtickangle ylabel yline ytickangle
-        yyaxis zlabel zoom
+        camlookat camorbit campos camroll camtarget camup camva camzoom cla clabel clc clf close
+        colorbar comet comet3 compass copyobj datetick dbclear dbstop diary drawnow errordlg
+        exportgraphics ezcontour ezcontourf ezmesh ezmeshc ezplot ezplot3 ezpolar ezsurf ezsurfc
+        fcontour feather fill fill3 fimplicit findall findobj fmesh fsurf gca gco gplot
+        graphics_toolkit grid gscatter gtext heatmap helpdlg hggroup hgsave histogram hold image
+        imagesc imshow legend light lightangle lighting linkaxes linkprop loglogerr material mesh
+        meshc meshz more movegui movie msgbox newplot nexttile orient pan pareto patch pause pcolor
+        pie3 pkg plotmatrix polar polarplot print quiver quiver3 rectangle refresh refreshdata
+        ribbon rmpath rotate3d rticks saveas savefig scatter scatter3 semilogxerr semilogyerr
+        sgtitle shading shg slice spy stem3 streamline streamribbon streamtube subplot subtitle
+        suptitle surf surface surfc surfl tetramesh thetaticks tiledlayout title trimesh triplot
+        trisurf uicontrol uimenu uipanel uiwait view waitbar waitforbuttonpress warndlg waterfall
+        whitebg xlabel xline xtickangle ylabel yline ytickangle yyaxis zlabel zoom ztickangle
     """,
     "series": """
         area bar barh errorbar fplot line loglog pie plot plot3 plotyy semilogx semilogy stairs stem
