@@ -145,6 +145,8 @@ def test_octave_handles_properties_and_numbers():
     mentions = " ".join(code for code, _ in OCTAVE)
     with running({"f.m": f"function y = f(code)\n  eval([code ';']);\n  % {mentions}\nend"}) as run:
         assert [(code, run(code).ravel().tolist()) for code, _ in OCTAVE] == OCTAVE
+        with pytest.raises(GraderError, match="has no stand-in"):
+            run("y = rgbplot(jet(3))")
 
 
 @pytest.mark.parametrize(
