@@ -2,10 +2,11 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
 ASSIGNMENTS := hw1 hw2
+NEWEST := 3.15
 # Only Linux can confine student code. The samples are our own, so elsewhere they run without.
 UNCONFINED := $(if $(filter Linux,$(shell uname -s)),,--unconfined)
 
-.PHONY: grade test test-slow verify lint handout
+.PHONY: grade test test-slow test-conda verify lint handout
 
 grade: .venv/.grader
 	$(BIN)/grader grade hw2 --out results/sample $(UNCONFINED)
@@ -16,6 +17,11 @@ test: .venv/.tools
 # Most of the whole commands: handouts, platforms, crashes, a browser, a cluster, installs, PyTorch.
 test-slow: .venv/.torch
 	$(BIN)/pytest -q -n auto --dist loadfile -m slow
+
+# The newest Python, as conda-forge builds it, must give the sample class the same grades.
+test-conda: grade .venv/.conda
+	.venv/conda/bin/grader grade hw2 --out results/sample-conda $(UNCONFINED)
+	diff results/sample/grades.csv results/sample-conda/grades.csv
 
 verify: .venv/.grader
 	for name in $(ASSIGNMENTS); do $(BIN)/grader verify $$name $(UNCONFINED) || exit; done
@@ -46,4 +52,9 @@ handout: .venv/.grader
 # Apart, since it is large. To avoid a CUDA build on Linux, install PyTorch's CPU build first.
 .venv/.torch: .venv/.tools
 	$(BIN)/pip install --quiet --constraint constraints.txt torch
+	touch $@
+
+.venv/.conda: .venv/.grader
+	micromamba create --quiet --yes --prefix $(CURDIR)/.venv/conda --channel conda-forge python=$(NEWEST) pip
+	.venv/conda/bin/pip install --quiet --only-binary :all: --constraint constraints.txt --editable .
 	touch $@

@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from functools import cached_property
@@ -166,13 +167,11 @@ def ungraded(suite: Suite, status: Status, problem: str) -> Submission:
 
 
 def _problem(results: list[QuestionResult]) -> str:
-    sentences = [f"{q.id}: {q.feedback}" for q in results if q.status is Status.GRADER_ERROR]
-    if late := [result.id for result in results if result.status is Status.NOT_GRADED]:
-        sentences.append(
-            f"The job's time ran out before it had graded {listed(late)}. Make your slowest "
-            "functions faster, and hand in again."
-        )
-    return " ".join(sentences)
+    by_cause = defaultdict(list)
+    for result in results:
+        if result.score is None:
+            by_cause[result.feedback].append(result.id)
+    return " ".join(f"{listed(ids)}: {cause}" for cause, ids in by_cause.items())
 
 
 def _require_provided(student: Student, suite: Suite) -> None:
@@ -206,8 +205,9 @@ def _result(
     result = _with_all_points(question)
     outcomes = [o for o in graded.outcomes if o.own.check.options.question == question.id]
     verdicts = [outcome.counted for outcome in outcomes]
-    if any(verdict.unfinished for verdict in verdicts):
+    if cause := next(filter(None, (verdict.unfinished for verdict in verdicts)), ""):
         result.score, result.status = None, Status.NOT_GRADED
+        result.parts = [FeedbackPart(Role.TEXT, cause)]
         return result
     is_forbidden = any(verdict.forbidden for verdict in verdicts)
     failed = [verdict for verdict in verdicts if is_forbidden or not verdict.passed]

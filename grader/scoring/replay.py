@@ -33,8 +33,10 @@ class Verdict:
         return not (self.failures or self.error or self.constant or self.forbidden)
 
     @property
-    def unfinished(self) -> bool:
-        return any(failure.status is Status.NOT_GRADED for failure in self.failures.values())
+    def unfinished(self) -> str:
+        """Why it can neither pass nor fail, where that is so."""
+        stopped = (f for f in self.failures.values() if f.status is Status.NOT_GRADED)
+        return next((failure.calls[-1][1].message for failure in stopped), "")
 
 
 def replay(assignment: LoadedAssignment, student: Student, checks: list[Check]) -> list[Verdict]:

@@ -33,7 +33,11 @@ FATAL = {
     Status.MISSING,
     Status.NOT_GRADED,
 }
-_TOO_LATE = Reply(None, Status.NOT_GRADED, "No time was left.")
+_TOO_LATE = Reply(
+    None,
+    Status.NOT_GRADED,
+    "The job's time ran out. Make your slowest functions faster, and hand in again.",
+)
 _SUBSTITUTED_TIME = 3  # times the limit, since a substitute's every call crosses a pipe
 _EDITED_SECONDS = 0.5  # for one call. A count of steps ends most edited code long before
 

@@ -85,7 +85,7 @@ def advise(handout: UnpackedHandout, files: Files, only: Collection[str] | None 
     with Grader(handout.assignment, Unconfined()) as grader:
         submission = grader.grade(files, only)
     statuses = {result.status for result in submission.questions}
-    if Status.NOT_GRADED in statuses:
+    if Status.NOT_GRADED in statuses and not submission.code:
         raise InputError(submission.problem)
     if Status.GRADER_ERROR in statuses and not submission.code:
         raise GraderError(submission.problem)

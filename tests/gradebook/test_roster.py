@@ -5,7 +5,7 @@ from gradebook.course import store, submission, totals
 
 from grader import results
 from grader.errors import InputError
-from grader.gradebook import assessing, roster, term
+from grader.gradebook import assessing, exports, roster, term
 from grader.results import Origin
 
 ADA = {"first": "Ada", "last": "Example", "login": "ada", "sid": "0123456"}
@@ -93,8 +93,9 @@ def test_an_id_in_another_form_fits_only_where_nothing_speaks_against_it(
 
 def test_a_roster_that_fits_nobody_is_an_error(tmp_path):
     hw = store(tmp_path / "hw1", submission("ada"))
-    with pytest.raises(InputError, match="on the roster"):
-        term.join([assessing.assess(hw, results.load(hw))], read(tmp_path, "SID\n123456\n"), 0)
+    joined = term.join([assessing.assess(hw, results.load(hw))], read(tmp_path, "SID\n123456\n"), 0)
+    with pytest.raises(InputError, match="Nobody on the roster"):
+        exports.plain(joined)
 
 
 def test_a_sheet_goes_by_name_only_where_the_hand_ins_have_no_ids(tmp_path):

@@ -11,11 +11,11 @@ import classroom
 import pytest
 from classroom import failed, needs_octave, score
 
-from grader.errors import GraderError
 from grader.languages.adapter import Rules
 from grader.languages.file_selection import select_files
 from grader.languages.python.plotting.names import EXPORTED
 from grader.languages.sources import Function
+from grader.results import Status
 from grader.sandbox.launch import Limits
 from grader.scoring.student import Student
 from grader.scripts.steps import Call
@@ -114,6 +114,8 @@ def running(files, *packages):
 
     def run(code):
         reply = student.ask(Call("f", wire.encode([code])))
+        if reply.failure is Status.NOT_GRADED:
+            return reply.message
         assert not reply.failure, f"{code}\n{reply.message}"
         return reply.value
 
@@ -145,8 +147,7 @@ def test_octave_handles_properties_and_numbers():
     mentions = " ".join(code for code, _ in OCTAVE)
     with running({"f.m": f"function y = f(code)\n  eval([code ';']);\n  % {mentions}\nend"}) as run:
         assert [(code, run(code).ravel().tolist()) for code, _ in OCTAVE] == OCTAVE
-        with pytest.raises(GraderError, match="has no stand-in"):
-            run("y = rgbplot(jet(3))")
+        assert "needs Octave to draw" in run("y = rgbplot(jet(3))")
 
 
 @pytest.mark.parametrize(
@@ -160,10 +161,16 @@ def test_octave_handles_properties_and_numbers():
     ],
 )
 def test_a_number_that_only_matplotlib_knows_is_never_a_zero(code, real):
-    with running({"hw.py": PYTHON}) as run, pytest.raises(GraderError, match="list matplotlib"):
-        run(code)
+    with running({"hw.py": PYTHON}) as run:
+        assert "list matplotlib" in run(code)
     with running({"hw.py": PYTHON}, "matplotlib") as run:
         assert run(code) == real
+
+
+def test_such_a_number_holds_up_only_its_own_question():
+    result = score("import pylab\ndef mean(x): return pylab.imread('x.png').mean() * 2")
+    assert [result[id]["score"] for id in "1234"] == [None, 3, 2, 1]
+    assert result["problem"].startswith("1: mean needs a value that only the real plotting")
 
 
 def test_a_wrong_answer_that_plots_is_wrong():

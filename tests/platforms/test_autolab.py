@@ -132,7 +132,7 @@ def test_when_time_runs_out_finished_questions_keep_their_points(monkeypatch):
     monkeypatch.setattr(student, "time", SimpleNamespace(monotonic=lambda: now[0]))
     text = autolab_log(Grader(loaded(MOMENTS), sandbox(), deadline=50).grade(files_of("")))
     assert scores(text) == {"1": 4, "2": 3}
-    assert "time ran out before it had graded 3 and 4" in text
+    assert "3 and 4: The job's time ran out." in text
 
 
 @pytest.mark.slow
@@ -140,7 +140,7 @@ def test_a_slow_hand_in_is_stopped_by_our_own_deadline(tmp_path, bundled):
     """With no deadline it would run until it was killed, and no question would have a score."""
     code = "import time\ndef largest(x):\n    time.sleep(7)\n    return max(x)\n"
     log = tango(tmp_path, bundled("autolab", "--timeout", "60", changes=SLOW), code)
-    assert "time ran out before it had graded" in log
+    assert "The job's time ran out." in log
     assert scores(log).items() >= {"1": 4}.items() and "4" not in scores(log)
 
 

@@ -118,7 +118,7 @@ def test_at_the_deadline_finished_questions_keep_their_points(deadline_after):
     result = score("", deadline=deadline_after("mean", "variance") + 1)
     assert [result[id]["score"] for id in "1234"] == [4, 3, None, None]
     assert result["score"] is None
-    assert "time ran out before it had graded 3 and 4" in result["problem"]
+    assert "3 and 4: The job's time ran out." in result["problem"]
 
 
 def test_with_no_time_to_follow_through_a_later_question_has_no_score(deadline_after):

@@ -150,7 +150,8 @@ def _explained(
     if message.startswith("out of memory"):
         return Reply(None, Status.OUT_OF_MEMORY, f"{name} {limits.out_of_memory}.")
     if re.search(r"no graphics toolkits|invalid handle \(= -17\.05", message):
-        raise GraderError(f"{name} draws in a way that has no stand-in. Staff must mark it by hand")
+        cause = f"{name} needs Octave to draw, which it cannot here. Staff must mark it by hand."
+        return Reply(None, Status.NOT_GRADED, cause)
     frames = reversed(_FRAME.findall(trouble.stack[:20_000]))
     places = (_place(folder, file, int(line)) for line, file in frames)
     trace = [*dict.fromkeys(filter(None, places))][-_TRACE_LINES:]

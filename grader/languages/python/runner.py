@@ -156,9 +156,9 @@ class PythonRunner:
             case "arguments":
                 return Status.RAISED, function.wrong_parameters(trouble.summary, call)
             case "stand-in":
-                raise GraderError(
-                    f"{name} needs a value that the stand-ins for plotting cannot give. Staff can "
-                    "list matplotlib or seaborn in `packages` and grade again, or mark it by hand"
+                return Status.NOT_GRADED, (
+                    f"{name} needs a value that only the real plotting package could give. Staff "
+                    "can list matplotlib or seaborn in `packages`, or mark it by hand."
                 )
             case "unreadable" if call.pickles:
                 raise GraderError(
