@@ -50,10 +50,12 @@ def needs_octave():
 
 
 class Container:
-    def __init__(self, root):
+    def __init__(self, root, gvisor=False):
+        if gvisor and not shutil.which("runsc"):
+            pytest.skip("gVisor's runsc is not installed")
         if not _possible():
             pytest.skip("imitating a platform needs Linux, root, make and util-linux")
-        self.root = root
+        self.root, self.gvisor = root, gvisor
         for name in ["", "proc", *_SHARED]:
             (root / name).mkdir(parents=True, exist_ok=True)
             (root / name).chmod(0o1777 if name in _SHARED else 0o755)
@@ -70,7 +72,12 @@ class Container:
             point.mkdir(exist_ok=True) if Path(outside).is_dir() else point.touch()
             steps.append(["mount", "--bind", "-o", "ro", outside, point])
         variables = ["PATH=/usr/sbin:/usr/bin:/sbin:/bin", *environment]
-        steps.append(["chroot", self.root, "env", "-i", "-C", folder, *variables, *command])
+        enter = ["chroot", self.root]
+        if self.gvisor:
+            steps[0] = ["mount", "-t", "proc", "proc", "/proc"]  # for runsc, which makes the job's
+            enter = ["runsc", f"--root={self.root}-state", "--network=none", "--ignore-cgroups"]
+            enter += ["do", "--force-overlay=false", f"--root={self.root}", "--cwd=/"]
+        steps.append([*enter, "/usr/bin/env", "-i", "-C", folder, *variables, *command])
         script = " && ".join(shlex.join(map(str, step)) for step in steps)
         done = subprocess.run(
             [*_NAMESPACES, "sh", "-c", script],
@@ -111,8 +118,8 @@ def scores(log):
     return found
 
 
-def gradescope(root, bundle, files, kernel=WITHOUT_LANDLOCK, without=None):
-    container, top = Container(root), root / "autograder"
+def gradescope(root, bundle, files, kernel=WITHOUT_LANDLOCK, without=None, gvisor=False):
+    container, top = Container(root, gvisor), root / "autograder"
     with zipfile.ZipFile(next(bundle.glob("*.zip"))) as archive:
         archive.extractall(top / "source", [n for n in archive.namelist() if n != without])
     shutil.copyfile(top / "source/run_autograder", top / "run_autograder")

@@ -71,6 +71,14 @@ def test_python_is_held(tmp_path, bundled, kernel):
     assert stat.S_IMODE((tmp_path / "tmp").stat().st_mode) == 0o1777
 
 
+def test_gvisor_grades_and_shows_no_environment(tmp_path, bundled):
+    """The harness, which is the first process, holds a token that could submit results."""
+    attempts = [f"open({path!r})" for path in SECRETS] + ["os.listdir('/proc')"]
+    files, harness = {"moments.py": RIGHT + guards(attempts)}, ["sh", "-c", '"$@"; true', "sh"]
+    results = gradescope(tmp_path / "root", bundled("gradescope"), files, harness, gvisor=True)
+    assert results["score"] == 10
+
+
 def test_the_guards_would_notice(tmp_path, bundled):
     files = {"moments.py": RIGHT + guards(["open('note', 'w')"])}
     results = gradescope(tmp_path, bundled("gradescope"), files)
