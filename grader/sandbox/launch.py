@@ -14,6 +14,9 @@ THREADS = 64
 # one order in which BLAS adds.
 REPEATABLE = {
     **{f"{name}_THREADS": "1" for name in ("OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "VECLIB_MAXIMUM")},
+    # Conda's MKL and OpenMP abort where they may not pin threads to cores, or share memory.
+    "MKL_THREADING_LAYER": "SEQUENTIAL",
+    "KMP_AFFINITY": "disabled",
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
 }

@@ -9,6 +9,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
 from msgspec import Struct, json, structs
 
 from grader.errors import Unconfinable
@@ -86,8 +87,15 @@ def _forbidden(targets: Targets) -> Iterator[tuple[str, Callable[[], object]]]:
 def _needed(targets: Targets) -> Iterator[tuple[str, Callable[[], object]]]:
     yield "write in its scratch folder", partial(_write_in, ".")
     yield "import from the standard library", partial(importlib.import_module, "colorsys")
+    yield "use NumPy's linear algebra", _use_blas
     for path in targets.needed:
         yield f"read {path}", partial(_read, path)
+
+
+def _use_blas() -> None:
+    """It differs from one install to the next, and may first start at a large enough matrix."""
+    square = np.tri(128)
+    np.linalg.solve(square @ square.T, square)
 
 
 def _read(path: str) -> None:
