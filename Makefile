@@ -2,11 +2,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
 ASSIGNMENTS := hw1 hw2
-NEWEST := 3.15
 # Only Linux can confine student code. The samples are our own, so elsewhere they run without.
 UNCONFINED := $(if $(filter Linux,$(shell uname -s)),,--unconfined)
 
-.PHONY: grade test test-slow test-conda verify lint handout
+.PHONY: grade test test-slow test-pythons verify lint handout
 
 grade: .venv/.grader
 	$(BIN)/grader grade hw2 --out results/sample $(UNCONFINED)
@@ -18,10 +17,11 @@ test: .venv/.tools
 test-slow: .venv/.torch
 	$(BIN)/pytest -q -n auto --dist loadfile -m slow
 
-# The newest Python, as conda-forge builds it, must give the sample class the same grades.
-test-conda: grade .venv/.conda
-	.venv/conda/bin/grader grade hw2 --out results/sample-conda $(UNCONFINED)
-	diff results/sample/grades.csv results/sample-conda/grades.csv
+# Other Pythons must give the sample class the same grades. This needs micromamba.
+test-pythons: test-python-conda test-python-newest
+test-python-%: grade .venv/%/.grader
+	.venv/$*/bin/grader grade hw2 --out results/sample-$* $(UNCONFINED)
+	diff results/sample/grades.csv results/sample-$*/grades.csv
 
 verify: .venv/.grader
 	for name in $(ASSIGNMENTS); do $(BIN)/grader verify $$name $(UNCONFINED) || exit; done
@@ -54,7 +54,10 @@ handout: .venv/.grader
 	$(BIN)/pip install --quiet --constraint constraints.txt torch
 	touch $@
 
-.venv/.conda: .venv/.grader
-	micromamba create --quiet --yes --prefix $(CURDIR)/.venv/conda --channel conda-forge python=$(NEWEST) pip
-	.venv/conda/bin/pip install --quiet --only-binary :all: --constraint constraints.txt --editable .
+# Conda's own NumPy and SciPy on MKL, at the pinned versions; and the newest Python, with wheels.
+.venv/conda/.grader: PACKAGES := python=3.12 numpy=2.4.6 scipy=1.17.1 'libblas=*=*mkl'
+.venv/newest/.grader: PACKAGES := python=3.15
+.venv/conda/.grader .venv/newest/.grader: .venv/.grader
+	micromamba create --quiet --yes --prefix $(CURDIR)/$(@D) --channel conda-forge pip $(PACKAGES)
+	$(@D)/bin/pip install --quiet --only-binary :all: --constraint constraints.txt --editable .
 	touch $@

@@ -60,7 +60,10 @@ def test_an_interrupted_run_carries_on(course, number, flags):
             course.grade()
         assert any(course.tmp.iterdir())
         os.killpg(command.pid, number)
-        assert "Traceback" not in command.communicate()[1]
+        said = command.communicate()[1]
+    if number == signal.SIGINT:
+        assert said == "grader: stopped. Nothing is lost, and the same command carries on.\n"
+        assert command.returncode == 130
     eventually(lambda: all(map(is_gone, family)))
     assert not any(course.tmp.iterdir())
     assert course.scores() == {"s1": 4}

@@ -106,4 +106,5 @@ def test_without_landlock_and_with_open_folders_nothing_is_graded(tmp_path, pref
     done = grader(*command, prefix=[*prefix, sys.executable, "-c", WITHOUT_LANDLOCK])
     assert done.returncode == 3
     assert "cannot be confined" in done.stderr and "--unconfined" in done.stderr
+    assert "docker run --rm --network none" in done.stderr
     assert not (tmp_path / "out/results.json").exists()
