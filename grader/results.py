@@ -112,6 +112,7 @@ class Submission(Struct, kw_only=True):
     origin: Origin = msgspec.field(default_factory=lambda: Origin(student=""))
     problem: str = ""  # why the score is None
     notes: list[str] = []  # for the student: files passed over, top-level code that failed
+    notices: list[str] = []  # those notes that staff see too: misnamed code, data not passed on
     code: dict[str, str] = {}  # the graded files, by path
     writeups: list[str] = []  # copies, as paths relative to the results folder
     writeup_hashes: list[str] = []  # SHA-256 of each as handed in; older results have none

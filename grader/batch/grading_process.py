@@ -9,7 +9,7 @@ import pickle
 import shutil
 import tempfile
 import traceback
-from collections.abc import Collection
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -22,6 +22,7 @@ from grader.assignment.loaded import load_assignment
 from grader.errors import GraderError, InputError, cause_of
 from grader.freezing import store
 from grader.languages.known import LANGUAGES
+from grader.languages.reading import languages_in
 from grader.results import Status, Submission
 from grader.sandbox import frames
 from grader.sandbox.child import die_with_parent
@@ -47,6 +48,7 @@ class Job(Struct):
     files: dict[str, bytes]
     interpreters: dict[str, str]  # the version of each that these files may need
     edition: str  # of the assignment and the engine, when the run began
+    unread: list[str] = []  # the files that were too large to read
 
 
 class Graded(Struct):
@@ -63,12 +65,8 @@ class JobFailed(Exception):
         self.cause, self.retry = cause, retry  # a new process may do better
 
 
-def interpreters(paths: Collection[str]) -> dict[str, str]:
-    return {
-        name: language.version()
-        for name, language in LANGUAGES.items()
-        if any(path.lower().endswith(language.suffixes) for path in paths)
-    }
+def interpreters(files: Mapping[str, bytes]) -> dict[str, str]:
+    return {name: LANGUAGES[name].version() for name in sorted(languages_in(files))}
 
 
 def grade(grader: Grader, job: Job) -> Graded:
@@ -78,7 +76,7 @@ def grade(grader: Grader, job: Job) -> Graded:
             raise JobFailed(cause, retry=False)
     # Someone may have edited a check, or upgraded a package, since the run began.
     unchanged = _edition(grader.assignment.folder) == job.edition
-    submission = grader.grade(job.files)
+    submission = grader.grade(job.files, unread=job.unread)
     statuses = {question.status for question in submission.questions}
     may_be_full = statuses & _MAY_BE_A_FULL_DISK
     if may_be_full and shutil.disk_usage(tempfile.gettempdir()).free < SCRATCH_MB * MB:

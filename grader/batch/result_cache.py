@@ -25,6 +25,7 @@ class ResultCache:
 
     def place(self, job: Job) -> Path:
         files = {path: content_hash(content) for path, content in job.files.items()}
+        files |= dict.fromkeys(job.unread, "")
         path = self._folder / store.digest(self._common, job.edition, job.interpreters, files)
         self._wanted.add(path)
         return path

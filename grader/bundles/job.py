@@ -61,7 +61,7 @@ def grade(bundle: Path, handin: Path, private: list[Path]) -> Submission:
     assignment = load_assignment(folder, folder / FILE)
     suite, wanted = assignment.suite, assignment.suite.config.limits
     try:
-        files = intake.one(handin).read()
+        files, unread = intake.one(handin).contents()
     except InputError as error:
         return ungraded(suite, Status.NOT_GRADED, str(error))
     try:
@@ -72,7 +72,7 @@ def grade(bundle: Path, handin: Path, private: list[Path]) -> Submission:
         return ungraded(suite, Status.GRADER_ERROR, problem)
     limits = terms.fitted(wanted)
     with Grader(assignment, sandbox, limits, started + terms.last_call(wanted)) as grader:
-        submission = grader.grade(files)
+        submission = grader.grade(files, unread=unread)
     if limits != wanted and any(q.status is Status.OUT_OF_MEMORY for q in submission.questions):
         submission.notes.append(
             f"This platform has less memory than the {wanted.memory_mb} MB that the assignment "

@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from grader.errors import InputError
 from grader.intake import entries, kinds
 from grader.intake.entries import MB, Entry
+from grader.languages.reading import HEAD, is_notebook
 from grader.results import Origin
 from grader.text import one_line
 
@@ -134,7 +135,7 @@ class _Reading:
         path = entry.path
         posing = kinds.is_named_archive(path)
         wanted = posing or entry.renamed or kinds.is_code(path) or kinds.is_writeup(path)
-        if entry.size > MAX_OTHER_FILE and not wanted:
+        if entry.size > MAX_OTHER_FILE and not (wanted or _holds_code(entry)):
             self.unread.append(path)
             return
         if isinstance(entry.source, Path):
@@ -153,6 +154,11 @@ class _Reading:
         self.size += entry.size
         if self.size > MAX_SIZE:
             raise entries.too_large(entry.path, MAX_SIZE)
+
+
+def _holds_code(entry: Entry) -> bool:
+    """A notebook's pictures can make it large."""
+    return entry.path.lower().endswith(".mlx") or is_notebook(entry.read(HEAD))
 
 
 def _check_path(path: str) -> None:

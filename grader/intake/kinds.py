@@ -67,7 +67,7 @@ def true_name(path: str, content: bytes) -> str | None:
     if content.startswith(b"%PDF"):
         return f"{stem(path)}.pdf"
     text = decode(content[: 2**20], CODE_ENCODING)
-    if "\0" in text:
+    if "\0" in text or (path.lower().endswith(_MARKUP) and "```" in text):
         return None
     if re.match(r"\s*\{", text) and '"cells"' in text:
         return f"{stem(path)}.ipynb"

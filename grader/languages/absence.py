@@ -1,48 +1,45 @@
 """Telling a student why something that is asked for was not found: the nearest miss."""
 
 import difflib
-import posixpath
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from pathlib import PurePosixPath
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
-from grader.languages.known import LANGUAGES
 from grader.languages.sources import Definition, Source
 from grader.text import listed, one_line
 
-_MISNAMED_BYTES = 1_000_000
+_SEARCHED_BYTES = 2**25
+_EXPORTS = (".pdf", ".html", ".htm", ".doc", ".docx", ".rtf")
+_ADVICE = "Hand in the notebook or the file of code itself."
+# How a function or a class begins, once a page's tags or a word processor's marks are taken out.
+_HEADER = re.compile(r"(?:def|class|function)\b[ \t]++(?:[^\n=(]{0,100}=[ \t]*+)?(\w+) ?[(:]")
 
 
-def misnamed_files(names: list[str], files: Mapping[str, bytes]) -> dict[str, str]:
-    """For each function in a file that lacks its extension, what to tell the student."""
+def files_not_run(names: Collection[str], files: Mapping[str, bytes]) -> dict[str, str]:
+    """For each function that is in a file which is not read as code, what to tell the student."""
     found: dict[str, str] = {}
-    budget = _MISNAMED_BYTES
+    budget = _SEARCHED_BYTES if names else -1
     for path in sorted(files, key=lambda path: (len(files[path]), path)):
-        if PurePosixPath(path).suffix.lower() not in ("", ".txt"):
-            continue
-        if not any(name in path or name.encode() in files[path] for name in names):
-            continue
         if (budget := budget - len(files[path])) < 0:
             break
-        bare = re.sub(r"(?i)\.txt$", "", path)
-        fault = "has no extension" if bare == path else "ends in .txt"
-        for language in LANGUAGES.values():
-            proper = bare if bare.endswith(language.suffixes) else bare + language.suffixes[0]
-            source = language.read(proper, files[path])
-            for name, definition in source.definitions.items() if source else ():
-                if not (definition.stub or definition.is_indirect):
-                    advice = f"Rename it {posixpath.basename(proper)}."
-                    where = f"{name} is in {path}, which {fault}, so it was not run."
-                    found.setdefault(name, f"{where} {advice}")
+        if any(name.encode() in files[path] for name in names):
+            text = re.sub(r"<[^<>]*>", "", files[path].decode("latin-1"))
+            for name in {*_HEADER.findall(text)}.intersection(names):
+                found.setdefault(name, f"{name} is in {path}, which cannot be run. {_ADVICE}")
     return found
 
 
+def exports_not_run(paths: Iterable[str]) -> str:
+    """For a hand-in in which nothing was found."""
+    exports = [path for path in paths if path.lower().endswith(_EXPORTS)]
+    return f"Code in {some(exports)} cannot be run. {_ADVICE}" if exports else ""
+
+
 def why_absent(
-    name: str, asked: set[str], sources: Mapping[str, Source], misnamed: Mapping[str, str]
+    name: str, asked: set[str], sources: Mapping[str, Source], not_run: Mapping[str, str]
 ) -> str:
     """The nearest miss, or nothing where there is none."""
-    if name in misnamed:
-        return misnamed[name]
+    if doubt := other_case(name, asked, sources):
+        return f"{name} is not defined, but {doubt}"
     for source in sources.values():
         if (given := source.definitions.get(name)) and given.untouched:
             return not_attempted(name, given, source)
@@ -53,16 +50,50 @@ def why_absent(
         for other, definition in source.definitions.items():
             if other not in asked and not (definition.stub or definition.is_indirect):
                 others.setdefault(other, source.place(definition.line))
+    for source in sources.values():
+        if name not in source.definitions and (line := _line_of_header(name, source)):
+            return (
+                f"{name} is not defined. It is written at {source.place(line)}, but in a comment, "
+                "a string, or a part that leaves no function behind, such as a %%timeit cell."
+            )
+    if name in not_run:
+        return not_run[name]
     for other in _lookalikes(name, asked, others):
-        differs = "letter case" if other.lower() == name.lower() else "spelling"
         return (
             f"{name} is not defined, but {other} is ({others[other]}). "
-            f"Its {differs} differs: the name must be exactly {name}."
+            f"Its spelling differs: the name must be exactly {name}."
         )
     for source in sources.values():
         if (stub := source.definitions.get(name)) and stub.stub:
             return not_attempted(name, stub, source)
     return ""
+
+
+def other_case(name: str, asked: set[str], sources: Mapping[str, Source]) -> str:
+    """What they have in another letter case, and why it was not taken for it."""
+    is_stub = any(name in source.definitions for source in sources.values())
+    alike = {
+        other: f"{other} ({source.place(definition.line)})"
+        for source in reversed([*sources.values()])
+        for other, definition in source.definitions.items()
+        if other != name and other.lower() == name.lower()
+        if not (definition.stub or definition.borrowed or (is_stub and other in asked))
+    }
+    if not alike:
+        return ""
+    if twins := sorted(other for other in asked - {name} if other.lower() == name.lower()):
+        why = f"The assignment also asks for {listed(twins)}, so letter case matters"
+    elif len(alike) > 1:
+        why = "Their letter case differs, and there is no telling which is meant"
+    else:
+        why = "Its letter case differs, and it may be something else"
+    found = f"{some(alike.values())} {'are' if len(alike) > 1 else 'is'}"
+    return f"{found}. {why}: the name must be exactly {name}."
+
+
+def _line_of_header(name: str, source: Source) -> int:
+    headers = _HEADER.finditer(source.text) if name in source.text else ()
+    return next((source.text.count("\n", 0, h.start()) + 1 for h in headers if h[1] == name), 0)
 
 
 def _lookalikes(name: str, asked: set[str], others: Iterable[str]) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """What the engine needs of a language."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, Protocol
 
 from msgspec import Struct
@@ -104,7 +104,8 @@ class Syntax(Protocol):
 class Language(Struct, frozen=True):
     name: str
     suffixes: tuple[str, ...]  # the usual one first
-    read: Callable[[str, bytes], Source | None]  # None for a file of another language
+    read: Callable[[str, bytes], Source]  # bad input never raises
+    read_cells: Callable[[str, Mapping[int, str]], Source]  # a notebook's, by their numbers
     syntax: Syntax
     runner: Callable[[Program, Rules], Runner]
     version: Callable[[], str]  # of what runs it here. A kept result is only good for the same one

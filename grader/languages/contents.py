@@ -9,14 +9,17 @@ from pathlib import PurePosixPath
 from msgspec.structs import replace
 
 from grader.errors import InputError
+from grader.languages import reading
 from grader.languages.known import LANGUAGES
 from grader.languages.python.definitions import variables
-from grader.languages.sources import Course, Definition, Function, Source
+from grader.languages.sources import Course, Definition, Function, Source, stem
 from grader.languages.starter import laid_over
 from grader.scripts.steps import Kind
 from grader.text import listed
 
 MAX_CODE = 4_000_000  # characters in all; parsing takes about a second for each million
+MAX_OTHER_CODE = 1_000_000  # in files of other names. More is left unread, and refuses nobody
+_CODE = tuple(language.suffixes[0] for language in LANGUAGES.values())
 
 
 class Contents:
@@ -34,7 +37,9 @@ class Contents:
         self._functions, self._course = functions, course
         read = (_read_once(path, content) for path, content in course.starter.items())
         starter = {
-            s.path: self._with_all_kinds(s) for s in read if s and s.language in self.languages
+            s.path: self._with_all_kinds(s)
+            for s in read
+            if s and s.language in self.languages and not s.misnamed
         }
         asked = {name for f in functions if not f.provided for name in (f.name, f.top)}
         worked = [path for path, s in starter.items() if asked & s.definitions.keys()]
@@ -47,14 +52,18 @@ class Contents:
             for name, definition in (source.definitions | source.methods).items()
             if name in asked and not definition.borrowed
         }
+        self._other_languages: set[str] = set()
         self.sources = self._read()
-        self.has_code = any(map(self._is_read, files))
+        self.has_code = any(map(self._is_named_as_code, files)) or any(
+            s.is_fallback and self._answers(s) for s in self.sources.values()
+        )
 
     @property
     def refused(self) -> str:
         """Why their code is not read, if it is in a language that the assignment does not take."""
         for name in LANGUAGES.keys() - self.languages:
-            if any(path.lower().endswith(LANGUAGES[name].suffixes) for path in self.handed_in):
+            is_named = any(p.lower().endswith(LANGUAGES[name].suffixes) for p in self.handed_in)
+            if is_named or name in self._other_languages:
                 taken = listed([language.title() for language in self.languages])
                 return f"The hand-in is in {name.title()}, and this assignment takes only {taken}."
         return ""
@@ -67,6 +76,14 @@ class Contents:
         ]
         own = [(n, s) for n, s in found if n in s.definitions and not s.definitions[n].borrowed]
         return {name: source.path for name, source in reversed(own)}
+
+    def given_alike(self, names: Collection[str]) -> set[str]:
+        """What the starter defines under one of these names, in any letter case."""
+        lower = {name.lower() for name in names}
+        given = (
+            name for s in self._starter.values() for name, d in s.definitions.items() if d.kind
+        )
+        return {name for name in given if name.lower() in lower}
 
     def modules(self) -> dict[str, str]:
         paths = [PurePosixPath(p) for p in self._starter if "/" in p and p.endswith(".py")]
@@ -87,21 +104,41 @@ class Contents:
             data |= {posixpath.join(folder, name): c for name, c in self._course.data.items()}
         return data
 
-    def _is_read(self, path: str) -> bool:
+    def _is_named_as_code(self, path: str) -> bool:
         return any(path.lower().endswith(LANGUAGES[name].suffixes) for name in self.languages)
 
+    def _answers(self, source: Source) -> bool:
+        """Whether it has anything that is asked for. A README may well have other code."""
+        names = {function.top.lower() for function in self._functions}
+        return any(
+            name.lower() in names and not (definition.stub or definition.borrowed)
+            for name, definition in source.definitions.items()
+        )
+
     def _read(self) -> dict[str, Source]:
-        sources, size = {}, 0
-        for path in filter(self._is_read, sorted(self.files)):
-            is_given = self.files[path] in self._course.starter.values()
-            if source := (_read_once if is_given else _read)(path, self.files[path]):
-                sources[path] = source
-                size += len(source.text)
-            if size > MAX_CODE:
+        sources, size, room = {}, 0, MAX_OTHER_CODE
+        given = {*self._course.starter.values(), *self._course.data.values()}
+        for path, content in sorted(self.files.items(), key=lambda item: (len(item[1]), item[0])):
+            is_named = self._is_named_as_code(path)
+            if not is_named and (room < 0 or content in given or path.lower().endswith(_CODE)):
+                continue
+            if not (source := (_read_once if content in given else reading.read)(path, content)):
+                continue
+            if source.language not in self.languages:
+                self._other_languages |= {source.language} if self._answers(source) else set()
+                continue
+            sources[path] = source
+            if not is_named:
+                room -= len(source.text)
+            elif (size := size + len(source.text)) > MAX_CODE:
                 raise InputError(f"The hand-in holds more than {MAX_CODE:,} characters of code.")
         # A platform may have renamed the one file that was handed in.
-        is_alone = len(sources) == 1 and [f.kind for f in self._functions] == [Kind.PROGRAM]
-        return {p: self._marked(self._with_all_kinds(s, is_alone)) for p, s in sources.items()}
+        plain = [path for path, source in sources.items() if not source.is_fallback]
+        is_alone = len(plain) == 1 and [f.kind for f in self._functions] == [Kind.PROGRAM]
+        return {
+            path: self._marked(self._with_all_kinds(sources[path], is_alone and path in plain))
+            for path in sorted(sources)
+        }
 
     def _with_all_kinds(self, source: Source, is_the_program: bool = False) -> Source:
         if source.language != "python":
@@ -113,7 +150,9 @@ class Contents:
                 definitions[name] = definition
             definitions.setdefault(name, definition)
         for name in names[Kind.PROGRAM]:
-            if is_the_program or PurePosixPath(source.path.lower()).match(name.lower()):
+            path = PurePosixPath(source.path.lower())
+            proper = path.with_name(f"{stem(path.name)}.py") if source.misnamed else path
+            if is_the_program or proper.match(name.lower()):
                 definitions[name] = _whole(source)
         return replace(source, definitions=definitions)
 
@@ -144,8 +183,4 @@ def _whole(source: Source) -> Definition:
     )
 
 
-def _read(path: str, content: bytes) -> Source | None:
-    return next(filter(None, (each.read(path, content) for each in LANGUAGES.values())), None)
-
-
-_read_once = lru_cache(maxsize=1024)(_read)  # a whole class has the same starter
+_read_once = lru_cache(maxsize=1024)(reading.read)  # a whole class has the same starter

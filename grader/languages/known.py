@@ -17,9 +17,25 @@ from grader.languages.python.runner import PythonRunner
 _ROW = np.zeros((1, 2))
 LANGUAGES = {
     "python": Language(
-        "python", py.SUFFIXES, py.read, python, PythonRunner, python_version, [], py_slips.DIALECT
+        "python",
+        py.SUFFIXES,
+        py.read,
+        py.read_cells,
+        python,
+        PythonRunner,
+        python_version,
+        [],
+        py_slips.DIALECT,
     ),
     "octave": Language(
-        "octave", m.SUFFIXES, m.read, octave, OctaveRunner, octave_version, _ROW, m_slips.DIALECT
+        "octave",
+        m.SUFFIXES,
+        m.read,
+        m.read_cells,
+        octave,
+        OctaveRunner,
+        octave_version,
+        _ROW,
+        m_slips.DIALECT,
     ),
 }

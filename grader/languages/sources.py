@@ -1,9 +1,12 @@
 """What a hand-in's files hold, and which of them are graded."""
 
-from collections.abc import Callable, Collection
+import re
+from collections.abc import Callable, Collection, Mapping
+from pathlib import PurePosixPath
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.scripts.steps import Call, Kind
 from grader.text import counted, shortened
@@ -66,6 +69,7 @@ class Definition(Struct, frozen=True, kw_only=True):
     """A name that a file defines."""
 
     line: int
+    kind: Kind | None = None  # where it is surely a function or a class
     text: str = ""  # without comments, docstring or layout, so that copies compare equal
     parameters: int = 0  # of a function
     stub: bool = False  # does nothing, as in the untouched handout
@@ -76,6 +80,7 @@ class Definition(Struct, frozen=True, kw_only=True):
     alias_of: str = ""  # the name that it is given the value of: f = g
     assigned: bool = False  # given a value that may or may not be a function: f = g(x)
     local: bool = False  # meant for its own file, so it does not replace a provided function
+    is_fallback: bool = False  # as of a Source
     uses: list[str] = []  # the names that it reads from outside itself
     mentions: list[str] = []  # other words that could name a function: attributes, strings
 
@@ -102,13 +107,39 @@ class Source(Struct, frozen=True, kw_only=True):
     notes: list[str] = []  # for the student: syntax errors, with their place
     unreachable: dict[str, str] = {}  # function -> why it is no definition: "is a method of ..."
     problem: str = ""  # why nothing in the file can be read
+    unfolded: list[tuple[int, int]] = []  # first and last lines in `text` that are one in the file
+    is_fallback: bool = False  # graded only for what no ordinary file has
+    misnamed: str = ""  # what to say, if it is graded, of a name that does not fit its content
+    replaced_stubs: list[str] = []  # stubs whose answer it has in another letter case
 
     def place(self, line: int) -> str:
         """Where a line is, as the student would look for it."""
+        for first, last in reversed(self.unfolded):
+            line -= max(0, min(line, last) - first)
         for first, cell in reversed(self.cells):
             if first <= line:
                 return f"{self.path}, cell {cell}, line {line - first + 1}"
         return f"{self.path}, line {line}"
+
+
+def stem(path: str) -> str:
+    """The name that code knows a file by: hw2, for hw2.py and for hw2.py.txt too."""
+    return re.sub(r"(?i)(?<=.)\.(py|ipynb|m)$", "", PurePosixPath(path).stem)
+
+
+def unreadable(path: str, language: str, why: str) -> Source:
+    problem = f"{path} cannot be read: {why}."
+    empty = Source(path=path, language=language, text="", runnable="", definitions={})
+    return replace(empty, problem=problem, notes=[problem])
+
+
+def first_lines(cells: Mapping[int, str], line: int = 1) -> list[tuple[int, int]]:
+    """For `Source.cells`, where the first of them begins at `line`."""
+    firsts = []
+    for number, cell in cells.items():
+        firsts.append((line, number))
+        line += cell.count("\n")
+    return firsts
 
 
 class Program(Struct, frozen=True, kw_only=True):
@@ -119,7 +150,11 @@ class Program(Struct, frozen=True, kw_only=True):
     defined_in: dict[str, str]  # function -> the path that defines it
     missing: dict[str, str] = {}  # function -> why, for the student
     data: dict[str, bytes] = {}  # small files beside the code, which it may read
+    withheld: list[str] = []  # files of the kinds that it may not read
     notes: list[str] = []
+    notices: list[str] = []  # for staff too: what was read as it was meant, or not passed on
+    spellings: dict[str, str] = {}  # what is asked for -> their name for it, in another letter case
+    aliases: dict[str, str] = {}  # what the code imports, runs or calls -> the path that is meant
     modules: dict[str, str] = {}  # path -> its dotted name, for the starter's packages
     root: str = ""  # the folder that stands for the starter's own
     given: dict[str, str] = {}  # path -> the starter's text of that file

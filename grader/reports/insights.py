@@ -1,6 +1,6 @@
 """What the class as a whole got wrong."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from grader.files import content_hash
@@ -99,6 +99,15 @@ def unnamed_groups(results: Results) -> list[Group]:
         return bool(group.mend or (edits[1:] and (None in edits or len({*edits}) > 1)))
 
     return _largest_first([*filter(is_new, groups.values())])
+
+
+def notices(results: Results) -> dict[str, list[str]]:
+    """What was said of students' files and names, each with those to whom it was said."""
+    students = defaultdict(list)
+    for submission in results.submissions:
+        for notice in submission.notices:
+            students[notice].append(submission.student)
+    return dict(sorted(students.items(), key=lambda item: -len(item[1])))
 
 
 def _answers(results: Results) -> list[tuple[str, QuestionResult]]:

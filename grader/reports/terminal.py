@@ -9,9 +9,10 @@ from rich.text import Text
 
 from grader.gradebook.entries import questions_of
 from grader.gradebook.grades import Assessment, State
+from grader.reports import insights
 from grader.reports.text import feedback, out_of
 from grader.results import QuestionResult, Results, Status, Submission
-from grader.text import one_line, points, printable, shortened
+from grader.text import listed, one_line, points, printable, shortened
 
 # One character a question keeps a long assignment within 80 columns.
 FULL = Text(".", "green")
@@ -36,6 +37,9 @@ def print_results(results: Results) -> None:
     console.print(Text.assemble(legend, UNKNOWN, " not graded"))
     ungraded = [f"{s.student}: {s.problem}" for s in results.submissions if s.score is None]
     _call_out(console, "Not graded", ungraded)
+    notices = insights.notices(results).items()
+    told = [f"{shortened(listed(students), 200)}: {notice}" for notice, students in notices]
+    _call_out(console, "Told about their files and names", told)
     _call_out(console, _STRAYS, results.strays)
 
 

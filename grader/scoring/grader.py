@@ -17,6 +17,7 @@ from grader.assignment.suite import Suite
 from grader.errors import GraderError, InputError, Unconfinable
 from grader.feedback import FeedbackPart, Role, as_text
 from grader.languages.adapter import Rules
+from grader.languages.data_files import not_opened
 from grader.languages.file_selection import select_files
 from grader.languages.python import packages
 from grader.languages.python.runner import PythonRunner
@@ -80,11 +81,16 @@ class Grader(AbstractContextManager["Grader"]):
         self._deadline = deadline
 
     def grade(
-        self, files: Files, only: Collection[str] | None = None, *, brief: bool = False
+        self,
+        files: Files,
+        only: Collection[str] | None = None,
+        *,
+        brief: bool = False,
+        unread: Collection[str] = (),
     ) -> Submission:
-        """Never raises: what goes wrong is in the record."""
+        """Never raises: what goes wrong is in the record. `unread` are files too large to read."""
         try:
-            with self.student(files) as student:
+            with self.student(files, unread) as student:
                 results = self.score(student, only, brief=brief)
         except InputError as error:
             return ungraded(self.suite, Status.NOT_GRADED, str(error))
@@ -93,20 +99,24 @@ class Grader(AbstractContextManager["Grader"]):
             return ungraded(self.suite, Status.GRADER_ERROR, f"The grader failed: {cause}")
         program, problem = student.program, _problem(results)
         syntax = [note for source in program.sources.values() for note in source.notes]
+        errors = _errors(program, results) + student.notes
+        notices = [*map(printable, program.notices + not_opened(program.withheld, errors))]
         return Submission(
             score=None if problem else round(sum(q.score or 0 for q in results), 6),
             max_score=sum(question.max_score for question in results if not question.bonus),
             questions=results,
             problem=problem,
-            notes=[printable(note) for note in [*program.notes, *syntax, *student.notes]],
+            notes=[*notices, *map(printable, [*program.notes, *syntax, *student.notes])],
+            notices=notices,
             code={
                 path: s.text for path, s in program.sources.items() if not program.is_given(path)
             },
         )
 
-    def student(self, files: Files) -> Student:
+    def student(self, files: Files, unread: Collection[str] = ()) -> Student:
         """Their functions, ready to be called. Raises InputError where they cannot be graded."""
-        student = Student(program_in(files, self.suite), self.rules, self.sandbox, self._deadline)
+        program = program_in(files, self.suite, unread)
+        student = Student(program, self.rules, self.sandbox, self._deadline)
         _require_provided(student, self.suite)
         return student
 
@@ -152,9 +162,9 @@ class Grader(AbstractContextManager["Grader"]):
         self.sandbox.close()
 
 
-def program_in(files: Files, suite: Suite) -> Program:
+def program_in(files: Files, suite: Suite, unread: Collection[str] = ()) -> Program:
     """Raises InputError where the files cannot be graded."""
-    return select_files(files, suite.name, list(suite.functions.values()), suite.course)
+    return select_files(files, suite.name, list(suite.functions.values()), suite.course, unread)
 
 
 def ungraded(suite: Suite, status: Status, problem: str) -> Submission:
@@ -172,6 +182,15 @@ def _problem(results: list[QuestionResult]) -> str:
         if result.score is None:
             by_cause[result.feedback].append(result.id)
     return " ".join(f"{listed(ids)}: {cause}" for cause, ids in by_cause.items())
+
+
+def _errors(program: Program, results: list[QuestionResult]) -> list[str]:
+    """Texts that would name a file that could not be opened. Octave's `fopen` raises nothing, so
+    the error that follows it names none."""
+    raised = [result for result in results if result.status is Status.RAISED]
+    sources = {program.sources[result.file].text for result in raised if result.file}
+    opening = [line for text in sources for line in text.split("\n") if "fopen" in line]
+    return [*opening, *(result.feedback for result in raised)]
 
 
 def _require_provided(student: Student, suite: Suite) -> None:

@@ -83,7 +83,7 @@ class Advice:
 def advise(handout: UnpackedHandout, files: Files, only: Collection[str] | None = None) -> Advice:
     """`only` holds ids of questions. Raises InputError where the files cannot be graded."""
     with Grader(handout.assignment, Unconfined()) as grader:
-        submission = grader.grade(files, only)
+        submission = grader.grade(files, only, unread=handout.unread)
     statuses = {result.status for result in submission.questions}
     if Status.NOT_GRADED in statuses and not submission.code:
         raise InputError(submission.problem)

@@ -70,16 +70,18 @@ class UnpackedHandout:
         self.assignment = load_assignment(top / CHECKS, top / CHECKS / suite.FILE)
         self.suite = self.assignment.suite
         self.folder = top / self.suite.name
+        self.unread: list[str] = []  # the files that the last `read` found too large
 
     def read(self, path: Path | None = None) -> dict[str, bytes]:
         """The student's folder, or else `path`, without the data, which is never handed in."""
-        files = intake.one(path or self.folder).read()
+        files, unread = intake.one(path or self.folder).contents()
         data, prefix = self.suite.config.data.lower(), "" if path else f"{self.suite.name}/"
-        return {
-            prefix + name: content
-            for name, content in files.items()
-            if PurePosixPath(name).name.lower() != data
-        }
+
+        def is_theirs(name: str) -> bool:
+            return PurePosixPath(name).name.lower() != data
+
+        self.unread = [prefix + name for name in unread if is_theirs(name)]
+        return {prefix + name: content for name, content in files.items() if is_theirs(name)}
 
     def untouched(self, files: Files) -> set[str]:
         """The files that are still as they were handed out, but for their layout."""
@@ -146,6 +148,8 @@ def omissions(handout: UnpackedHandout, files: Files) -> list[str]:
         warnings.append(
             f'{name}/{COLLABORATORS} is not filled in. If you worked alone, write "nobody".'
         )
+    if handout.unread:
+        warnings.append(f"Too large to hand in, and not packed: {listed(handout.unread)}.")
     return warnings
 
 

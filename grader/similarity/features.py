@@ -11,7 +11,6 @@ from grader.similarity.statements import (
     Function,
     Statement,
     functions_in,
-    language_of,
 )
 
 _RUN = 4  # words
@@ -61,7 +60,7 @@ def _imported(functions: list[Function]) -> set[str]:
 def _described(
     function: Function, body: list[Statement], own: set[str], modules: set[str]
 ) -> Iterator[Described]:
-    language = language_of(function.path)
+    language = function.language
     sets = [effects.targets(statement.words) for statement in body]
     variables = {*function.parameters, *(name for names in sets for name in names)}
     # In place of its name, a variable is known by the statement that last set it.

@@ -32,7 +32,9 @@ class Comparison:
         self.current, self.students = current, current + earlier
         self.describer = Describer(starter)
         # What all who chose Octave wrote alike is common, however few they are.
-        languages = [{*map(language_of, s.submission.code)} for s in self.students]
+        languages = [
+            {language_of(*file) for file in s.submission.code.items()} for s in self.students
+        ]
         counts = Counter(language for own in languages for language in own)
         self.code = Rarity(
             (self.describer.features(student.submission.code) for student in self.students),

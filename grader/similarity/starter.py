@@ -6,7 +6,7 @@ from pathlib import Path
 from grader.assignment import config, excerpts, reference
 from grader.errors import InputError
 from grader.files import files_in
-from grader.languages.known import LANGUAGES
+from grader.languages import reading
 
 
 def given_code(name: str, chosen: str | None, more: list[Path]) -> tuple[dict[str, str], list[str]]:
@@ -47,9 +47,6 @@ def code_in(place: Path) -> dict[str, str]:
     """Of a file, or of all those in a folder. Of a notebook, the code cells."""
     code = {}
     for path in [place] if place.is_file() else files_in(place).values():
-        for language in LANGUAGES.values():
-            if path.name.lower().endswith(language.suffixes):
-                source = language.read(path.name, path.read_bytes())
-                if source:
-                    code[str(path)] = source.text
+        if (source := reading.read(path.name, path.read_bytes())) and not source.misnamed:
+            code[str(path)] = source.text
     return code

@@ -37,6 +37,7 @@ class Function:
     """Or else all of a file that is outside its functions."""
 
     path: str
+    language: str
     name: str = ""
     line: int = 0
     parameters: list[str] = field(default_factory=list)
@@ -44,32 +45,35 @@ class Function:
     body: list[Statement] = field(default_factory=list)
 
 
-def language_of(path: str) -> str:
-    return "octave" if path.lower().endswith(".m") else "python"
+def language_of(path: str, text: str) -> str:
+    """A notebook, or a file that lacks its extension, may be in either."""
+    if path.lower().endswith((".py", ".m")):
+        return "octave" if path.lower().endswith(".m") else "python"
+    return "octave" if re.search(r"(?m)^[ \t]*+function[ \t]+[\w[]", text) else "python"
 
 
 def functions_in(path: str, text: str) -> list[Function]:
-    is_octave = language_of(path) == "octave"
-    found, depth = [Function(path)], -1  # that of the function which is open
+    is_octave = (language := language_of(path, text)) == "octave"
+    found, depth = [Function(path, language)], -1  # that of the function which is open
     for statement in (_octave if is_octave else _python)(text[:MAX_CHARACTERS]):
         if statement.depth <= depth:
             depth = -1
         # An Octave function needs no `end`. In Python, one inside another is a part of that.
         if statement.words[0] == ("function" if is_octave else "def") and (is_octave or depth < 0):
-            found.append(_from_header(path, statement))
+            found.append(_from_header(path, language, statement))
             depth = statement.depth
         else:
             found[-1 if depth >= 0 else 0].body.append(statement)
     return found
 
 
-def _from_header(path: str, header: Statement) -> Function:
+def _from_header(path: str, language: str, header: Statement) -> Function:
     words = header.words[1:]
     bracket = words.index("(") if "(" in words else len(words)
     *outputs, name = [*filter(str.isidentifier, words[:bracket])] or ["?"]
     pairs = pairwise(words[bracket:])
     parameters = [word for before, word in pairs if before in ("(", ",") and word.isidentifier()]
-    return Function(path, name, header.first, parameters, outputs)
+    return Function(path, language, name, header.first, parameters, outputs)
 
 
 def _python(text: str) -> Iterator[Statement]:

@@ -6,7 +6,8 @@ from types import SimpleNamespace
 import pytest
 
 from grader.errors import InputError
-from grader.languages.file_selection import MAX_DATA_FILE, select_files
+from grader.languages.data_files import MAX_FILE
+from grader.languages.file_selection import select_files
 from grader.languages.known import LANGUAGES
 from grader.languages.sources import Definition, Function, Source
 
@@ -23,8 +24,6 @@ FUNCTIONS = [
 
 def read_toy(path, data):
     """A second language, with one function a file, named by its file."""
-    if not path.endswith(".toy"):
-        return None
     text = data.decode()
     definitions = {PurePosixPath(path).stem: Definition(line=1, text=text, stub=not text)}
     return Source(path=path, language="toy", text=text, runnable=text, definitions=definitions)
@@ -97,11 +96,14 @@ def test_only_a_changed_copy_of_a_provided_function_is_the_students():
 @pytest.mark.parametrize(
     ("files", "says"),
     [
-        ({"a.py": A.replace("fit", "Fit")}, "Fit_prior is (a.py, line 1). Its letter case"),
+        ({"a.py": A.replace("fit", "Fit") + B.replace("fit", "FIT")}, "no telling which is meant"),
+        ({"a.py": "Fit_prior = fit(3)"}, "Fit_prior (a.py, line 1) is. Its letter case differs"),
+        ({"a.py": "class Fit_Prior:\n  k = 1"}, "it may be something else"),
         ({"a.py": A.replace("prior", "proir")}, "fit_proir is (a.py, line 1). Its spelling"),
-        ({"fit_prior": A}, "has no extension, so it was not run. Rename it fit_prior.py"),
-        ({"fit_prior": "x", "hw2.py": STUB}, "Rename it fit_prior.toy"),
-        ({"hw2.py.txt": A}, "ends in .txt, so it was not run. Rename it hw2.py."),
+        ({"a.txt": A, "b.txt": B, "hw2.py": STUB}, "a.txt and b.txt each define fit_prior"),
+        ({"a.py": "", "a.html": "<b>def</b> <i>fit_prior</i>(y):"}, "a.html, which cannot be run"),
+        ({"a.py": "", "a.pdf": ""}, "Code in a.pdf cannot be run. Hand in the notebook"),
+        ({"a.py": f"\n'''{A}'''"}, "written at a.py, line 2, but in a comment, a string"),
         ({"a.py": "class Bayes:\n  def fit_prior(self): return 1"}, "inside the class Bayes"),
         ({"a.py": "if __name__ == '__main__':\n  def fit_prior(): return 1"}, "an import skips"),
         ({"a.py": A + STUB}, "an empty version at a.py, line 3 replaces it"),
@@ -136,6 +138,6 @@ def test_helpers_and_data_come_along():
         "lib/maths.py": "",
     }
     rest = {"old/tools.py": "", "experiments.py": "import hw2", "conftest.py": "", "a.pdf": ""}
-    program = chosen(needed | rest | {"k.json": "1", "big.csv": "0" * (MAX_DATA_FILE + 1)})
+    program = chosen(needed | rest | {"k.json": "1", "big.csv": "0" * (MAX_FILE + 1)})
     assert program.sources.keys() == needed.keys()
     assert program.data == {"k.json": b"1"}

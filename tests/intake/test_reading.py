@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.languages.python.reading import read
+from grader.languages.reading import read
 
 FIRST = 'def first(x):\n    """Doc."""\n    return x + 1\n'
 LAST = 'STEP = 2\n\n@(lambda f: f)\ndef last(x):\n    """Doc."""\n    return x + STEP\n'
@@ -30,7 +30,7 @@ def run(found):
 
 
 def test_other_files_are_not_python():
-    assert read("a.m", b"") is None
+    assert read("a.csv", b"") is None
     assert read("A.PY", b"").language == "python"
 
 
@@ -181,6 +181,7 @@ PIECES = [
     "x = 1",
 ]
 PIECES += ["return x", "else:", "if x:", "class A:", "%", "%%time", "!", "\r", "\0", "import a"]
+PIECES += ["%run ", "%time ", "%pylab", "# %%\n", "# ", "get_ipython().magic('time \\r')"]
 
 
 @settings(derandomize=True, database=None, deadline=None, max_examples=150)

@@ -63,8 +63,7 @@ def test_uses_are_calls_and_not_variables_fields_or_comments():
         (OCTAVE.syntax.stubs("hw", [F]), "still an empty stub"),
         ({"f.m": "y = x + 1;"}, "f.m is a script"),
         ({"hw.m": "1;\nf = @(x) x;"}, "variable of a script (hw.m, line 2)"),
-        ({"F.m": "function y = F(x)\n  y = 1;"}, "letter case"),
-        ({"f": "function y = f(x)\n  y = 1;"}, "Rename it f.m"),
+        ({"a.m": "1;\nfunction F\n1;\nend", "b.m": "1;\nfunction F\n2;\nend"}, "each define f"),
     ],
 )
 def test_a_near_miss_is_named(files, why):

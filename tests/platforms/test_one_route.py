@@ -46,6 +46,9 @@ def test_every_route_gives_the_same(assignment, tmp_path):
     right = (assignment / "solution.py").read_text()
     students = {s: intake.one(ROOT / "submissions" / name / s).read() for s in samples}
     students |= {s: {f"{name}.py": f"{right}\n{code}\n".encode()} for s, code in changes.items()}
+    if assignment == HW2:
+        code = right.replace("NB_YPrior", "nb_yprior").encode()
+        students["misnamed"] = {"hw2.py.txt": code, "large.csv": b"0" * 5 * 2**20}
     for student, files in students.items():
         write(tmp_path / "class" / student, files)
     for command in (

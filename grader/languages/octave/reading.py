@@ -2,15 +2,16 @@
 
 import re
 from bisect import bisect
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
-from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
 from grader.languages.octave.tokens import CLOSERS, OPENERS, Statement, Token, statements
-from grader.languages.sources import Definition, Source
+from grader.languages.sources import Definition, Source, first_lines, stem, unreadable
+from grader.scripts.steps import Kind
 from grader.text import CODE_ENCODING, decode
 
 SUFFIXES = (".m",)
@@ -52,30 +53,34 @@ class Outline:
     loose: list[Excerpt]  # the statements outside any function
 
 
-def read(path: str, data: bytes) -> Source | None:
-    """None unless `path` names an Octave file. Bad input never raises."""
-    if not path.lower().endswith(SUFFIXES):
-        return None
-    text = decode(data, CODE_ENCODING)
-    source = Source(path=path, language="octave", text="", runnable="", definitions={})
+def read(path: str, data: bytes) -> Source:
+    return _read(path, decode(data, CODE_ENCODING))
+
+
+def read_cells(path: str, cells: Mapping[int, str]) -> Source:
+    """As a script, so that its first function keeps its own name."""
+    return replace(_read(path, "".join(["1;\n", *cells.values()])), cells=first_lines(cells, 2))
+
+
+def _read(path: str, text: str) -> Source:
     if len(text) > MAX_CHARACTERS or len(outline(text).routines) > MAX_FUNCTIONS:
         limits = f"{MAX_CHARACTERS:,} characters or {MAX_FUNCTIONS} functions"
-        problem = f"{path} cannot be read: it holds more than {limits}."
-        return replace(source, problem=problem, notes=[problem])
-    file, stem = outline(text), PurePosixPath(path).stem
+        return unreadable(path, "octave", f"it holds more than {limits}")
+    file = outline(text)
     definitions = {
         name: Definition(
             line=routine.line,
+            kind=Kind.FUNCTION,
             text=routine.plain,
             parameters=len(routine.inputs),
             stub=routine.stub,
-            local=file.kind == "function" and name != stem,
+            local=file.kind == "function" and name != stem(path),
             uses=sorted(routine.uses),
             mentions=sorted(routine.words),
         )
         for name, routine in routines(path, file).items()
     }
-    source = replace(source, text=text, runnable=text, definitions=definitions)
+    source = Source(path=path, language="octave", text=text, runnable=text, definitions=definitions)
     return replace(source, unreachable=_unreachable(source, file))
 
 
@@ -83,14 +88,14 @@ def routines(path: str, file: Outline) -> dict[str, Routine]:
     """By name. As in Octave, a file that starts with a function gives it the file's own name."""
     found = {routine.name: routine for routine in file.routines}
     if file.kind == "function":
-        found.setdefault(PurePosixPath(path).stem, file.routines[0])
+        found.setdefault(stem(path), file.routines[0])
     return {name: routine for name, routine in found.items() if NAME.fullmatch(name)}
 
 
 def _unreachable(source: Source, file: Outline) -> dict[str, str]:
     found = {}
     if file.kind == "script" and not file.routines:
-        found[PurePosixPath(source.path).stem] = (
+        found[stem(source.path)] = (
             f"is not defined: {source.path} is a script, with no line that begins with `function`"
         )
     for statement in file.loose:

@@ -13,7 +13,7 @@ from msgspec import structs
 from grader.edits.tree import Block
 from grader.errors import GraderError, InputError
 from grader.languages.adapter import Rules, Serve
-from grader.languages.octave import messages, steps
+from grader.languages.octave import matlab, messages, steps
 from grader.languages.octave.messages import Trouble
 from grader.languages.octave.reading import Routine
 from grader.languages.octave.scratch_folder import ScratchFolder
@@ -24,7 +24,7 @@ from grader.sandbox.sandboxes import Sandbox
 from grader.sandbox.watchdog import Stopped
 from grader.sandbox.worker import Worker
 from grader.scripts.steps import Call, Reply, reply_from
-from grader.text import shortened
+from grader.text import listed, shortened
 from grader.values import wire
 
 # On Windows, Octave's standard streams are in text mode, and it has no way to change that.
@@ -39,13 +39,14 @@ _SYNTAX = re.compile(r"near line (\d{1,9})(?:, column \d+)? (?:of|in) file (.*)"
 _OUR_PLACES = re.compile(
     r" near line -?\d+,? column -?\d+|(?<![^\s'\"])\S*?[/\\]code[/\\](private[/\\])?"
 )
-_UNDEFINED = re.compile(r"'(\w+)' undefined")
+_UNDEFINED = re.compile(r"'(\w+)' undefined|unable to find function for @(\w+)")
 
 
 class OctaveRunner:
     def __init__(self, program: Program, rules: Rules) -> None:
         self._program, self._rules = program, rules
         self._folder = ScratchFolder(program, rules.functions)
+        self._asked_as = {theirs: name for name, theirs in program.spellings.items()}
         self.notes: list[str] = []  # a file is parsed at its first call, and errors are that call's
 
     def start(
@@ -80,11 +81,10 @@ class OctaveRunner:
         routine = self._folder.routine(function.name)
         if routine and "varargout" not in routine.outputs:
             outputs = min(outputs, len(routine.outputs))
+        name = self._program.spellings.get(function.name, function.name)
         if call.key:
-            return messages.step(function.name, outputs, steps.arguments(call, function, earlier))
-        return messages.request(
-            function.name, outputs, [steps.in_order(c, function) for c in calls]
-        )
+            return messages.step(name, outputs, steps.arguments(call, function, earlier))
+        return messages.request(name, outputs, [steps.in_order(c, function) for c in calls])
 
     def edit(self, blocks: Sequence[Block], steps: int, watch: bool) -> bytes:
         files = self._folder.edited(blocks).items()
@@ -99,6 +99,7 @@ class OctaveRunner:
     def reply(self, call: Call, message: bytes) -> Reply | Call:
         said, printed = messages.said(message)
         if isinstance(said, messages.Request):
+            said.function = self._asked_as.get(said.function, said.function)
             return steps.asked(said)
         if isinstance(said, messages.CalledBack):
             return reply_from(wire.encode(steps.as_in_python(said.value), lossy=True))
@@ -119,7 +120,7 @@ def octave_version() -> str:
     return done.stdout.decode(errors="replace").partition("\n")[0]
 
 
-def _launch() -> Launch:
+def _program() -> Path:
     """Raises InputError where there is no Octave."""
     found = shutil.which("octave-cli")
     if found is None:
@@ -127,7 +128,11 @@ def _launch() -> Launch:
             "This hand-in is in Octave, and octave-cli is not on this machine's PATH. Install it "
             "(`sudo apt-get install octave`, or `brew install octave`), and grade again."
         )
-    program = Path(found).resolve()
+    return Path(found).resolve()
+
+
+def _launch() -> Launch:
+    program = _program()
     prefix = program.parents[1]
     readable = [program, prefix / "lib", prefix / "lib64", prefix / "share" / "octave"]
     # Homebrew keeps each library in a folder of its own.
@@ -168,7 +173,8 @@ def _explained(
         outputs = shortened(" or ".join(routine.outputs[: function.outputs]), 200)
         return Reply(None, Status.RAISED, f"The output {outputs} has not been given a value.")
     message = _OUR_PLACES.sub("", message)
-    lines = [*trace, f"error: {shortened(message.strip(), 500)}", _advice(message, routine)]
+    advice = _advice(message, routine, folder) or matlab.missing_form("".join(trace[-1:]))
+    lines = [*trace, f"error: {shortened(message.strip(), 500)}", advice]
     return Reply(None, Status.RAISED, "\n".join(filter(None, lines)))
 
 
@@ -193,6 +199,8 @@ def _syntax_error(message: str, folder: ScratchFolder) -> str:
     written = _WRITTEN.findall(near[2])[0]
     routine = folder.origin(written, int(near[1]))[0].routine
     advice = "\nA block above this line has no `end`." if routine and routine.unclosed else ""
+    if routine and matlab.is_in_arguments(place.partition("\n")[2], routine.after):
+        advice = f"\n{matlab.ARGUMENTS}"
     return f"{place}\nparse error: {shortened(cause, 300)}{advice}"
 
 
@@ -205,12 +213,24 @@ def _signature_fault(message: str, call: Call, function: Function, routine: Rout
     return function.wrong_parameters(", ".join(routine.inputs), call) if is_wrong else ""
 
 
-def _advice(message: str, routine: Routine | None) -> str:
+def _advice(message: str, routine: Routine | None, folder: ScratchFolder) -> str:
     if "max_recursion_depth" in message or "max_stack_depth" in message:
         return "The recursion never ends: a function keeps calling itself."
-    if routine and (undefined := _UNDEFINED.search(message)):
-        if undefined[1] in routine.outputs:
-            return f"The output {undefined[1]} has not been given a value."
-        if "pkg" in routine.words:
-            return "Packages are not loaded here: use only Octave's own functions."
+    if not (routine and (undefined := _UNDEFINED.search(message))):
+        return ""
+    if (name := undefined[1] or undefined[2]) in routine.outputs:
+        return f"The output {name} has not been given a value."
+    routines = [piece.routine for pieces in folder.pieces.values() for piece in pieces]
+    theirs = {*folder.pieces, *(each.name for each in routines if each)}
+    if alike := sorted(other for other in theirs - {name} if other.lower() == name.lower()):
+        return f"There is {listed(alike)}, but not {name}: letter case matters."
+    # A variable that was never set may have the name of one of MATLAB's functions.
+    is_called = re.compile(rf"@{name}\b|\b{name} *\(|\bsyms ").search
+    codes = (each.after for each in routines if each and name in each.uses)
+    if any(map(is_called, codes)) and (
+        hint := matlab.missing_function(name, _program().parents[1])
+    ):
+        return hint
+    if "pkg" in routine.words:
+        return "Packages are not loaded here: use only Octave's own functions."
     return ""

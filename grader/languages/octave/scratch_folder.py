@@ -17,7 +17,9 @@ from grader.edits.tree import Block
 from grader.languages.octave import reading
 from grader.languages.octave.reading import Excerpt, Routine, outline
 from grader.languages.octave.tokens import statements
-from grader.languages.sources import Function, Program, Source
+from grader.languages.sources import Function, Program, Source, stem
+
+_ALIAS = "function varargout = {0}(varargin)\n[varargout{{1:nargout}}] = {1}(varargin{{:}});\nend\n"
 
 # A file in stand_ins/ -> the functions that it replaces, for the student's code alone.
 _STAND_INS = {
@@ -70,9 +72,14 @@ class ScratchFolder:
         self, program: Program, functions: Mapping[str, Function], substituted: Collection[str] = ()
     ) -> None:
         sources = {path: s for path, s in program.sources.items() if s.language == "octave"}
-        defined_in = {name: path for name, path in program.defined_in.items() if path in sources}
+        # A function keeps the student's letter case, since the other may be one of Octave's own.
+        self._spellings = spellings = program.spellings
+        defined_in = {spellings.get(n, n): p for n, p in program.defined_in.items() if p in sources}
+        substituted = {spellings.get(name, name) for name in substituted}
+        aliases = {w: stem(p) for w, p in program.aliases.items() if p in sources and w != stem(p)}
+        aliases |= {name: theirs for name, theirs in spellings.items() if theirs in defined_in}
         folders = Counter(map(posixpath.dirname, defined_in.values()))
-        self._asked, self._substituted = set(functions), substituted
+        self._asked, self._substituted = {*functions, *defined_in}, substituted
         self._routines = {
             path: reading.routines(path, outline(s.text)) for path, s in sources.items()
         }
@@ -81,12 +88,13 @@ class ScratchFolder:
 
         self._chosen: dict[str, str] = {}  # function -> the path that it is taken from
         scripts: dict[str, Source] = {}
-        for path in sorted(sources, key=lambda p: (-folders[posixpath.dirname(p)], p.count("/"))):
+        nearest = sorted(sources, key=lambda p: (-folders[posixpath.dirname(p)], p.count("/")))
+        for path in sorted(nearest, key=lambda path: sources[path].is_fallback):
             for name, definition in sources[path].definitions.items():
-                if not (definition.local or name in provided):
+                if not (definition.local or name in provided or name in aliases):
                     self._chosen.setdefault(name, path)
             if outline(sources[path].text).kind != "function":
-                scripts.setdefault(PurePosixPath(path).stem, sources[path])
+                scripts.setdefault(stem(path), sources[path])
         self._chosen |= defined_in
 
         self.pieces = {n: [_script(s)] for n, s in scripts.items() if reading.NAME.fullmatch(n)}
@@ -109,11 +117,14 @@ class ScratchFolder:
             for name in words.intersection(names.split()):
                 self.files[f"own/{name}.m"] = _shipped("stand_ins")[kind]
         self.files |= {f"own/{n}.m": _shipped("stand_ins")["substitute"] for n in substituted}
+        for name, meant in aliases.items():
+            self.files[f"aliases/{name}.m"] = _ALIAS.format(name, meant).encode()
         for name, code in codes.items():
             folder = "own" if name in near or name in provided else "spare"
             self.files[f"{folder}/{name}.m"] = code.encode()
 
     def routine(self, name: str) -> Routine | None:
+        name = self._spellings.get(name, name)
         return self.pieces[name][0].routine if name in self.pieces else None
 
     def edited(self, blocks: Sequence[Block]) -> dict[str, str]:
@@ -155,11 +166,10 @@ class ScratchFolder:
     def _owner(self, name: str, user: str) -> str | None:
         """The file in or beside which the code in `user` finds a function."""
         own = self._routines[user]
-        if name in own and not own[name].stub:
-            # The name on a function file's first line means nothing where the file has another.
-            stem = PurePosixPath(user).stem
-            if name == stem or own[name] is not own.get(stem):
-                return user
+        # The name on a function file's first line means nothing where the file has another.
+        is_named = name == stem(user) or own.get(name) is not own.get(stem(user))
+        if name in own and not own[name].stub and is_named:
+            return user
         beside = posixpath.join(posixpath.dirname(user), f"{name}.m")
         return (
             beside if name not in self._asked and name in self._routines.get(beside, ()) else None

@@ -19,7 +19,11 @@ _CLAUSES = {"else", "elseif", "case", "otherwise", "catch", "unwind_protect_clea
 
 
 def block(path: str, code: str, name: str, line: int) -> Block | None:
-    routine = routines(path, outline(code))[name]
+    found = routines(path, outline(code))
+    # Their name for it may be in another letter case.
+    routine = found.get(name)
+    if not routine or routine.line != line:
+        routine = next(each for each in found.values() if each.line == line)
     # A self-check is not confined, and an edit could aim one of these at another file.
     if routine.words & _CHANGES_FILES:
         return None

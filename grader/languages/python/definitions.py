@@ -8,7 +8,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from grader.languages.python import magics
 from grader.languages.sources import Definition, Source
+from grader.scripts.steps import Kind
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -33,7 +35,7 @@ def bound(statements: list[ast.stmt], source: Source) -> dict[str, Definition]:
                 )
             elif old and name in new.uses and new.assigned:  # f = np.vectorize(f)
                 new = replace(_joined(old, new), stub=old.stub)
-            elif old and new.imported_from and f"%%writefile {new.imported_from}.py" in source.text:
+            elif old and new.imported_from in magics.modules_written(source.text):
                 new = old  # a notebook that imports one of its own cells
             names[name] = new
     return names
@@ -139,8 +141,11 @@ def _is_blank(statement: ast.stmt) -> bool:
 def _block(node: _Function | ast.ClassDef) -> Definition:
     if ast.get_docstring(node) is not None:
         node.body = node.body[1:] or [ast.Pass()]
-    count = 0 if isinstance(node, ast.ClassDef) else len(node.args.args)
-    return replace(_definition(node), parameters=count, stub=all(map(does_nothing, node.body)))
+    is_stub = all(map(does_nothing, node.body))
+    if isinstance(node, ast.ClassDef):
+        return replace(_definition(node), kind=Kind.CLASS, stub=is_stub)
+    count = len(node.args.args)
+    return replace(_definition(node), kind=Kind.FUNCTION, parameters=count, stub=is_stub)
 
 
 def _tests_for_main(*sides: ast.expr) -> bool:
@@ -153,7 +158,9 @@ def _assigned(name: str, value: ast.expr, definition: Definition) -> Definition:
             return replace(definition, borrowed=True, imported_from=module)
         case ast.Name(other):
             return replace(definition, alias_of=other)
-        case ast.Lambda() | ast.Attribute():
+        case ast.Lambda():
+            return replace(definition, kind=Kind.FUNCTION)
+        case ast.Attribute():
             return definition
         case ast.Constant(constant) if constant in (None, ...):
             return replace(definition, stub=True)

@@ -20,10 +20,11 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from grader.languages.python import stand_ins
+from grader.languages.python import magics, stand_ins
 from grader.languages.python.forbidding import HOOK, Forbidding
 from grader.languages.python.messages import Line, Load, Trouble
 from grader.languages.python.plotting import imports
+from grader.languages.python.stand_ins import Inert
 from grader.languages.python.substitutes import Substitutes
 
 # After this many statements have ended a worker, the rest of the script is not worth the wait.
@@ -47,13 +48,16 @@ class Modules:
         self.troubles: list[Trouble] = []
         self.builtins: dict[str, Any] = vars(builtins) | {"__import__": self._import}
         self.builtins[HOOK] = forbidding.notice
+        self.builtins[magics.RUN] = self._run_magic
         self._load, self._substitutes, self._forbidding = load, substitutes, forbidding
         self._announce: Callable[[Line | None], None] = announce
         self._root = Path.cwd()
         self._folders = [str(self._root / folder) for folder in load.folders]
         self._allowed = {*sys.stdlib_module_names, *load.importable, *imports.PLOTTING}
         self._allowed.discard("tqdm")  # the real one has forms that need a notebook, or processes
-        self._functions = load.defined_in.keys() - load.variables
+        self._functions = {*map(self._theirs, load.defined_in.keys() - load.variables)}
+        self._begun: dict[str, ModuleType] = {}  # by file
+        self._is_importing = False  # the statement that is running is only an import
         self._running: list[Line] = []
         self.loaded: dict[str, ModuleType] = {}  # by path, so that a class is defined only once
         self._found: dict[str, Any] = {}
@@ -69,13 +73,18 @@ class Modules:
             for value in vars(module).values():
                 if type(value) is _CACHED:  # a self-test may have filled it with wrong answers
                     value.cache_clear()
-        found = {name: vars(modules[file]).get(name) for name, file in defined_in.items()}
+        found = {n: vars(modules[file]).get(self._theirs(n)) for n, file in defined_in.items()}
+        for name, theirs in self._load.spellings.items():
+            owner, _, method = name.partition(".")
+            if method and isinstance(kind := found.get(owner), type):
+                setattr(kind, method, vars(kind).get(theirs.partition(".")[2]))
         found |= {n: substitutes.of(n, None) for n in substitutes.callables - defined_in.keys()}
         functions = {
             n: f for n, f in found.items() if callable(f) and n not in self._load.variables
         }
         # As in Octave, a function may call one in another file without importing it.
-        self.builtins.update(functions | self.builtins)
+        also = {self._theirs(name): function for name, function in functions.items()}
+        self.builtins.update(also | functions | self.builtins)
         self._found = {n: found[n] for n in self._load.variables if found.get(n) is not None}
         self._found |= {n: partial(self._run, file) for n, file in self._load.programs.items()}
         self._found |= functions
@@ -90,6 +99,7 @@ class Modules:
         path, namespace = Path(filename), vars(module)
         file = path.relative_to(self._root).as_posix()
         namespace["__builtins__"] = self.builtins
+        self._begun.setdefault(file, module)
         for name in self._substitutes.callables - self._load.defined_in.keys():
             namespace[name] = self._substitutes.of(name, None)
         defined: dict[str, Any] = {}
@@ -98,10 +108,11 @@ class Modules:
             if self._skipped(statement, line):
                 continue
             self._running.append(line)
+            self._is_importing = isinstance(statement, ast.Import | ast.ImportFrom)
             if _runs_code(statement):
                 self._announce(line)
             tree = ast.Module([statement], [])
-            stand_ins.Inert.has_guessed = False
+            Inert.has_guessed = False
             try:
                 if file not in self._load.given:
                     tree = self._forbidding.rewritten(tree, file)
@@ -120,11 +131,31 @@ class Modules:
                 trouble = self.trouble(error)
                 self.troubles.append(Trouble(trouble.summary, [line, *trouble.trace[1:]]))
             self._running.pop()
+            self._is_importing = False
             defined |= {n: f for n in self._functions if callable(f := namespace.get(n))}
         namespace.update(defined)  # a script may have ended with `entropy = entropy(counts)`
+        for name in self._load.replaced_stubs.get(file, ()):
+            namespace[name] = namespace.get(self._theirs(name))
         self.loaded.setdefault(filename, module)
         if self._running:
             self._announce(self._running[-1])
+
+    def _theirs(self, name: str) -> str:
+        return self._load.spellings.get(name, name)
+
+    def _run_magic(self, written: str, names: dict[str, Any], shares: bool, is_main: bool) -> None:
+        """`%run` and `%load`, which leave a file's names among the notebook's."""
+        if not (file := self._load.aliases.get(f"%run {written}")):
+            raise FileNotFoundError(f"{written} is not among the files of code that you handed in.")
+        if any(file == running for running, _ in self._running):  # as one that the notebook wrote
+            return
+        if shares:
+            module = next(each for each in self._begun.values() if vars(each) is names)
+        else:
+            module = ModuleType("__main__" if is_main else names["__name__"])
+            module.__file__ = str(self._root / file)
+        self.execute(module, str(self._root / file))
+        names |= {name: value for name, value in vars(module).items() if name[:2] != "__"}
 
     def _module(self, file: str) -> ModuleType:
         filename, variables = str(self._root / file), self._load.variables
@@ -136,7 +167,7 @@ class Modules:
                     importlib.import_module(dotted)
             if filename in self.loaded:
                 return self.loaded[filename]
-            name = f"submission_{len(self.loaded)}"
+            name = f"submission_{len(self._begun)}"
         self.execute(module := _new_module(name, filename), filename)
         return module
 
@@ -160,7 +191,7 @@ class Modules:
         self, namespace: dict[str, Any], statement: ast.stmt, file: str
     ) -> Iterator[None]:
         substitutes = self._substitutes
-        before = {name: namespace.get(name) for name in substitutes.callables}
+        before = {name: namespace.get(self._theirs(name)) for name in substitutes.callables}
         variables = substitutes.variables and substitutes.variables & _names_in(statement)
         namespace |= {name: substitutes.value_of(name) for name in variables}
         try:
@@ -169,11 +200,12 @@ class Modules:
             namespace |= {name: substitutes.value_of(name) for name in variables}
             # At once, before an import, a default argument or a table can take hold of their own.
             for name, earlier in before.items():
-                own, borrowed = namespace.get(name), isinstance(statement, ast.ImportFrom)
+                own = namespace.get(self._theirs(name))
+                borrowed = isinstance(statement, ast.ImportFrom)
                 is_theirs = not borrowed or file == self._load.defined_in.get(name)
                 if own is not earlier and callable(own) and is_theirs:
                     others = {n for n, value in namespace.items() if value is own}  # `f = helper`
-                    names = {name} | others - self._load.defined_in.keys()
+                    names = {self._theirs(name)} | others - self._load.defined_in.keys()
                     namespace |= dict.fromkeys(names, substitutes.of(name, own))
 
     def trouble(self, error: BaseException) -> Trouble:
@@ -224,11 +256,17 @@ class Modules:
             level = 0  # `from .helpers import f`, in a file that is not loaded as a package
         top = name.partition(".")[0]
         from_c = isinstance(names, list)  # a library's own import, made during the student's call
+        file = self._load.aliases.get(name.rpartition(".")[2])
+        if file and top not in self._allowed and (names or top == name):
+            return self._begun.get(file) or self._module(file)
         if not (
             level or from_c or top in self._allowed or PathFinder.find_spec(top, self._folders)
         ):
             if top in imports.FOR_DISPLAY:
                 return imports.for_display(name if names else top)
+            # Code that tests for Colab must not find it, or it would look for its files there.
+            if name == "google.colab" and self._is_importing:
+                return Inert()
             allowed = ", ".join([*self._load.packages, "the standard library"])
             message = f"{top} is neither a file of yours nor allowed here ({allowed})."
             raise ModuleNotFoundError(message, name=top)

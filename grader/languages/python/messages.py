@@ -26,6 +26,9 @@ class Load(Struct):
     programs: dict[str, str]
     variables: list[str]
     modules: dict[str, str]  # file -> the name that it is imported by, where that is known
+    spellings: dict[str, str]  # name -> theirs, in another letter case
+    replaced_stubs: dict[str, list[str]]  # file -> those of the names that it has as stubs
+    aliases: dict[str, str]  # what is imported or run -> file
     folders: list[str]  # where imports are looked for
     packages: list[str]  # as assignment.toml lists them
     importable: list[str]  # the top-level modules of those, and of all that they need

@@ -4,15 +4,16 @@ import ast
 import re
 import tokenize
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from msgspec.structs import replace
 
-from grader.languages.python import notebook
+from grader.languages.python import exports, magics
 from grader.languages.python.definitions import bound, does_nothing
-from grader.languages.sources import Definition, Source
+from grader.languages.sources import Definition, Source, first_lines, unreadable
+from grader.scripts.steps import Kind
 from grader.text import CODE_ENCODING, decode, one_line, shortened
 
 SUFFIXES = (".py", ".ipynb")
@@ -45,21 +46,23 @@ _PYTHON_2 = {
 }
 
 
-def read(path: str, data: bytes) -> Source | None:
-    """None unless `path` names a Python file or a notebook. Bad input never raises."""
-    if not path.lower().endswith(SUFFIXES):
-        return None
-    source = Source(path=path, language="python", text="", runnable="", definitions={})
+def read(path: str, data: bytes) -> Source:
+    return _guarded(path, lambda: _script(path, decode(data, _declared_encoding(data))))
+
+
+def read_cells(path: str, cells: Mapping[int, str]) -> Source:
+    source = replace(_unparsed(path, "".join(cells.values())), cells=first_lines(cells))
+    bodies = map(magics.body, cells.values())
+    return _guarded(path, lambda: _parsed(source, map(_without_magics, bodies)))
+
+
+def _guarded(path: str, reading: Callable[[], Source]) -> Source:
     try:
-        if path.lower().endswith(".py"):
-            text = decode(data, _declared_encoding(data))
-            return _parsed(replace(source, text=text), [text])
-        return _from_cells(source, notebook.code_cells(decode(data, CODE_ENCODING)))
+        return reading()
     except (ValueError, SyntaxError) as error:
-        problem = f"{path} cannot be read: {error}."
+        return unreadable(path, "python", str(error))
     except RecursionError:
-        problem = f"{path} cannot be read: its code is nested too deeply."
-    return replace(source, problem=problem, notes=[problem])
+        return unreadable(path, "python", "its code is nested too deeply")
 
 
 def _declared_encoding(data: bytes) -> str:
@@ -71,22 +74,42 @@ def _declared_encoding(data: bytes) -> str:
     return CODE_ENCODING
 
 
-def _from_cells(source: Source, cells: dict[int, str]) -> Source:
-    firsts, line = [], 1
-    for number, cell in cells.items():
-        firsts.append((line, number))
-        line += cell.count("\n")
-    bodies = map(notebook.body, cells.values())
-    return _parsed(
-        replace(source, text="".join(cells.values()), cells=firsts),
-        (notebook.without_magics(body, _statements(body, 0)) for body in bodies),
-    )
+def _script(path: str, text: str) -> Source:
+    """It may be a notebook's export, or have magics of its own."""
+    _require_short(text)
+    script = exports.restored(text, comments=True)
+    # What looks like an exporter's comment may be the student's own, and then seldom fits in.
+    if script.hidden and _error(_without_magics(script.code)):
+        plain = exports.restored(text, comments=False)
+        script = min(script, plain, key=lambda each: _error_count(_without_magics(each.code)))
+    source = replace(_unparsed(path, script.text), unfolded=script.unfolded)
+    source = _parsed(source, [_without_magics(script.code) if _error(script.code) else script.code])
+    for name, definition in source.definitions.items():
+        if definition.line in script.hidden:
+            source.definitions[name] = replace(definition, is_fallback=True)
+    return source
+
+
+def _unparsed(path: str, text: str) -> Source:
+    return Source(path=path, language="python", text=text, runnable="", definitions={})
+
+
+def _without_magics(code: str) -> str:
+    return magics.as_python(code, _statements(code, 0))
+
+
+def _error_count(code: str) -> int:
+    return sum(bool(error) for _, error in islice(_blocks(code), 10 * MAX_ERRORS))
+
+
+def _require_short(text: str) -> None:
+    if len(text) > MAX_CHARACTERS:
+        raise ValueError(f"it holds more than {MAX_CHARACTERS:,} characters of code")
 
 
 def _parsed(source: Source, parts: Iterable[str]) -> Source:
     """Fill in `source` from the parts of its text, which Python would read one by one."""
-    if len(source.text) > MAX_CHARACTERS:
-        raise ValueError(f"it holds more than {MAX_CHARACTERS:,} characters of code")
+    _require_short(source.text)
     runnable, line = [], 1
     notes: list[str] = []
     lost: dict[str, Definition] = {}
@@ -94,8 +117,10 @@ def _parsed(source: Source, parts: Iterable[str]) -> Source:
         runnable.append("\n" * code.count("\n") if error else code)
         if error:
             notes.append(_explained(error, code, line, source))
+            text = " ".join(re.sub(r"(?m)^[ \t]*+#.*", "", code).split())  # as in any export
             for name, offset in _names_in(code):
-                lost[name] = Definition(line=line + offset, text=code.strip(), problem=notes[-1])
+                kind = Kind.CLASS if code.startswith("class") and not offset else Kind.FUNCTION
+                lost[name] = Definition(line=line + offset, kind=kind, text=text, problem=notes[-1])
             if len(notes) > MAX_ERRORS:
                 raise ValueError(f"it has more than {MAX_ERRORS} syntax errors. {notes[0]}")
         line += code.count("\n")

@@ -83,7 +83,7 @@ def main() -> None:
     substitutes, forbidding = Substitutes(load, grader.ask), Forbidding(load.forbidden)
     modules = Modules(load, lambda line: grader.send(Reached(line)), substitutes, forbidding)
     editing = Editing(Path.cwd(), modules.loaded)
-    modules.builtins.update(print=printed.print, display=Inert())
+    modules.builtins.update(print=printed.print, display=Inert(), get_ipython=Inert())
     if not load.programs:
         modules.builtins.update(input=no_input)
     grader.send(Reached(None))

@@ -40,6 +40,7 @@ def class_page(assessment: Assessment, names: dict[str, str]) -> str:
         names=names,
         ungraded=[grade for grade in grades if grade.state is State.NOT_GRADED],
         flagged=[grade for grade in grades if grade.attention],
+        told=list(insights.notices(results).items()),
         measure=measure,
         median=statistics.median(percents) if percents else None,
         bands=insights.distribution(percents),

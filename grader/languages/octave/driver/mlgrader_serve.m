@@ -75,15 +75,26 @@ function install()
   for folder = {"spare", "own"}
     for file = glob([folder{1} "/*.m"])'
       name = file{1}(numel(folder{1}) + 2:end - 2);
-      if ! (any(exist(name, "file") == [2, 3]) || exist(name, "builtin"))
+      if is_free(name)
         copy(file{1}, ["code/" name ".m"]);
       elseif strcmp(folder{1}, "own")
         copy(file{1}, ["code/private/" name ".m"]);
       end
     end
   end
-  addpath([pwd() "/driver"], [pwd() "/code"]);
+  % So is one in aliases/, which has a folder of its own since a disk may ignore letter case.
+  mkdir("code/mlgrader_aliases");
+  for file = glob("aliases/*.m")'
+    if is_free(file{1}(9:end - 2))
+      copy(file{1}, ["code/mlgrader_" file{1}]);
+    end
+  end
+  addpath([pwd() "/driver"], [pwd() "/code"], [pwd() "/code/mlgrader_aliases"]);
   cd("code");
+end
+
+function yes = is_free(name)
+  yes = ! (any(exist(name, "file") == [2, 3]) || exist(name, "builtin"));
 end
 
 function copy(from, to)

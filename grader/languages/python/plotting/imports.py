@@ -12,8 +12,9 @@ from grader.languages.python.stand_ins import Inert
 PLOTTING = {"cycler", "matplotlib", "mpl_toolkits", "pylab", "seaborn"}
 # Only student code gets these: a library that found IPython would take itself to be in a notebook.
 FOR_DISPLAY = {
-    *"""IPython altair bokeh celluloid graphviz ipympl ipywidgets livelossplot matplotlib_inline
-    mpld3 plotly plotnine pydot pydotplus scienceplots torchinfo torchsummary torchviz tqdm
+    *"""IPython altair bokeh celluloid graphviz import_ipynb ipympl ipywidgets livelossplot marimo
+    matplotlib_inline mpld3 plotly plotnine pydot pydotplus scienceplots torchinfo torchsummary
+    torchviz tqdm
     """.split()  # noqa: SIM905
 }
 _OF_PANDAS = "pandas.plotting._matplotlib"

@@ -1,0 +1,105 @@
+"""Reading any file of a hand-in as code, going by its content where its name misleads."""
+
+import re
+from collections.abc import Mapping
+from pathlib import PurePosixPath
+
+from msgspec.structs import replace
+
+from grader.languages import notebooks
+from grader.languages.known import LANGUAGES
+from grader.languages.notebooks import Notebook
+from grader.languages.sources import Source, stem, unreadable
+from grader.text import CODE_ENCODING, decode
+
+HEAD = 2**16  # bytes of a file that tell what it is
+_MARKDOWN = (".md", ".markdown", ".qmd", ".rmd")
+_MAY_BE_CODE = re.compile(r"|\.(txt|text|ipynb|ipy|pyw)|.*[^.a-z].*")  # an extension, or none
+_BACKUPS = (".bak", ".old", ".orig")
+_NOTEBOOK = re.compile(r'\s*\{\s*"(cells|metadata|nbformat|nbformat_minor|worksheets)"\s*:')
+_MARIMO = re.compile(r"^app = marimo\.App\(", re.MULTILINE)
+_FUNCTION_LINE = re.compile(rb'(?m)^[ \t"]*+function[ \t]')  # in a notebook's JSON too
+_SIGNS = {
+    "python": re.compile(
+        r"""^(def\ +\w+\ *\( | class\ +\w+\ *[(:] | \w+\ *=\ *lambda\b
+            | import\ [\w.]+(\ as\ \w+|,.*)?\ *$ | from\ [\w.]+\ import\ )""",
+        re.MULTILINE | re.VERBOSE,
+    ),
+    "octave": re.compile(r"^[ \t]*+function\b[ \t]*+(\[[^]\n]*\] *=|\w+[ \t]*[=(])", re.MULTILINE),
+}
+
+
+def read(path: str, content: bytes) -> Source | None:
+    """None for a file that holds no code. Bad input never raises."""
+    suffix, head = PurePosixPath(path).suffix.lower(), _head(content)
+    named = _named_language(path)
+    if suffix in _BACKUPS:
+        return None
+    try:
+        if notebook := _notebook(suffix, head, content):
+            source = LANGUAGES[notebook.language].read_cells(path, notebook.cells)
+            is_named = suffix in (".ipynb", ".mlx", ".qmd", ".rmd") or _MARIMO.search(head)
+            fault = "" if is_named else _notebook_fault(path, suffix)
+            return replace(source, is_fallback=bool(fault) or not notebook.is_usual, misnamed=fault)
+    except ValueError as error:
+        source = unreadable(path, named or ("octave" if suffix == ".mlx" else "python"), str(error))
+        return replace(source, is_fallback=not named)
+    if named and suffix != ".ipynb":
+        return LANGUAGES[named].read(path, content)
+    if not _MAY_BE_CODE.fullmatch(suffix):
+        return None
+    inner = None if named else _named_language(path.removesuffix(PurePosixPath(path).suffix))
+    if not (name := inner or _language_in(head)):
+        return None
+    proper = stem(path) + LANGUAGES[name].suffixes[0]
+    fault = f"{path} was read as {name.title()} code. Name it {proper}."
+    return replace(LANGUAGES[name].read(path, content), is_fallback=True, misnamed=fault)
+
+
+def languages_in(files: Mapping[str, bytes]) -> set[str]:
+    """Those that grading may need. Few files are read to tell."""
+    found = set(filter(None, map(_named_language, files)))
+    for path, content in files.items():
+        has_function = b"function" in content and _FUNCTION_LINE.search(content)
+        may_be_octave = has_function or path.lower().endswith(".mlx")
+        if "octave" not in found and may_be_octave and (source := read(path, content)):
+            found.add(source.language)
+    return found
+
+
+def is_notebook(content: bytes) -> bool:
+    """Whether it begins as Jupyter's JSON does."""
+    head = _head(content)
+    return bool(_NOTEBOOK.match(head)) and '"cell_type"' in head
+
+
+def _notebook(suffix: str, head: str, content: bytes) -> Notebook | None:
+    is_plain_code = not head.lstrip().startswith("{") and _language_in(head)
+    if is_notebook(content) or (suffix == ".ipynb" and not is_plain_code):
+        return notebooks.jupyter(decode(content, CODE_ENCODING))
+    if suffix == ".mlx":
+        return notebooks.live_script(content)
+    if suffix in _MARKDOWN:
+        return notebooks.markdown(decode(content, CODE_ENCODING))
+    if suffix == ".py" and _MARIMO.search(head):
+        return notebooks.marimo(decode(content, CODE_ENCODING))
+    return None
+
+
+def _notebook_fault(path: str, suffix: str) -> str:
+    if suffix in _MARKDOWN:
+        return f"The code blocks of {path} were read as a notebook's cells."
+    return f"{path} was read as a Jupyter notebook. Name it {stem(path)}.ipynb."
+
+
+def _head(content: bytes) -> str:
+    """Its ASCII alone, which is the same in every encoding that is read."""
+    return content[:HEAD].replace(b"\0", b"").decode("ascii", "ignore").replace("\r", "\n")
+
+
+def _named_language(path: str) -> str | None:
+    return next((n for n, each in LANGUAGES.items() if path.lower().endswith(each.suffixes)), None)
+
+
+def _language_in(head: str) -> str | None:
+    return next((name for name, signs in _SIGNS.items() if signs.search(head)), None)
