@@ -68,6 +68,7 @@ class _Defused(io.TextIOWrapper):
 
     def __init__(self, stream: TextIO) -> None:
         super().__init__(stream.buffer, "utf-8", "backslashreplace", line_buffering=True)
+        self._stream = stream  # or it would close the buffer when it is collected
         self._line = ""  # a command may arrive in pieces
 
     def write(self, text: str) -> int:

@@ -26,10 +26,19 @@ def _without_group(name: str, groups: Collection[str]) -> str:
     return next((name[n + 1 :] for n in reversed(dashes) if key(name[:n]) in groups), name)
 
 
+def _group_named(origin: Origin) -> str:
+    """Brightspace adds the name of the member who handed in."""
+    name = origin.name or origin.student
+    return key(name.rsplit(" - ", 1)[0] if origin.platform == "brightspace" else name)
+
+
 def split(
-    hand_ins: Mapping[str, Origin], directory: Directory
+    hand_ins: Mapping[str, Origin], directory: Directory, by_staff: Collection[str]
 ) -> tuple[dict[str, list[int]], dict[str, Origin]]:
-    """The members of each hand-in that is a group's, and whose each of the others is."""
+    """The members of each hand-in that is a group's, and whose each of the others is.
+
+    `by_staff` are the hand-ins whose owner a marks sheet names.
+    """
     members, names = defaultdict(list), defaultdict(set)
     for position, person in enumerate(directory.people):
         if person.group:
@@ -38,13 +47,14 @@ def split(
     if not members:
         return {}, dict(hand_ins)
 
-    named = {student: key(origin.name or origin.student) for student, origin in hand_ins.items()}
+    named = {student: _group_named(origin) for student, origin in hand_ins.items()}
     fits = {student: set(directory.match(origin)[1]) for student, origin in hand_ins.items()}
-    # A group may be named after a member. That is group work unless others handed in alone.
+    # A member or a stray folder may have a group's name. If others handed in alone, so did they.
     alone = any(fits[s].isdisjoint(members.get(named[s], ())) for s in hand_ins if fits[s])
     shared, own, taken = {}, {}, set()
     for student, origin in hand_ins.items():
-        if (group := named[student]) in members and not (fits[student] and alone):
+        is_doubtful = fits[student] or not (origin.platform or student in by_staff)
+        if (group := named[student]) in members and not (is_doubtful and alone):
             if group in taken or len(names[group]) > 1:
                 raise InputError(
                     f"{student} cannot be told from another group of the roster. Give the groups "

@@ -14,7 +14,7 @@ HEADINGS = {
     "id": "id",
     "username": """username, login, login id, sis login id, netid, andrew id, user id,
         student login, student username, login name, uniqname, sunet id, utorid, unikey, crsid,
-        uni, zid, computing id, directory id, anmeldename, benutzername, nom d'utilisateur,
+        zid, computing id, directory id, anmeldename, benutzername, nom d'utilisateur,
         nombre de usuario, nome de usuário, nome utente, gebruikersnaam, логин, 用户名, ユーザ名""",
     "sid": """sid, student id, student number, id number, sis user id, orgdefinedid, sis id,
         uid, uin, student no, student id number, university id, campus id, emplid, banner id,
@@ -85,9 +85,6 @@ def of_people(table: Table, *, canvas: bool) -> dict[str, int]:
         columns.pop("name", None)  # whatever they call themselves on GitHub
     if "id" in columns:
         columns.setdefault("sid" if "student" in columns else "student", columns.pop("id"))
-    # Addresses are recognised under a heading in any language.
-    if "email" not in columns and len(found := _shaped(table.rows)["email"]) == 1:
-        columns["email"] = found[0]
     return columns
 
 
@@ -147,4 +144,6 @@ def _shape(cell: str) -> str:
 
 
 def _fits(row: Row, position: int, shape: str) -> bool:
-    return position < len(row.cells) and _shape(row.cells[position]) == shape
+    """An odd id, such as 1ada or Ada.Q, is still no heading."""
+    cell = "".join(row.cells[position : position + 1])
+    return _shape(cell) == shape or bool(row.cells[1:] and re.fullmatch(r"\S*(\d|\.\w)\S*", cell))

@@ -9,7 +9,7 @@ from pathlib import Path
 from grader.errors import InputError
 from grader.gradebook import headings, sheets
 from grader.gradebook.entries import Column, Entries, Entry, Kind, Parser, QuestionPoints
-from grader.gradebook.roster import Directory, loose
+from grader.gradebook.roster import ANOTHER_FORM, Directory, loose
 from grader.gradebook.sheets import Row, Tab, Table, label
 from grader.results import Origin
 from grader.text import listed, shortened
@@ -83,9 +83,13 @@ class Reader:
         tag, seen = table.column(HAND_IN), dict[str, str]()
         units = {n: _unit(table.header.cells[n]) for n in columns}
         for row, who in zip(table.rows, self._who(table), strict=True):
+            if self.is_header(row.cells):
+                raise InputError(f"{row.where}: a second header. Give each table a sheet or a tab.")
             filled = {n: row.cells[n] for n in columns if row.cells[n]}
+            # A total may be meant for somebody with no hand-in, whom only the roster knows.
+            has_total = any(columns[n].kind is Kind.TOTAL for n in filled)
             try:
-                student = self._student(who, seen, row) if who else None
+                student = self._student(who, seen, row, exactly=has_total) if who else None
                 if filled and not who:
                     raise ValueError("it has entries, but names no student")
             except ValueError as error:
@@ -94,7 +98,7 @@ class Reader:
             if student is not None:
                 room.setdefault(student, set()).update(columns.values())
                 entries = self.marks.entries[student]
-            elif filled and label(who) not in SUMMARIES:
+            elif has_total or (filled and label(who) not in SUMMARIES):
                 entries = self.marks.absent[loose(who)]
                 self.marks.notices.append(
                     f'{row.where}: "{who}" has no hand-in here. Is that misspelt?'
@@ -162,11 +166,12 @@ class Reader:
                 "assignment's, so nothing in it counts."
             )
 
-    def _student(self, text: str, seen: dict[str, str], row: Row) -> str | None:
+    def _student(self, text: str, seen: dict[str, str], row: Row, *, exactly: bool) -> str | None:
         if text == sheets.UNCALCULATED:
             raise ValueError(f"the id {sheets.NO_VALUE}")
-        found = [self.students.people[n].student for n in self.students.find(text)]
-        if not found:
+        rank, positions = self.students.match(Origin(student=text))
+        found = [self.students.people[n].student for n in positions]
+        if not found or (exactly and rank == ANOTHER_FORM):
             if re.fullmatch(r"\d([.,]\d+)?e\+\d+", text, re.I):
                 raise ValueError(f'the spreadsheet has rounded an id to "{text}". Type it as text')
             return None

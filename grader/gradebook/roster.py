@@ -17,6 +17,7 @@ LASTING_IDS = ("canvas_id", "brightspace_id", "email", "sid", "username", "githu
 # A platform's own numbers may be equal to somebody else's student number.
 INTERNAL_IDS = ("canvas_id", "brightspace_id")
 MAX_NAME_WORDS = 12
+ANOTHER_FORM = 3  # the rank of evidence of an id with or without its prefix or domain
 WEAKEST = 5  # a rank of evidence, after all that `match` gives
 
 Key = tuple[str, str]
@@ -105,6 +106,7 @@ class Directory:
     def _in_another_form(self, id: str) -> set[int]:
         """With or without letters before a number, or the class's usual domain after a login."""
         found = self._having([("unprefixed", id), ("public", _unprefixed(id))])
+        found -= self._having([("unprefixed", _unprefixed(id))])  # they have other letters
         if "@" in id:  # somebody who has another address may be another person
             return (found | self._having([("public", id.partition("@")[0])])) - self._with_address
         usual = self._domains.most_common(1)
@@ -169,7 +171,12 @@ def _names(origin: Origin) -> list[Key]:
 def read(path: Path) -> Directory:
     """A class list or a gradebook export, with a header or without."""
     tabs = sheets.tabs(path, headings.is_header)
-    tables = sheets.tables(tabs, headings.is_header)
+    # A role of Student, in every row, is no heading.
+    tables = [
+        table
+        for table in sheets.tables(tabs, headings.is_header)
+        if not any(headings.field_of(a) and a == b for a, b in _under_headings(table))
+    ]
     if not (tables := tables or [table for tab in tabs if (table := headings.supplied(tab))]):
         raise sheets.no_header(path, "a column headed student, id, email, username or name")
     table, *others = tables
@@ -187,6 +194,11 @@ def read(path: Path) -> Directory:
     if not directory.people:
         raise InputError(f"{path} lists no students.")
     return directory
+
+
+def _under_headings(table: Table) -> Iterator[tuple[str, str]]:
+    for row in table.rows[:1]:
+        yield from zip(table.header.cells, row.cells, strict=True)
 
 
 def people(table: Table) -> list[tuple[Row, Origin]]:

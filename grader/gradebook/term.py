@@ -80,7 +80,9 @@ def _identity(grade: Grade) -> Origin:
 def _enter_hand_ins(term: Term, assessment: Assessment, *, has_roster: bool) -> None:
     name = assessment.results.assignment
     advice = f"Say who is who in a `{Kind.ROSTER_ID}` column of {name}'s marks sheet."
-    shared, own = groups.split({g.student: _identity(g) for g in assessment.grades}, term.directory)
+    hand_ins = {grade.student: _identity(grade) for grade in assessment.grades}
+    by_staff = {grade.student for grade in assessment.grades if grade.roster_id}
+    shared, own = groups.split(hand_ins, term.directory, by_staff)
     owners = term.directory.assign(own, advice)
     for grade in assessment.grades:
         score = Score(grade.state, grade.total, assessment.maximum, grade, grade.student in shared)

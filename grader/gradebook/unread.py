@@ -12,7 +12,7 @@ from pathlib import Path
 from grader import receipts
 from grader.errors import InputError
 from grader.files import file_hash
-from grader.gradebook import durations, marks, policy, sheets
+from grader.gradebook import durations, headings, marks, policy, sheets
 from grader.gradebook.entries import EXCUSED, Column, Entry, Kind, Parser
 from grader.gradebook.marks import NOTES, Marks
 from grader.gradebook.roster import Directory
@@ -24,7 +24,7 @@ OUR_FILES = re.compile(r"grades\.csv|similarity(-\d+)?\.csv|left-out\.txt|.*-upl
 # A heading from each of our own tables, and from each platform's export.
 EXPORTED = {"term percent", "automatic", "sis login id", "maximum grade", "submission id"}
 EXPORTED |= {"last downloaded from this course", "end-of-line indicator", "last access"}
-EXPORTED |= {"penalty late days", "points awarded"}
+EXPORTED |= {"penalty late days", "points awarded", "total lateness"}
 # Words that people, file managers and spreadsheets put in the name of a copy.
 COPY = re.compile(
     r"(?<![^\W\d_])(copy|backups?|bak|old|orig|archived?|kopie|copie|c[oó]pia|копия)(?![^\W\d_])"
@@ -33,14 +33,21 @@ COPY = re.compile(
 )
 # Words in a name or a heading. A mark that is not read leaves its total pending, but these do not.
 CHANGES_A_TOTAL = re.compile(
-    r"(?<![a-z])(exten[dst]|ext\b|extra(?!c)|late(?!st|r|x)|due|deadline|overrid|excus|grace|slip"
-    r"|submitted|handed|times(?!p)|penalt|regrad|adjust|accommodat|bonus)",
+    r"(?<![a-z])(exten[dst]|ext\b|late(?![a-z]|.penalt)|deadline|overrid|excus|grace.day|slip.day)",
     re.I,
 )
+MAY_CHANGE_A_TOTAL = re.compile(
+    r"(?<![a-z])(extra(?!c)|due|until|exception|submitted|handed|penalt|regrad|adjust|accommodat"
+    r"|bonus)",
+    re.I,
+)
+CLASS_LIST = re.compile(r"roster|section|group|team", re.I)
+LIKE_A_SHEET = re.compile(r"(?<![a-z])(marks|extension|override)", re.I)  # anywhere in a name
 DECISIVE = (Kind.EXTENSION, Kind.SUBMITTED, Kind.TOTAL)  # headings, whoever the rows name
 MARKS = re.compile(r"(?<![a-z])(mark(?!er)|score|grade(?!r)|points|comments)|^q ?\d", re.I)
 POLICY = re.compile(r"(?mi)^\W*((due|void|keeps)\W* *(=|: *[\"\[{\d])|\[+(late|keeps)\])")
 TABLES = {"", *sheets.READABLE, *sheets.UNREADABLE}
+DOCUMENTS = {".docx", ".doc", ".odt", ".rtf", ".pdf", ".md", ".html", ".json", ".toml", ".yaml"}
 MAX_BYTES_UNNAMED = 2_000_000  # a larger table is data, unless its name says otherwise
 PUT_AWAY = "move it into a folder named backup"
 
@@ -51,7 +58,7 @@ def check(folder: Path, students: Directory, parser: Parser, counted: Marks) -> 
     for path, tab in counted.unread:
         checker.tab(path, tab)
     for path in files(folder):
-        if _is_policy(path):
+        if _is_policy(path) and not _is_document(path):
             checker.policy(path)
         elif path not in counted.sheets:
             checker.file(path)
@@ -69,7 +76,7 @@ def files(folder: Path) -> Iterator[Path]:
                 continue
             is_table = path.suffix.lower() in TABLES
             if len(here.parts) > 1:
-                is_wanted = is_table and _is_promising(name)
+                is_wanted = is_table and bool(LIKE_A_SHEET.search(name))
             else:
                 is_wanted = is_table or _is_policy(path) or _is_document(path)
             if is_wanted:
@@ -98,13 +105,13 @@ def _is_searched(folder: Path) -> bool:
 
 
 def _is_promising(name: str) -> bool:
-    return bool(CHANGES_A_TOTAL.search(name)) or "marks" in name.lower()
+    return bool(CHANGES_A_TOTAL.search(name) or LIKE_A_SHEET.search(name))
 
 
 def _is_document(path: Path) -> bool:
     """Named like a sheet, as extensions.docx is, but of another kind."""
-    is_document = path.suffix.lower() in (".docx", ".doc", ".odt", ".rtf", ".pdf", ".md", ".json")
-    return is_document and bool(marks.SHEET_NAME.match(path.name)) and not NOTES.search(path.name)
+    is_named = LIKE_A_SHEET.search(path.name) and not NOTES.search(path.name)
+    return path.suffix.lower() in DOCUMENTS and bool(is_named)
 
 
 def _is_policy(path: Path) -> bool:
@@ -142,18 +149,19 @@ class _Checker:
             for tab in sheets.tabs(path, self.is_header):
                 self.tab(path, tab)
         except (InputError, FileNotFoundError) as error:
-            if _is_promising(name) and not (COPY.search(name) or NOTES.search(name)):
-                self.counted.errors.append(f"{error} If it is not to count, {PUT_AWAY}.")
+            is_grave, is_workbook = _is_promising(name), path.suffix.lower() in sheets.UNREADABLE
+            if (is_grave or is_workbook) and not (COPY.search(name) or NOTES.search(name)):
+                self._say(path, f"{error} If it is not to count, {PUT_AWAY}.", is_grave=is_grave)
 
     def tab(self, path: Path, tab: Tab) -> None:
         name = f"{path.relative_to(self.folder)} {tab.title}"
         if (start := tab.header(self.is_header)) is not None:
-            self._compare(tab, start, name)
-        elif not COPY.search(name):
+            self._compare(path, tab, start, name)
+        elif path in self.counted.sheets or not COPY.search(name):
             # The name of a workbook that is read says nothing of its other tabs.
-            self._look_at(tab, tab.title if path in self.counted.sheets else name)
+            self._look_at(path, tab, tab.title if path in self.counted.sheets else name)
 
-    def _compare(self, tab: Tab, start: int, name: str) -> None:
+    def _compare(self, path: Path, tab: Tab, start: int, name: str) -> None:
         """It could be read. That is harmless if each of its entries counts already."""
         reader, counted = marks.Reader(self.students, self.parser), self.counted
         try:
@@ -173,34 +181,43 @@ class _Checker:
                     elif not NOTES.search(name):
                         remarks.append((False, _said(student, column, entry)))
         if remarks:
-            is_error, remark = max(remarks, key=lambda remark: remark[0])
-            (counted.errors if is_error else counted.notices).append(
-                f"{remark} Only sheets directly in {self.folder} whose names begin with marks, "
-                f"extensions or times are read. Name it so, or {PUT_AWAY}."
+            is_grave, remark = max(remarks, key=lambda remark: remark[0])
+            advice = (
+                f"Only sheets directly in {self.folder} whose names begin with marks, extensions "
+                f"or times are read. Name it so, or {PUT_AWAY}."
             )
+            self._say(path, f"{remark} {advice}", is_grave=is_grave)
 
-    def _look_at(self, tab: Tab, name: str) -> None:
+    def _look_at(self, path: Path, tab: Tab, name: str) -> None:
         """It has no header that we know, so its name, its headings and its cells must tell."""
-        headings: dict[int, str] = {}
-        notices = []
+        above: dict[int, str] = {}
+        doubt, is_named = "", CHANGES_A_TOTAL.search(name)
         for row in tab.rows:
             values, has_student = self._values(row, name)
-            if not has_student and not EXPORTED.isdisjoint(map(label, row.cells)):
+            if not (has_student or is_named or EXPORTED.isdisjoint(map(label, row.cells))):
                 return
             if not has_student and all(MARKS.search(label(value)) for value in values.values()):
-                headings |= {n: c for n, c in enumerate(row.cells) if 0 < len(c.split()) <= 5}
+                above |= {n: c for n, c in enumerate(row.cells) if 0 < len(c.split()) <= 5}
                 continue
             for n, value in values.items():
-                heading = headings.get(n, "")
-                is_entry = has_student and not NOTES.search(f"{name} {heading}")
-                is_bare_grant = not heading and _is_grant(value)
-                is_serious = is_bare_grant or CHANGES_A_TOTAL.search(f"{name} {heading}")
-                if (is_entry and is_serious) or (label(heading) in DECISIVE and any(row.cells[:n])):
-                    self.counted.errors.append(_without_header(tab, row, value))
+                heading = above.get(n, "")
+                if NOTES.search(words := f"{name} {heading}") or headings.field_of(heading):
+                    continue
+                is_meant = CHANGES_A_TOTAL.search(words) or (not heading and _is_grant(value))
+                if (has_student and is_meant) or (
+                    label(heading) in DECISIVE and any(row.cells[:n])
+                ):
+                    self._say(path, _without_header(tab, row, value), is_grave=True)
                     return
-                if is_entry and (MARKS.search(name) or MARKS.search(label(heading))):
-                    notices.append(_without_header(tab, row, value))
-        self.counted.notices += notices[:1]
+                if not doubt and (_may_count(words, above) if has_student else is_named):
+                    doubt = _without_header(tab, row, value)
+        if doubt:
+            self._say(path, doubt, is_grave=False)
+
+    def _say(self, path: Path, text: str, *, is_grave: bool) -> None:
+        """A file that lies deep may be a student's, and must not hold up the class."""
+        is_near = len(path.relative_to(self.folder).parts) <= 2
+        (self.counted.errors if is_grave and is_near else self.counted.notices).append(text)
 
     def _values(self, row: Row, name: str) -> tuple[dict[int, str], bool]:
         """Its cells that could be entries, by position, and whether another names a student."""
@@ -214,6 +231,13 @@ class _Checker:
         return values, bool(who)
 
 
+def _may_count(words: str, above: dict[int, str]) -> bool:
+    """Any value beside a student may, but a class list has years and rooms too."""
+    fields = set(filter(None, map(headings.field_of, above.values())))
+    is_class_list = not above or len(fields) > 1 or CLASS_LIST.search(words)
+    return not is_class_list or bool(MARKS.search(words) or MAY_CHANGE_A_TOTAL.search(words))
+
+
 def _said(student: str, column: Column, entry: Entry) -> str:
     return (
         f'{entry.where}: the {column} "{shortened(entry.text, 40)}" for {student} does not count.'
@@ -224,7 +248,7 @@ def _without_header(tab: Tab, row: Row, value: str) -> str:
     otherwise = "" if tab.title else f", or {PUT_AWAY}"
     return (
         f'{row.where}: "{shortened(value, 40)}" does not count, since no header that can be read '
-        "is above it. Head the columns `student` and, for example, `extension` or `1.1 mark`. "
+        "is above it. That needs `student` and, for example, `extension` or `1.1 mark`. "
         f"If it is not to count, head its column `notes`{otherwise}."
     )
 
@@ -240,5 +264,6 @@ def _is_value(cell: str) -> bool:
 
 def _is_grant(cell: str) -> bool:
     with suppress(ValueError):
-        return cell.lower() == EXCUSED or any(durations.parse(cell) or ())
+        is_section = re.fullmatch(r"\d[A-Z]", cell)
+        return cell.lower() == EXCUSED or (any(durations.parse(cell) or ()) and not is_section)
     return False

@@ -14,7 +14,7 @@ from grader.intake import folder, kinds
 from grader.intake.entries import Attempt, Entry, Item
 from grader.intake.handin import Handin
 from grader.results import Origin
-from grader.text import one_line
+from grader.text import listed, one_line
 
 INDEX = "index.html"  # Brightspace's own list of the hand-ins
 # In English, Catalan, Danish, Dutch, French, German, Portuguese, Spanish, Swedish and Turkish.
@@ -44,6 +44,11 @@ _DATES = (
 # A file's name cannot hold a colon, so 8:03 PM is written 803 PM.
 _CLOCK = r" (?P<before>\D*)(?P<hour>\d\d?)(?:[:_]| ?h ?)?(?P<minute>\d\d)(?P<after>\D*)"
 
+_UPLOAD = re.compile(
+    r"(?P<user>\d+)-\d+ - (?P<name>.+?) ?- "
+    r"(?P<when>(?=(?:(?!- ).)*20\d\d\D(?:(?!- ).)*\d\d)(?:(?! - ).)+)(?: - (?P<file>.*))?"
+)
+
 
 class _Upload(NamedTuple):
     item: Item
@@ -55,11 +60,9 @@ class _Upload(NamedTuple):
 def attempts(items: list[Item], functions: Collection[str]) -> Iterator[Attempt]:
     by_user = defaultdict(list)
     for item in items:
-        numbers, *pieces = item.name.split(" - ")
-        dated = (n for n, piece in enumerate(pieces) if n and re.search(r"20\d\d\D.*\d\d", piece))
-        if re.fullmatch(r"\d+-\d+", numbers) and (n := next(dated, 0)):
-            name, file = " - ".join(pieces[:n]).strip(), " - ".join(pieces[n + 1 :])
-            by_user[numbers.partition("-")[0]].append(_Upload(item, name, pieces[n], file))
+        if match := _UPLOAD.fullmatch(item.name):
+            upload = _Upload(item, match["name"].strip(), match["when"], match["file"] or "")
+            by_user[match["user"]].append(upload)
     for uploads in by_user.values():
         uploads.sort(key=lambda upload: _time(upload.when) or datetime.min)
 
@@ -79,17 +82,24 @@ def attempts(items: list[Item], functions: Collection[str]) -> Iterator[Attempt]
             ids={"brightspace_id": user},
             submitted_at=None if problem else _time(times[-1]),
         )
-        parts = _current(uploads, functions)
+        parts, clash = _current(uploads, functions)
         for upload in uploads:
-            yield Attempt(upload.item.name, origin, parts[upload.item.name], problem=problem)
+            yield Attempt(
+                upload.item.name, origin, parts[upload.item.name], problem=problem or clash
+            )
 
 
-def _current(uploads: list[_Upload], functions: Collection[str]) -> dict[str, list[Entry]]:
-    """Uploads add up. A file counts until later ones have its name, or most of its functions."""
+def _current(
+    uploads: list[_Upload], functions: Collection[str]
+) -> tuple[dict[str, list[Entry]], str]:
+    """Uploads add up. A file counts until later ones have its name, or all of its functions.
+
+    Also gives the problem, where they have only some of them.
+    """
     if uploads[0].when == uploads[-1].when:
-        return {upload.item.name: upload.item.parts(upload.file) for upload in uploads}
+        return {upload.item.name: upload.item.parts(upload.file) for upload in uploads}, ""
     kept: dict[str, list[Entry]] = {upload.item.name: [] for upload in uploads}
-    later_names, later_answers = set[str](), set[str]()
+    later_names, later_answers, problem = set[str](), set[str](), ""
     for _, together in groupby(reversed(uploads), key=lambda upload: upload.when):
         files = [
             (upload.item.name, parts, _answered(parts, functions))
@@ -97,12 +107,17 @@ def _current(uploads: list[_Upload], functions: Collection[str]) -> dict[str, li
             for parts in _files(upload)
         ]
         for item, parts, answers in files:
-            redone = len(answers & later_answers) > len(answers) / 2
-            if parts[0].path.lower() not in later_names and not redone:
-                kept[item] += parts
+            if parts[0].path.lower() in later_names or (answers and answers <= later_answers):
+                continue
+            kept[item] += parts
+            if again := sorted(answers & later_answers):
+                problem = one_line(
+                    f"A later upload defines {listed(again)} again, but not all that "
+                    f"{parts[0].path} does. Staff must keep one version of each function."
+                )
         later_names.update(parts[0].path.lower() for _, parts, _ in files)
         later_answers.update(*(answers for _, _, answers in files))
-    return kept
+    return kept, problem
 
 
 def _files(upload: _Upload) -> list[list[Entry]]:

@@ -138,7 +138,10 @@ class _Search:
     def _are_downloads(self, items: list[Item]) -> bool:
         """As when each section was downloaded apart. Starter files would fit alike in each."""
         with suppress(InputError):
-            readings = (self._from_platform(self._below(item)) for item in items)
+            levels = list(map(self._below, items))
+            if any(folder.sign_of_one(level, self.assignment, self.functions) for level in levels):
+                return False
+            readings = map(self._from_platform, levels)
             first, second = ({attempt.origin.student for attempt in each} for each in readings)
             return len(first - second) > 1 and len(second - first) > 1
         return False
@@ -194,6 +197,8 @@ class _Search:
             return list(readings["gradescope"])
         if not platforms.could_be_canvas(level, self.assignment):
             del readings["canvas"]
+        if not platforms.could_be_blackboard(level):
+            del readings["blackboard"]
         doubts = []
         for layout, reading in readings.items():
             if not (attempts := list(reading)):
@@ -209,12 +214,12 @@ class _Search:
                 and not folder.sign_of_one(others, self.assignment, self.functions)
             ):
                 return attempts
-            # A name with short numbers fits Canvas's form by chance, as plot_1_2_final.py does.
+            # Short numbers or a year fit Canvas's form by chance, as in plot_1_2_final.py.
             doubts += [
                 (layout, item.name, others[0].name)
                 for item in work
                 if item.name in owned
-                and (layout != "canvas" or re.search(r"\d{3}_\d{4,}_", item.name))
+                and (layout != "canvas" or re.search(r"_(?!20\d\d_)\d{3,}_\d{4,}_", item.name))
             ]
         if doubts and not folder.sign_of_one(level, self.assignment, self.functions):
             layout, fits, other = map(one_line, doubts[0])

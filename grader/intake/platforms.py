@@ -22,7 +22,8 @@ _CANVAS_NAME = r"(?P<name>[^ .]*?)(?P<late>_LATE|_late|(?<!-)-late)?"
 _CANVAS = (
     rf"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[A-Za-z0-9]+)_{_CANVAS_FILE}",
     # A quiz, which is never flagged late.
-    rf"(?P<name>[^ .]*[^ .\d])(?P<late>)(?P<id>\d+)_(?P<quiz>question)_\d+_{_CANVAS_FILE}",
+    r"(?P<name>(?:(?!_\d+_)[^ .])*[^ .\d])(?P<late>)(?P<id>\d+)_(?P<quiz>question)_\d+_"
+    + _CANVAS_FILE,
     # Older anonymous grading, which leaves out only the name.
     rf"(?P<late>LATE_)?(?P<name>)(?P<id>\d{{3,}})_(?=\d{{3,}}_(?!\d{{3,}}_)|\D){_CANVAS_FILE}",
     # A short number is more likely the end of a name, as in team_2.
@@ -32,7 +33,9 @@ _CANVAS = (
 _CANVAS_SUFFIX = r"-(?:\d|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})$"
 _MOODLE = r"(?P<name>.+?)(?:_(?P<id>\d+))?_+assignsubmission_[a-z]+(?:_(?P<file>.*))?"
 # The word before the time is "attempt", in the language of whoever made the download.
-_BLACKBOARD = r"(?P<who>.[^_]*_.+?)_[^_\d]+_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)?"
+_BLACKBOARD = (
+    r"(?P<who>.[^_]*_.+?)_(?P<word>[^_\d]+)_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)?"
+)
 _RECEIPT_SIZE = 2**18
 
 
@@ -76,8 +79,8 @@ def _start_of_name(found: list[re.Match[str]], expected: Collection[str]) -> str
         if kinds.stem(start + found[0]["end"]).lower() in expected:
             return start
     # Addresses such as s_01@ and s_02@ share a start of their own.
-    numbered = all(user.removeprefix(starts[-1]).isdigit() for user in users)
-    return starts[-2] if numbered and len(starts[-1].split("_")[-2:][0]) == 1 else starts[-1]
+    numbered = all(re.fullmatch(r"\d{1,4}", user.removeprefix(starts[-1])) for user in users)
+    return starts[-2] if numbered and starts[1:] else starts[-1]
 
 
 def could_be_canvas(items: list[Item], assignment: str) -> bool:
@@ -85,13 +88,11 @@ def could_be_canvas(items: list[Item], assignment: str) -> bool:
     found = [match for _, match in _matches(items, *_CANVAS)]
     names = {match["id"]: match["name"] for match in found}
     files = {(match["id"], match["attachment"] or match["entry"]) for match in found}
-    nameless = [match["attachment"] or match["id"] for match in found if not match["name"]]
     return (
         len(files) == len(found)
-        and len(set(nameless)) == len(nameless)
         and all(match["name"] == names[match["id"]] for match in found)
         and {name.lower() for name in names.values()} != {assignment.lower()}
-        and list(names.values()) != [""]
+        and any(names.values())  # two numbers alone may be a student's and a date
     )
 
 
@@ -147,8 +148,18 @@ def moodle(items: list[Item]) -> Iterator[Attempt]:
         yield Attempt(item.name, origin, item.parts(match["file"]))
 
 
+def could_be_blackboard(items: list[Item]) -> bool:
+    """Names that people make up, such as hw2_ada_example_TIME, can have Blackboard's form."""
+    found = list(_matches(items, _BLACKBOARD))
+    words = {match["word"] for _, match in found}
+    has_title = "_" in shared_start([match["who"] for _, match in found])
+    has_files = not all(item.folder for item, _ in found)
+    return "attempt" in words or (len(words) == 1 < len(found) and has_title and has_files)
+
+
 def blackboard(items: list[Item], assignment: str) -> Iterator[Attempt]:
     found = list(_matches(items, _BLACKBOARD))
+    found = [(item, match) for item, match in found if match["word"] == "attempt"] or found
     receipts = {
         item.name: _receipt(item, match["who"])
         for item, match in found

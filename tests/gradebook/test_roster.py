@@ -33,6 +33,7 @@ def read(tmp_path, text, name="roster.csv", encoding="utf-8"):
         ),
         ("Full Name,SID,Email,Role", "{first} {last},{sid},{login}@example.edu,Student"),
         ("", "{first} {last},{sid},{login}@example.edu,Student"),
+        ("", "{login},{first} {last},Student"),
         ("", "{login};{last};{first};Section A"),
         ("Vorname;Name;Matrikel-Nr.", "{first};{last};s{sid}"),
         ("Prénom,Nom,Numéro d\u2019identification", "{first},{last},{sid}"),
@@ -89,6 +90,31 @@ def test_an_id_in_another_form_fits_only_where_nothing_speaks_against_it(
         333333,Di Example,di@elsewhere.example
         team12,,"""
     assert read(tmp_path, text).match(Origin(**origin))[1] == expected
+
+
+def test_nobody_is_taken_for_somebody_else(tmp_path):
+    found = read(tmp_path, "username,student id,partner\nab12345,12345,ben@example.edu\nben,,a@b\n")
+    assert (found.find("zz12345"), found.find("ben@example.edu")) == ([], [1])
+    assert read(tmp_path, "1ada,Ada Example\nben,Ben Sample\ncy,Cy Sample\n").find("1ada") == [0]
+
+
+def test_a_total_for_an_absent_student_is_theirs(tmp_path):
+    hw = store(tmp_path / "hw1", submission("123456"))
+    (hw / "marks.csv").write_text("student,1.1 mark,total override\ns123456,6,\nx123456,,3\nmax,,4")
+    roster = read(tmp_path, "student\n123456\nx123456\nmax\n")
+    joined = term.join([assessing.assess(hw, results.load(hw))], roster, 0)
+    assert [student.scores["hw1"].total for student in joined.students] == [20, 3, 4]
+
+
+def test_a_group_gets_only_what_is_a_groups(tmp_path):
+    def shared(*hand_ins):
+        hw = store(tmp_path / "hw1", *hand_ins)
+        roster = read(tmp_path, "student,group\nada,Red\nben,Red\n")
+        joined = term.join([assessing.assess(hw, results.load(hw))], roster, 0)
+        return joined.students[1].scores["hw1"].shared
+
+    assert shared(submission("red")) and not shared(submission("red"), submission("ada"))
+    assert shared(submission("Red - Ada", name="Red - Ada", platform="brightspace"))
 
 
 def test_a_roster_that_fits_nobody_is_an_error(tmp_path):

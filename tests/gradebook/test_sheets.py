@@ -202,9 +202,4 @@ def test_sheets_past_the_limits_are_refused(hw):
     [("=1+1", "'=1+1"), (" @x", "' @x"), ("a;-b", "a;'-b"), ("\x1b[2J", "\\x1b[2J"), ("-2", "-2")],
 )
 def test_no_cell_becomes_a_formula(cell, written):
-    assert (
-        sheets.as_csv(
-            [[cell]],
-        ).decode("utf-8-sig")
-        == f"{written}\r\n"
-    )
+    assert sheets.as_csv([[cell]]).decode("utf-8-sig") == f"{written}\r\n"

@@ -36,7 +36,12 @@ def autolab_name(email, version, file, release):
 
 @pytest.mark.parametrize("release", ["new", "old", "oldest"])
 def test_autolab_with_underscores_anywhere(take, release):
-    for emails in (["ada"], ["ada_l", "ben", "12_cy", "di_3"], ["s_01", "s_02"], ["101", "102"]):
+    for emails in (
+        ["ada"],
+        ["ada_l", "ben", "12_cy", "di_3"],
+        ["st_01", "st_02"],
+        ["10001", "20002"],
+    ):
         emails = [f"{user}@example.edu" for user in emails]
         for file in ("hw2.py", "my_list.py", "my_linked_list.py", "hw_2_final.py", "ml_hw_a_b.py"):
             files = {autolab_name(email, 9, file, release): OLD for email in emails}
@@ -110,6 +115,11 @@ def test_canvas_in_its_other_forms(take):
     assert all(own == MINE for own in files.values())
 
 
+def test_a_file_named_like_a_quiz_stays_its_students(take):
+    files = take(["ada_1001_5001_question_1_2_a.py", "ada_1001_5002_hw2_question_1_2_b.py"])[0]
+    assert list(files) == ["ada_1001"]
+
+
 def test_gradescope_in_its_other_forms(take):
     metadata = b"""---
 submission_1:
@@ -152,7 +162,7 @@ def test_brightspace_adds_uploads_up(take):
             "11-90 - Ada Example - Feb 10, 2030 1201 PM/writeup.pdf": PDF,
             "12-90 - Ben Example - Jan 31, 2030 900 PM - first.zip": zipped({"hw2.py": OLD}),
             "12-90 - Ben Example - Feb 1, 2030 1205 AM - Ben - hw 2030 v12.py": CODE,
-            "13-90 - Cy Twin - Feb 1, 2030 100 PM/hw2.py": CODE,
+            "13-90 - Cy Twin- Feb 1, 2030 100 PM/hw2.py": CODE,
             "14-90 - Cy Twin - Feb 1, 2030 100 PM - hw2.py": OLD,
             "index.html": b"<html>",
         }
@@ -169,6 +179,12 @@ def test_brightspace_adds_uploads_up(take):
         [],
         "Read as a Brightspace download, with 4 hand-ins.",
     )
+
+
+def test_brightspace_does_not_choose_between_uploads_that_overlap(take):
+    first = {"11-90 - Ada - Feb 9, 2030 100 PM/hw2.py": CODE + b"def naive_bayes(x): pass\n"}
+    files = take(first | {"11-90 - Ada - Feb 9, 2030 200 PM/fix.py": CODE})[0]
+    assert "defines prior again, but not all that hw2.py does" in files["Ada"]
 
 
 def test_brightspace_times_are_read_rightly_or_not_at_all(take):
@@ -196,10 +212,13 @@ def test_brightspace_times_are_read_rightly_or_not_at_all(take):
         ["hw2_2030_01_ada.py", "hw2_2030_02_ben.py"],
         ["ada_2030_01_hw2.py", "ben_2030_02_hw2.py"],
         ["2030_1001_ada.py", "2030_1002_ben.py"],
+        ["123456_20300220_hw2.py", "123457_20300221_hw2.py"],
+        ["ada_2030_0221_hw2.py", "ben.py", "cy.py"],
+        ["hw2_ada_one_2030-02-21-16-10-00_a.py", "hw2_ada_two_2030-02-21-16-12-00_a.py"],
         ["20301234_0221_hw2.py", "20305678_0221_hw2.py"],
     ],
 )
-def test_made_up_names_are_not_canvas(take, names):
+def test_made_up_names_are_no_platforms(take, names):
     assert list(take(names)[0]) == [name[:-3] for name in names]
 
 
