@@ -17,16 +17,18 @@ from typing import IO
 def replacing(path: Path) -> Iterator[IO[bytes]]:
     """A file, for its owner alone to read, that takes the place of `path` once it is whole."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".part")
     try:
-        with os.fdopen(descriptor, "wb") as file:
-            yield file
-        Path(name).replace(path)
+        descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".part")
+        try:
+            with os.fdopen(descriptor, "wb") as file:
+                yield file
+            Path(name).replace(path)
+        finally:
+            Path(name).unlink(missing_ok=True)
     except OSError as error:
-        error.filename = error.filename or path  # a full disk names none
+        if not error.filename or str(error.filename).endswith(".part"):
+            error.filename = path  # the name that the user knows
         raise
-    finally:
-        Path(name).unlink(missing_ok=True)
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

@@ -11,7 +11,10 @@ from grader.errors import InputError
 def chosen(folder: Path, config: Config, given: Path | None) -> Path | None:
     """The file to use, or None where there is no data or it has to be made."""
     if given is None:
-        return folder / config.data if config.data and (folder / config.data).is_file() else None
+        own = folder / config.data
+        if own.is_symlink() and not own.exists():  # made-up data must not stand in for it unseen
+            raise InputError(f"{own} is a link that leads nowhere. Give the file with --data.")
+        return own if config.data and own.is_file() else None
     if not config.data:
         raise InputError(f"{folder / FILE} names no data file, so --data has no use.")
     if not given.is_file():

@@ -6,8 +6,6 @@ Jobs and their results are pickled. Both ends are ours, and no student's code ru
 import gc
 import os
 import pickle
-import shutil
-import tempfile
 import traceback
 from collections.abc import Mapping
 from contextlib import suppress
@@ -26,7 +24,8 @@ from grader.languages.reading import languages_in
 from grader.results import Status, Submission
 from grader.sandbox import frames
 from grader.sandbox.child import die_with_parent
-from grader.sandbox.launch import MB, SCRATCH_MB
+from grader.sandbox.launch import SCRATCH_MB
+from grader.sandbox.sandboxes import require_room
 from grader.scoring.grader import Grader, open_sandbox, program_in
 
 _MAY_BE_A_FULL_DISK = {Status.RAISED, Status.CRASHED, Status.GRADER_ERROR}
@@ -78,12 +77,8 @@ def grade(grader: Grader, job: Job) -> Graded:
     unchanged = _edition(grader.assignment.folder) == job.edition
     submission = grader.grade(job.files, unread=job.unread)
     statuses = {question.status for question in submission.questions}
-    may_be_full = statuses & _MAY_BE_A_FULL_DISK
-    if may_be_full and shutil.disk_usage(tempfile.gettempdir()).free < SCRATCH_MB * MB:
-        raise GraderError(
-            f"the disk for temporary files has less than {SCRATCH_MB} MB free. Make room, or "
-            "set TMPDIR, and the same command carries on."
-        )
+    if statuses & _MAY_BE_A_FULL_DISK:
+        require_room(SCRATCH_MB)
     if Status.GRADER_ERROR in statuses and not submission.code:  # not just one broken check
         raise JobFailed(submission.problem.removeprefix("The grader failed: "))
     lasting = submission.score is not None or _is_refused(grader, job)

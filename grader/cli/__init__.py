@@ -4,7 +4,7 @@ import io
 import signal
 import sys
 import traceback
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TextIO
 
 from grader.errors import GraderError, InputError, Unconfinable, cause_of
 from grader.text import printable
@@ -15,7 +15,7 @@ _INTERRUPTED = 130
 def main() -> None:
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, _interrupt)
-    _prepare_output()
+    sys.stdout, sys.stderr = _prepared(sys.stdout), _prepared(sys.stderr)
     try:
         # Only now, since they are slow enough to be interrupted.
         from grader.cli import ci, commands, container
@@ -54,17 +54,24 @@ def _end(message: str, status: int) -> NoReturn:
 class _Output(io.FileIO):
     """A reader that leaves early, as `head` does, must not stop the reports from being written."""
 
+    _has_failed = False  # then it drops the rest, or Python would fail on that again as it exits
+
     def write(self, content: Any, /) -> int:
-        try:
-            return super().write(content)
-        except BrokenPipeError:
-            return memoryview(content).nbytes
+        if not self._has_failed:
+            try:
+                return super().write(content)
+            except OSError as error:
+                self._has_failed = True
+                if not isinstance(error, BrokenPipeError):
+                    raise
+        return memoryview(content).nbytes
 
 
-def _prepare_output() -> None:
-    if not isinstance(sys.stdout, io.TextIOWrapper):
-        return
-    if not sys.stdout.isatty():
-        output = io.BufferedWriter(_Output(sys.stdout.fileno(), "w", closefd=False))
-        sys.stdout = io.TextIOWrapper(output, sys.stdout.encoding, line_buffering=True)
-    sys.stdout.reconfigure(errors="backslashreplace")  # not every encoding can spell every name
+def _prepared(stream: TextIO) -> TextIO:
+    if not isinstance(stream, io.TextIOWrapper):
+        return stream
+    if not stream.isatty():
+        output = io.BufferedWriter(_Output(stream.fileno(), "w", closefd=False))
+        stream = io.TextIOWrapper(output, stream.encoding, line_buffering=True)
+    stream.reconfigure(errors="backslashreplace")  # not every encoding can spell every name
+    return stream

@@ -27,10 +27,10 @@ def advice(arguments: Sequence[str], packages: Collection[str]) -> str:
     build = ["docker", "build", "--tag", IMAGE]
     if more := [name for name in packages if name.lower() not in ("numpy", "scipy")]:
         build += ["--build-arg", f"PACKAGES={' '.join(more)}"]
-    mounts = {Path.cwd(): _COURSE}
+    mounts = [(Path.cwd(), _COURSE)]
     inside = [_as_seen_inside(argument, mounts) for argument in arguments]
     run = ["docker", "run", "--rm", "--network", "none", "--volume", f"{IMAGE}:{_CACHE}"]
-    run += [word for here, there in mounts.items() for word in ("--volume", f"{here}:{there}")]
+    run += [word for here, there in mounts for word in ("--volume", f"{here}:{there}")]
     clone = _clone()
     return (
         "Or grade in Docker, confined and with no network"
@@ -41,18 +41,18 @@ def advice(arguments: Sequence[str], packages: Collection[str]) -> str:
     )
 
 
-def _as_seen_inside(argument: str, mounts: dict[Path, str]) -> str:
+def _as_seen_inside(argument: str, mounts: list[tuple[Path, str]]) -> str:
     """A path outside the current folder is added to `mounts`."""
     option = named[0] if (named := re.match(r"--[\w-]+=", argument)) else ""
     given = Path(argument.removeprefix(option))
     if len(given.parts) < 2 and not given.exists():  # a word, or a new name in this folder
         return argument
     path, here = given.resolve(), Path.cwd()
-    if path.is_relative_to(here):
+    if here in path.parents:  # the folder itself has another name inside, and a name can matter
         return option + path.relative_to(here).as_posix()
     # Docker would make a folder in place of a file that is yet to be written.
     mounted = next(place for place in (path, *path.parents) if place.exists())
-    there = mounts.setdefault(mounted, f"{_OUTSIDE}/{len(mounts)}/{mounted.name}")
+    mounts.append((mounted, there := f"{_OUTSIDE}/{len(mounts)}/{mounted.name}"))
     return option + "/".join([there, *path.relative_to(mounted).parts])
 
 

@@ -16,7 +16,7 @@ from grader.assignment.data import beside_the_code
 from grader.assignment.declarations import declared
 from grader.assignment.reference import STARTER
 from grader.assignment.suite import Check, Suite
-from grader.errors import InputError
+from grader.errors import GraderError, InputError
 from grader.files import files_in
 from grader.freezing import soundness
 from grader.freezing.mistakes import observe
@@ -35,16 +35,16 @@ _GIVEN_MB, _GIVEN_FILES = 32, 500  # which leaves the code room in its scratch f
 
 
 def main() -> None:
-    """Writes the Suite to its standard output or, with exit status 2, the author's error."""
+    """Writes the Suite to its standard output or, with exit status 2 or 3, what is wrong."""
     die_with_parent()
     folder, data, seed, graded = sys.argv[1:]
     with frames.claim_pipes()[1] as out, np.errstate(all="ignore"):
         try:
             avoid = suite.load(Path(graded)) if graded else None
             out.write(suite.encode(freeze(Path(folder), Path(data) if data else None, seed, avoid)))
-        except InputError as error:
+        except (InputError, GraderError) as error:
             out.write(str(error).strip().encode(errors="replace"))
-            sys.exit(2)
+            sys.exit(2 if isinstance(error, InputError) else 3)
 
 
 def freeze(folder: Path, data: Path | None, seed: str, graded: Suite | None) -> Suite:

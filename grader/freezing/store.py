@@ -18,6 +18,7 @@ from grader.errors import GraderError, InputError
 from grader.files import content_hash, file_hash, files_in, write_atomically
 from grader.languages.python import packages
 from grader.sandbox.launch import REPEATABLE, python_running
+from grader.sandbox.sandboxes import require_room
 
 ALWAYS_KEPT = 10  # the files of cases that were used last
 OTHERS_KEPT_SECONDS = 24 * 3600
@@ -26,7 +27,10 @@ _NOT_FOR_GRADING = {"README.md", "statement.md", "policy.toml", "rubric.toml", "
 
 def folder() -> Path:
     """As private as the reference: it holds the answers."""
-    path = Path(os.environ.get("MLGRADER_CACHE") or platformdirs.user_cache_path("mlgrader"))
+    try:
+        path = Path(os.environ.get("MLGRADER_CACHE") or platformdirs.user_cache_path("mlgrader"))
+    except RuntimeError:
+        raise GraderError("this user has no home folder. Set MLGRADER_CACHE.") from None
     return path.resolve()
 
 
@@ -86,6 +90,7 @@ def _frozen(assignment: Path, given: Path | None, seed: str, avoid: Path | None)
             with FileLock(path.with_suffix(".lock")):
                 if not path.exists():
                     _forget_old(cases)
+                    require_room()  # or an author's data.py would be blamed
                     with progress.waiting("Drawing the cases"):
                         write_atomically(path, _freeze(assignment, file or "", seed, avoid or ""))
     except OSError as error:
@@ -118,8 +123,8 @@ def _freeze(*arguments: str | Path) -> bytes:
         capture_output=True,
         env=os.environ | REPEATABLE,
     )
-    if done.returncode == 2:
-        raise InputError(done.stdout.decode())
+    if done.returncode in (2, 3) and done.stdout:
+        raise (InputError if done.returncode == 2 else GraderError)(done.stdout.decode())
     if done.returncode:
         said = done.stderr[-2000:].decode(errors="replace")
         raise GraderError(f"the cases could not be drawn:\n{said}")

@@ -135,10 +135,13 @@ class Contents:
         # A platform may have renamed the one file that was handed in.
         plain = [path for path, source in sources.items() if not source.is_fallback]
         is_alone = len(plain) == 1 and [f.kind for f in self._functions] == [Kind.PROGRAM]
-        return {
+        sources = {
             path: self._marked(self._with_all_kinds(sources[path], is_alone and path in plain))
             for path in sorted(sources)
         }
+        # A write-up may quote a lecture, or an earlier try. It counts only where nothing else does.
+        code = {path: source for path, source in sources.items() if not source.may_be_quoted}
+        return code if any(map(self._answers, code.values())) else sources
 
     def _with_all_kinds(self, source: Source, is_the_program: bool = False) -> Source:
         if source.language != "python":

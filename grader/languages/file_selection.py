@@ -56,13 +56,16 @@ def select_files(
         if problem := sources[chosen].definitions[name].problem:
             missing[name] = problem
             del defined_in[name]
+    # Checks also call methods that no question names, such as `fit`.
+    for name, home in defined_in.items():
+        for each in sorted({m for f in functions if f.top == name for m in f.methods}):
+            if spelt := letter_case.method_spelling(each, asked | {each}, sources[home]):
+                spellings[each] = spelt
+                sources[home] = letter_case.with_method(each, spelt, sources[home])
     for method in (function for function in functions if function.kind is Kind.METHOD):
         if method.top in missing:
             missing[method.name] = missing[method.top]
         elif path := defined_in.get(method.top):
-            if spelt := letter_case.method_spelling(method.name, asked, sources[path]):
-                spellings[method.name] = spelt
-                sources[path] = letter_case.with_method(method.name, spelt, sources[path])
             if (own := sources[path].methods.get(method.name)) and own.stub:
                 missing[method.name] = not_attempted(method.name, own, sources[path])
             else:

@@ -8,12 +8,13 @@ from collections.abc import Collection, Mapping
 from pathlib import PurePosixPath
 
 from grader.languages.python import magics
-from grader.languages.python.plotting.imports import PLOTTING
+from grader.languages.python.plotting.imports import FOR_DISPLAY, PLOTTING
 from grader.languages.sources import Source, stem
 
 _IMPORT = re.compile(r"^[ \t]*+(?:from +([\w.]+) +import\b|import +([\w., ]+))", re.MULTILINE)
 # A file that is named like one of these is not what `import numpy` means.
 _LIBRARIES = {*sys.stdlib_module_names, *PLOTTING, "numpy", "pandas", "scipy", "sklearn", "torch"}
+_LIBRARIES |= FOR_DISPLAY
 
 
 class HelperFiles:

@@ -15,7 +15,8 @@ from grader.text import CODE_ENCODING, decode
 HEAD = 2**16  # bytes of a file that tell what it is
 _MARKDOWN = (".md", ".markdown", ".qmd", ".rmd")
 _MAY_BE_CODE = re.compile(r"|\.(txt|text|ipynb|ipy|pyw)|.*[^.a-z].*")  # an extension, or none
-_BACKUPS = (".bak", ".old", ".orig")
+# A backup, and what speaks about code.
+_NEVER_CODE = re.compile(r"(?i).*\.(bak|old|orig|save)\d*|(readme|statement)(\.\w+)?")
 _NOTEBOOK = re.compile(r'\s*\{\s*"(cells|metadata|nbformat|nbformat_minor|worksheets)"\s*:')
 _MARIMO = re.compile(r"^app = marimo\.App\(", re.MULTILINE)
 _FUNCTION_LINE = re.compile(rb'(?m)^[ \t"]*+function[ \t]')  # in a notebook's JSON too
@@ -33,13 +34,14 @@ def read(path: str, content: bytes) -> Source | None:
     """None for a file that holds no code. Bad input never raises."""
     suffix, head = PurePosixPath(path).suffix.lower(), _head(content)
     named = _named_language(path)
-    if suffix in _BACKUPS:
+    if not named and _NEVER_CODE.fullmatch(PurePosixPath(path).name):
         return None
     try:
         if notebook := _notebook(suffix, head, content):
             source = LANGUAGES[notebook.language].read_cells(path, notebook.cells)
             is_named = suffix in (".ipynb", ".mlx", ".qmd", ".rmd") or _MARIMO.search(head)
             fault = "" if is_named else _notebook_fault(path, suffix)
+            source = replace(source, may_be_quoted=suffix in (".md", ".markdown"))
             return replace(source, is_fallback=bool(fault) or not notebook.is_usual, misnamed=fault)
     except ValueError as error:
         source = unreadable(path, named or ("octave" if suffix == ".mlx" else "python"), str(error))
@@ -53,7 +55,15 @@ def read(path: str, content: bytes) -> Source | None:
         return None
     proper = stem(path) + LANGUAGES[name].suffixes[0]
     fault = f"{path} was read as {name.title()} code. Name it {proper}."
-    return replace(LANGUAGES[name].read(path, content), is_fallback=True, misnamed=fault)
+    source = LANGUAGES[name].read(path, content)
+    is_prose = not inner and (bool(source.notes) or not _begins_as_code(head, name))
+    return replace(source, is_fallback=True, misnamed=fault, may_be_quoted=is_prose)
+
+
+def _begins_as_code(head: str, language: str) -> bool:
+    """Prose does not parse as Python. Octave is not parsed here, so its first line must tell."""
+    first = re.search(r"(?m)^[ \t]*+[^\s%#].*", head)
+    return language != "octave" or bool(first and re.match(r"\s*(function\b|1;)", first[0]))
 
 
 def languages_in(files: Mapping[str, bytes]) -> set[str]:

@@ -38,6 +38,12 @@ class Function(Struct, frozen=True, kw_only=True):
         return self.name.partition(".")[0] if self.kind is Kind.METHOD else self.name
 
     @property
+    def methods(self) -> list[str]:
+        """Itself, if it is one, and those that the stub of its class has."""
+        names = re.findall(r"(?m)^    def ([a-zA-Z]\w*)", self.stub)
+        return [self.name] * (self.kind is Kind.METHOD) + [f"{self.top}.{name}" for name in names]
+
+    @property
     def is_plain(self) -> bool:
         return self.kind is Kind.FUNCTION and not self.by_script
 
@@ -110,6 +116,7 @@ class Source(Struct, frozen=True, kw_only=True):
     unfolded: list[tuple[int, int]] = []  # first and last lines in `text` that are one in the file
     is_fallback: bool = False  # graded only for what no ordinary file has
     misnamed: str = ""  # what to say, if it is graded, of a name that does not fit its content
+    may_be_quoted: bool = False  # its code stands among prose, as in a write-up
     replaced_stubs: list[str] = []  # stubs whose answer it has in another letter case
 
     def place(self, line: int) -> str:

@@ -12,7 +12,9 @@ import os
 import resource
 import signal
 import sys
+import sysconfig
 import termios
+from functools import cache
 from pathlib import Path
 
 import pyseccomp as seccomp
@@ -56,6 +58,7 @@ _SCRATCH = (
     | AccessFs.MAKE_REG | AccessFs.MAKE_DIR | AccessFs.REMOVE_FILE | AccessFs.REMOVE_DIR
     | AccessFs.REFER
 )  # fmt: skip
+_PACKAGES = {Path(sysconfig.get_path(kind)).resolve() for kind in ("purelib", "platlib")}
 _CLONE_THREAD = 0x10000
 _OWN_PID = 0x7E57AB1E  # above any real one. Each child puts its own in this place in the filter
 _CRASHES = signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGILL, signal.SIGSEGV
@@ -75,6 +78,8 @@ class Confinement:
     """Built once in the server, and applied in each of its children."""
 
     def __init__(self) -> None:
+        most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))  # each rule holds a file open
         self._filter = _compiled(_system_call_filter())
         self._rules: dict[tuple[str, AccessFs], PathBeneathAttr] = {}
         self._abi: ABIVersion | None = None
@@ -93,7 +98,7 @@ class Confinement:
         wanted = [(os.devnull, AccessFs.READ_FILE | AccessFs.WRITE_FILE)]
         wanted += [(folder, AccessFs.READ_DIR) for folder in launch.listable]
         for path in [*SYSTEM, f"{sys.base_prefix}/lib", *launch.readable]:
-            wanted.append((path, read | (AccessFs.READ_DIR if Path(path).is_dir() else 0)))
+            wanted += _short_of_packages(Path(path), read)
         for key in set(wanted) - self._rules.keys():
             with contextlib.suppress(OSError):  # it is not on this machine
                 self._rules[key] = _rule(*key)
@@ -118,6 +123,20 @@ class Confinement:
         code = self._filter.replace(placeholder, pid)
         program = _Program(len(code) // 8, code)
         _checked(_libc.prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.byref(program), 0, 0))
+
+
+@cache
+def _short_of_packages(path: Path, read: AccessFs) -> list[tuple[str, AccessFs]]:
+    """Outside a venv, as in conda, the installed packages lie among Python's own files. Landlock
+    can leave nothing out of a folder, so all that is beside them is opened instead."""
+    real = path.resolve()
+    if not real.is_dir():
+        return [(str(path), read)]
+    if not any(packages.is_relative_to(real) for packages in _PACKAGES):
+        return [(str(path), read | AccessFs.READ_DIR)]
+    inside = [each for each in real.iterdir() if not (each in _PACKAGES or each.is_symlink())]
+    parts = (opening for each in inside for opening in _short_of_packages(each, read))
+    return [(str(path), AccessFs.READ_DIR), *parts]
 
 
 def _checked(result: int) -> None:

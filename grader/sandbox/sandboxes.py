@@ -1,5 +1,6 @@
 """The two ways to start a worker: confined, or as a plain child process."""
 
+import errno
 import os
 import shutil
 import socket
@@ -14,26 +15,39 @@ from msgspec import json
 
 from grader.errors import GraderError, Unconfinable
 from grader.sandbox.frames import Letters
-from grader.sandbox.launch import Launch, Limits, clean_environment, home_in, python_running
+from grader.sandbox.launch import MB, Launch, Limits, clean_environment, home_in, python_running
 from grader.sandbox.server import MESSAGE_BYTES, Response, Start, Stop
 from grader.sandbox.worker import Process, Worker
+
+
+def require_room(mb: int = 1) -> None:
+    if shutil.disk_usage(tempfile.gettempdir()).free < mb * MB:
+        raise _no_room(f"has less than {mb} MB free")
+
+
+def _no_room(cause: str) -> GraderError:
+    return GraderError(
+        f"the disk for temporary files {cause}. Make room, or set TMPDIR, and the same command "
+        "carries on."
+    )
 
 
 class Sandbox(ABC):
     description: str
 
     def __init__(self) -> None:
+        require_room()
         self.root = Path(tempfile.mkdtemp(prefix="mlgrader-")).resolve()
 
     def start(self, launch: Launch, files: Mapping[str, bytes], limits: Limits) -> Worker:
         """Run `launch` in a new scratch folder that holds `files`."""
-        scratch = tempfile.TemporaryDirectory(dir=self.root)
-        for name, content in files.items():
-            path = Path(scratch.name, name)
-            if Path(name).is_absolute() or ".." in Path(name).parts:
-                raise GraderError(f"{name} would be written outside the scratch folder")
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
+        try:
+            scratch = tempfile.TemporaryDirectory(dir=self.root)
+            _write(Path(scratch.name), files)
+        except OSError as error:
+            if error.errno in (errno.ENOSPC, errno.EDQUOT):
+                raise _no_room("is full") from None
+            raise
         process = self._spawn(launch, limits, scratch.name)
         if launch.in_letters:
             process.requests, process.answers = Letters(process.requests), Letters(process.answers)
@@ -44,6 +58,14 @@ class Sandbox(ABC):
 
     def close(self) -> None:
         shutil.rmtree(self.root, ignore_errors=True)
+
+
+def _write(scratch: Path, files: Mapping[str, bytes]) -> None:
+    for name, content in files.items():
+        if Path(name).is_absolute() or ".." in Path(name).parts:
+            raise GraderError(f"{name} would be written outside the scratch folder")
+        (scratch / name).parent.mkdir(parents=True, exist_ok=True)
+        (scratch / name).write_bytes(content)
 
 
 class Unconfined(Sandbox):

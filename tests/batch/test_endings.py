@@ -9,9 +9,11 @@ from pathlib import Path
 import pytest
 from batch.namespaces import namespace
 from batch.tiny import code
-from classroom import ROOT, TRUST, grader
+from classroom import HW2, LINUX, ROOT, TRUST, grader
 
+from grader.assignment import config, data
 from grader.cli import container
+from grader.errors import InputError
 
 
 def test_hand_ins_that_are_alike_were_not_graded_before(course, capsys):
@@ -28,10 +30,24 @@ def test_a_reader_that_leaves_stops_no_report(course):
     os.close(gone)
     command = [sys.executable, "-m", "grader", "grade", course.assignment, course.handins]
     command += ["--out", course.out, "--jobs", "1", *TRUST]
-    done = subprocess.run(command, stdout=output, stderr=subprocess.PIPE)
+    for student in ("s3", "s4"):  # the second run also writes to its standard error
+        course.hand_in(**{student: code()})
+        assert subprocess.run(command, stdout=output, stderr=output).returncode == 0
+        assert student in (course.out / "index.html").read_text()
     os.close(output)
-    assert (done.returncode, done.stderr) == (0, b"")
-    assert (course.out / "index.html").exists()
+
+
+@pytest.mark.skipif(not LINUX, reason="needs /dev/full")
+def test_output_to_a_full_disk():
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([sys.executable, "-m", "grader", "--help"], stdout=full, stderr=-1)
+    assert (done.returncode, done.stderr) == (3, b"grader: No space left on device\n")
+
+
+def test_a_link_that_leads_nowhere_is_not_made_up_data(tmp_path):
+    (tmp_path / "HW2Data.mat").symlink_to(tmp_path / "elsewhere")
+    with pytest.raises(InputError, match="leads nowhere"):
+        data.chosen(tmp_path, config.read(HW2), None)
 
 
 @pytest.mark.slow

@@ -146,6 +146,19 @@ RIGHT = {
     ),
     "jupytext": ({"a.py": f"# %%\n# !pip install x\n# %time ONE = 1\n# %%\n{BY_ONE}"}, ""),
     "percent": ({"a.py": f"# %%\n!pip install x\n%prun -q -s time ONE = 1\n{BY_ONE}"}, ""),
+    "own-comments": (
+        {"moments.py": f"# %%\nONE = 1\n# %time ONE = 2\n# %run b.py\n{BY_ONE}", "b.py": "ONE = 3"},
+        "",
+    ),
+    "not-a-notebook": (
+        {"a.py": f"try:\n get_ipython().__class__\n ONE = 2\nexcept:\n ONE = 1\n{BY_ONE}"},
+        "",
+    ),
+    "named-like-a-library": (
+        {"notebook.ipynb": notebook("from tqdm.notebook import tqdm\nONE, = tqdm([1])", BY_ONE)},
+        "",
+    ),
+    "quoted": ({"hw": ALL, "answers.md": f"```python\n{REST}```\n"}, "hw was read as Python"),
     "marimo": ({"a.py": MARIMO}, ""),
     "quarto": ({"a.qmd": f"It's text.\n```{{python}}\n#| echo: false\n{ALL}```\n"}, ""),
     "r-markdown": (
@@ -193,6 +206,12 @@ RIGHT = {
 OTHERS = {
     "case-wrong": {"a.py": WRONG.replace("mean", "Mean")},
     "export-wrong": {"a.py": folded("A = 1\nB = 2\n") * 2 + folded(WRONG)},
+    "only-quoted": {
+        "a.py": REST,
+        "README.md": f"```python\n{MEAN}```\n",
+        "chat.txt": f"The lecture showed this:\n{MEAN}",
+        "a.py.bak2": MEAN,
+    },
     "timeit": {"a.ipynb": notebook(f"%%timeit\n{MEAN}", REST)},
     "other-kind": {"a.py": ALL + reading("one.dat"), "one.dat": "1", "two.dat": "2"},
     "only-a-page": {"a.html": "<span>def</span> <span>mean</span>(x):"},
@@ -230,6 +249,10 @@ def test_a_folded_cell_is_placed_at_its_line_in_the_file(graded):
     result = graded["export-wrong"]
     assert failed(result) == {"1"}
     assert parts(result["1"], "line") == ["a.py, line 3    return sum(x) * len(x)"]
+
+
+def test_code_that_is_only_quoted_is_no_answer(graded):
+    assert graded["only-quoted"]["1"]["status"] == "missing"
 
 
 def test_what_cannot_be_run_is_named(graded):
@@ -274,6 +297,18 @@ def test_a_class_and_its_method_run_in_another_letter_case():
     result = score(files, recipe("class"))
     assert not failed(result)
     assert len(result["notices"]) == 2
+
+
+def test_a_class_may_inherit_all_that_it_needs():
+    code = "class Base:\n    def fit(self): return 1\nclass KNN(Base):\n    pass\n"
+    assert not selected({"a.py": code}, ("KNN.fit", Kind.METHOD)).missing
+
+
+def test_a_method_that_only_sets_up_may_be_in_another_letter_case():
+    stub = "class KNN:\n    def fit(self): ...\n    def predict(self): ...\n"
+    asked = Function(name="KNN.predict", parameters=[], kind=Kind.METHOD, stub=stub)
+    code = stub.replace("fit", "Fit").replace("...", "return 1").encode()
+    assert select_files({"a.py": code}, "hw", [asked]).spellings == {"KNN.fit": "KNN.Fit"}
 
 
 def test_the_courses_own_text_is_never_an_answer():
@@ -347,3 +382,5 @@ def test_what_only_matlab_has_gets_a_hint():
     assert "gamfit is a function of MATLAB" in said["2"]
     assert "MATLAB" not in said["3"]
     assert "MATLAB's option 'all'" in said["4"]
+    result = score({"mean.m": function("mean", "plot(x).LineWidth")}, only={"1"})
+    assert "MATLAB's dot for the properties" in result["1"]["feedback"]

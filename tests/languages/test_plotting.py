@@ -31,6 +31,9 @@ def f(code):
 MATPLOTLIB = [
     ("from pylab import *; plot(x); show(); y = mean(x[:2]), norm([3, 4]), max(1, 2)", (0.5, 5, 2)),
     ("from matplotlib.pyplot import *; figure(); title('a'); y = sum([[1]], [])", [1]),
+    ("import pylab as p; y = p.max(x), p.abs(-1), p.round(1.2)", (8, 1, 1)),
+    ("a = plt.gca()\nwhile a.lines: a.lines[0].remove()\nwhile plt.get_fignums(): plt.close()\ny = 1", 1),
+    ("mpl.ticker.FuncFormatter(lambda *_: '').set_offset_string(''); y = 1", 1),
     ("import pylab; y = pylab.zeros(2).tolist()", [0, 0]),
     ("import matplotlib.pylab as p; y = p.inv([[2.0]]).item(), p.np.e > 2", (0.5, True)),
     ("from mpl_toolkits.mplot3d import *; Axes3D(plt.figure()).plot(x, x, x); y = 1", 1),
@@ -101,6 +104,7 @@ OCTAVE = [
     ("[c, h] = contour([0 0; 2 2], [1 1], 'LineWidth', 2); clabel(c, h); y = c(2, :)", [2, 1.5, 1.5]),
     ("w = waitbar(0); waitbar(1, w); close(w); colormap(jet(5)); y = size(colormap)", [5, 3]),
     ("peaks; [a, b, c] = sphere(2); m(2) = getframe; linkaxes([gca, gca]); y = [rows(c), figure(4)]", [3, 4]),
+    ("y = numel(get(title('a'), 'position') + [0 1 0]) + numel(get(gca, 'children')(2))", [4]),
     ("y = [plot(1), gca, text(1, 1, 'a')] == 1", [0, 0, 0]),
 ]  # fmt: skip
 
@@ -181,6 +185,7 @@ def test_a_wrong_answer_that_plots_is_wrong():
             return plt.gca()
         def summary(x):
             plt.text(plt.gca().get_position().x0 + 1, 0, "inertia")
+            for label in plt.gca().get_xticklabels(): pass
             raise ValueError("Inertia")
         """)
     )

@@ -62,6 +62,7 @@ HARMLESS = {
         def largest(x):
             return max(x) + 0 * len([open(os.devnull) for _ in range(700)])
     """,
+    "time-zones": "__import__('zoneinfo').ZoneInfo('America/New_York')",
     "reuses-a-name": "mean = mean(np.ones(3))",
     "annotations": "def largest(x: NDArray) -> Real: return max(x)",
     "scratch": """

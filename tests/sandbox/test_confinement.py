@@ -9,8 +9,14 @@ import socket
 import subprocess
 import sys
 
+import numpy as np
 import pytest
-from classroom import DEFIANT, MOMENTS, failed, grade, grader, hand_in, needs_confinement
+from classroom import DEFIANT, MOMENTS, failed, grade, grader, hand_in, needs_confinement, sandbox
+from msgspec import json, structs
+
+from grader.languages.python import packages
+from grader.sandbox import probe
+from grader.sandbox.launch import Limits
 
 pytestmark = needs_confinement
 
@@ -108,3 +114,14 @@ def test_without_landlock_and_with_open_folders_nothing_is_graded(tmp_path, pref
     assert "cannot be confined" in done.stderr and "--unconfined" in done.stderr
     assert "docker run --rm --network none" in done.stderr
     assert not (tmp_path / "out/results.json").exists()
+
+
+def test_packages_that_lie_among_pythons_own_files_stay_closed():
+    """As in conda. Here the same is arranged by opening the whole of this environment's `lib`."""
+    launch = packages.launch(("numpy",))
+    launch = structs.replace(launch, readable=[*launch.readable, f"{sys.prefix}/lib"])
+    targets = probe.Targets([pytest.__file__], [], os.getpid(), [np.__file__])
+    worker = sandbox().start(structs.replace(launch, module=probe.__name__), {}, Limits())
+    worker.send(json.encode(targets), "probe")
+    assert worker.receive() == b"[]"
+    worker.close()

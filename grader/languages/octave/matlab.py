@@ -68,8 +68,10 @@ def missing_function(name: str, octave: Path) -> str:
     )
 
 
-def missing_form(line: str) -> str:
+def missing_form(line: str, error: str) -> str:
     """Going by the line that failed."""
+    if "scalar cannot be indexed with ." in error and re.search(r"\.[A-Z][a-z]", line):
+        return f"{_MAY_LACK} dot for the properties of a plot. Use set(h, 'Name', value) and get."
     found = (what for pattern, what in _FORMS.items() if re.search(pattern, line))
     return next((f"{_MAY_LACK} {what}." for what in found), "")
 

@@ -154,7 +154,7 @@ def _explained(
     name, message = function.name, trouble.message[:2000]
     if message.startswith("out of memory"):
         return Reply(None, Status.OUT_OF_MEMORY, f"{name} {limits.out_of_memory}.")
-    if re.search(r"no graphics toolkits|invalid handle \(= -17\.05", message):
+    if re.search(r"no graphics toolkits|invalid handle \(= -1[78]\.05", message):
         cause = f"{name} needs Octave to draw, which it cannot here. Staff must mark it by hand."
         return Reply(None, Status.NOT_GRADED, cause)
     frames = reversed(_FRAME.findall(trouble.stack[:20_000]))
@@ -173,7 +173,7 @@ def _explained(
         outputs = shortened(" or ".join(routine.outputs[: function.outputs]), 200)
         return Reply(None, Status.RAISED, f"The output {outputs} has not been given a value.")
     message = _OUR_PLACES.sub("", message)
-    advice = _advice(message, routine, folder) or matlab.missing_form("".join(trace[-1:]))
+    advice = _advice(message, routine, folder) or matlab.missing_form("".join(trace[-1:]), message)
     lines = [*trace, f"error: {shortened(message.strip(), 500)}", advice]
     return Reply(None, Status.RAISED, "\n".join(filter(None, lines)))
 

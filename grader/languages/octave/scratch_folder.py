@@ -30,15 +30,16 @@ _STAND_INS = {
         exportgraphics ezcontour ezcontourf ezmesh ezmeshc ezplot ezplot3 ezpolar ezsurf ezsurfc
         fcontour feather fill fill3 fimplicit findall findobj fmesh fsurf gca gco gplot
         graphics_toolkit grid gscatter gtext heatmap helpdlg hggroup hgsave histogram hold image
-        imagesc imshow legend light lightangle lighting linkaxes linkprop loglogerr material mesh
-        meshc meshz more movegui movie msgbox newplot nexttile orient pan pareto patch pause pcolor
-        pie3 pkg plotmatrix polar polarplot print quiver quiver3 rectangle refresh refreshdata
-        ribbon rmpath rotate3d rticks saveas savefig scatter scatter3 semilogxerr semilogyerr
-        sgtitle shading shg slice spy stem3 streamline streamribbon streamtube subplot subtitle
-        suptitle surf surface surfc surfl tetramesh thetaticks tiledlayout title trimesh triplot
+        imagesc imshow ishold legend light lightangle lighting linkaxes linkprop loglogerr material
+        mesh meshc meshz more movegui movie msgbox newplot nexttile orient pan pareto patch pause
+        pcolor pie3 pkg plotmatrix polar polarplot print quiver quiver3 rectangle refresh
+        refreshdata ribbon rmpath rotate3d rticks saveas savefig scatter scatter3 semilogxerr
+        semilogyerr sgtitle shading shg slice spy stem3 streamline streamribbon streamtube subplot
+        subtitle suptitle surf surface surfc surfl tetramesh thetaticks tiledlayout trimesh triplot
         trisurf uicontrol uimenu uipanel uiwait view waitbar waitforbuttonpress warndlg waterfall
-        whitebg xlabel xline xtickangle ylabel yline ytickangle yyaxis zlabel zoom ztickangle
+        whitebg xline xtickangle yline ytickangle yyaxis zoom ztickangle
     """,
+    "label": "title xlabel ylabel zlabel",
     "series": """
         area bar barh errorbar fplot line loglog pie plot plot3 plotyy semilogx semilogy stairs stem
         text

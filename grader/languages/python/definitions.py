@@ -37,6 +37,9 @@ def bound(statements: list[ast.stmt], source: Source) -> dict[str, Definition]:
                 new = replace(_joined(old, new), stub=old.stub)
             elif old and new.imported_from in magics.modules_written(source.text):
                 new = old  # a notebook that imports one of its own cells
+            if isinstance(statement, ast.ClassDef) and new.stub:  # it may inherit all that it needs
+                bases = (names.get(ast.unparse(base)) for base in statement.bases)
+                new = replace(new, stub=not any(b and b.kind and not b.stub for b in bases))
             names[name] = new
     return names
 

@@ -14,7 +14,12 @@ _COLAB = "# Commented out IPython magic to ensure Python compatibility."
 _COLAB_LINE = re.compile(r"# ([ \t]*+%(?!load\b)[a-z].*)")  # %load comments itself out once done
 _COLAB_OPERATOR = re.compile(r"# ([ \t]++%[ \t]*\(.*)")  # it takes `"..." \n % (x, y)` for one too
 # Jupytext comments out the magic's own line.
-_JUPYTEXT = re.compile(r"^# (%%( |$)| +jupytext:)", re.MULTILINE)
+_JUPYTEXT = re.compile(r"^# +jupytext:", re.MULTILINE)
+# Its header may be left out, and editors mark cells in the same way. Then a comment may be the
+# student's own, so it is only taken to set what nothing else sets.
+_CELL_MARK = re.compile(r"^# %%( |$)", re.MULTILINE)
+_TIMED_ASSIGNMENT = re.compile(r"# (%time ([\w, ]++)=.*|([\w, ]++)= *%time .*)")
+_TARGETS = re.compile(r"^[ \t]*+([\w, ]++)=", re.MULTILINE)
 _JUPYTEXT_LINE = re.compile(r"([ \t]*+)# ((?:[\w., ]++=[ \t]*)?%(?!load\b)[a-z].*|![a-z].*)")
 
 
@@ -29,6 +34,8 @@ def restored(text: str, *, comments: bool) -> Script:
     """`comments` says whether to look for magics in those too."""
     shown, code, script = list[str](), list[str](), Script("", "", [], set())
     is_jupytext = comments and _JUPYTEXT.search(text)
+    has_cells = comments and _CELL_MARK.search(text)
+    assigned = {*re.findall(r"\w+", " ".join(_TARGETS.findall(text)))} if has_cells else set()
     is_colab, in_cell, previous = False, False, ""
     lines = text.split("\n")
     for number, line in enumerate(lines):
@@ -46,6 +53,12 @@ def restored(text: str, *, comments: bool) -> Script:
                 typed = [magic[1]]
         elif is_jupytext and (magic := _JUPYTEXT_LINE.fullmatch(line)):
             typed = [magic[1] + magic[2]]
+        elif has_cells and (magic := _TIMED_ASSIGNMENT.fullmatch(line)):
+            typed = (
+                [magic[1]]
+                if assigned.isdisjoint(re.findall(r"\w+", magic[2] or magic[3]))
+                else typed
+            )
         first, previous = len(code) + 1, line.strip()
         code += typed
         shown += typed if typed[1:] else [line]

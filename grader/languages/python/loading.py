@@ -9,6 +9,7 @@ import gc
 import importlib
 import io
 import os
+import re
 import sys
 import threading
 import traceback
@@ -103,7 +104,13 @@ class Modules:
         for name in self._substitutes.callables - self._load.defined_in.keys():
             namespace[name] = self._substitutes.of(name, None)
         defined: dict[str, Any] = {}
-        for statement in _statements(ast.parse(path.read_text("utf-8"), filename)):
+        code = path.read_text("utf-8")
+        # A plain script may call it to learn that it is not in a notebook.
+        if file.endswith(".ipynb") or re.search(
+            r"get_ipython\(\)\.(run_|magic|system|getout)", code
+        ):
+            namespace.setdefault("get_ipython", Inert())
+        for statement in _statements(ast.parse(code, filename)):
             line = file, statement.lineno
             if self._skipped(statement, line):
                 continue
@@ -257,7 +264,8 @@ class Modules:
         top = name.partition(".")[0]
         from_c = isinstance(names, list)  # a library's own import, made during the student's call
         file = self._load.aliases.get(name.rpartition(".")[2])
-        if file and top not in self._allowed and (names or top == name):
+        is_library = top in self._allowed or top in imports.FOR_DISPLAY
+        if file and not is_library and (names or top == name):
             return self._begun.get(file) or self._module(file)
         if not (
             level or from_c or top in self._allowed or PathFinder.find_spec(top, self._folders)

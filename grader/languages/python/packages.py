@@ -6,6 +6,7 @@ An editable install puts a whole checkout on `sys.path`, with its reference solu
 import inspect
 import re
 import sysconfig
+import zoneinfo
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
@@ -21,6 +22,7 @@ from grader.sandbox.launch import Launch
 @cache
 def launch(packages: tuple[str, ...]) -> Launch:
     standard = [sysconfig.get_path("stdlib"), sysconfig.get_config_var("DESTSHARED")]
+    standard += zoneinfo.TZPATH  # conda has its own
     paths = {path for package in {"numpy", *packages} for path in _files_of(package)}
     own = [module for package in packages for module in modules(package)]
     if "matplotlib" in importable(packages):  # first, since it is set up before it is used

@@ -156,8 +156,11 @@ class PythonRunner:
             case "arguments":
                 return Status.RAISED, function.wrong_parameters(trouble.summary, call)
             case "stand-in":
+                # Only the place is given, since the error could quote a hidden check.
+                places = [self._place(line).partition("\n")[0] for line in trouble.trace[-1:]]
+                need = f"raises an error at {places[0]}, perhaps for want of" if places else "needs"
                 return Status.NOT_GRADED, (
-                    f"{name} needs a value that only the real plotting package could give. Staff "
+                    f"{name} {need} a value that only the real plotting package could give. Staff "
                     "can list matplotlib or seaborn in `packages`, or mark it by hand."
                 )
             case "unreadable" if call.pickles:
@@ -178,7 +181,9 @@ class PythonRunner:
             programs={program: self._defined_in[program]} if program else {},
             variables=[] if program else [name for name in kinds if kinds[name] is Kind.VARIABLE],
             modules=self._program.modules,
-            spellings={n: theirs for n, theirs in self._program.spellings.items() if n in kinds},
+            spellings={
+                n: s for n, s in self._program.spellings.items() if n.split(".")[0] in kinds
+            },
             replaced_stubs={path: source.replaced_stubs for path, source in self._sources.items()},
             aliases={w: path for w, path in self._program.aliases.items() if path in self._sources},
             folders=list(dict.fromkeys([*beside, *self._folders])),

@@ -157,9 +157,12 @@ def spoils_answer(encoded: bytes) -> bool:
 
 
 def caused(error: BaseException) -> bool:
-    """Whether an error names a stand-in, or has followed the guess of one."""
+    """Whether an error names a stand-in, or may come of the count that one has guessed."""
     words = traceback.format_exception_only(error)[-1]
-    return Inert.has_guessed or bool(re.search("Inert(?![a-z])", words))
+    is_of_a_count = isinstance(error, IndexError | StopIteration) or "unpack" in words
+    return (Inert.has_guessed and is_of_a_count) or bool(
+        re.search(r"\b_?Inert([A-Z]\w+)?\b", words)
+    )
 
 
 @lru_cache(maxsize=1024)

@@ -83,7 +83,7 @@ def main() -> None:
     substitutes, forbidding = Substitutes(load, grader.ask), Forbidding(load.forbidden)
     modules = Modules(load, lambda line: grader.send(Reached(line)), substitutes, forbidding)
     editing = Editing(Path.cwd(), modules.loaded)
-    modules.builtins.update(print=printed.print, display=Inert(), get_ipython=Inert())
+    modules.builtins.update(print=printed.print, display=Inert())
     if not load.programs:
         modules.builtins.update(input=no_input)
     grader.send(Reached(None))
@@ -136,9 +136,9 @@ def _step(interpreter: Interpreter, call: Call, answer: Answer, modules: Modules
     except Unreadable as error:
         return Called("unreadable", trouble=Trouble(str(error)))
     except BaseException as error:
-        if stand_ins.caused(error):
-            return Called("stand-in")
         trouble = modules.trouble(error)
+        if stand_ins.caused(error):
+            return Called("stand-in", trouble=trouble)
         is_at_once = isinstance(error, TypeError) and not trouble.trace and call.operation == "call"
         if is_at_once and (theirs := _unfit_parameters(modules.find(call.function), call)):
             return Called("arguments", trouble=theirs)

@@ -27,5 +27,6 @@ function known = initial()
   known.color = known.facecolor = known.dataaspectratio = known.plotboxaspectratio = ends([2, 2, 2]);
   known.colororder = get(0, "defaultaxescolororder");
   known.colormap = get(0, "defaultfigurecolormap");
+  known.children = mlgrader_graphics(16);
   known.string = known.tag = known.name = "";
 end

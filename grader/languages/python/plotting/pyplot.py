@@ -73,6 +73,13 @@ class _InertList(InertPlot):
         return len(self._items)
 
 
+class _InertArtists(InertPlot):
+    """Those of some kind on the axes, however many they are."""
+
+    def __bool__(self) -> bool:
+        return False  # so that a loop which removes them ends
+
+
 class _InertColourMap(InertPlot):
     def __init__(self, count: int | None = None) -> None:
         self.N = count or 256
@@ -114,8 +121,7 @@ def module(name: str, *, with_numpy: bool) -> Inert:
         for source in (np, np.fft, np.random, np.linalg):
             names |= {n: getattr(source, n) for n in source.__all__ if n[0] != "_"}
         names["datetime"] = importlib.import_module("datetime")
-        for built_in in ("abs", "bool", "bytes", "max", "min", "pow", "round"):
-            names.pop(built_in, None)
+        names |= {f.__name__: f for f in (abs, bool, bytes, max, min, pow, round)}  # as in pylab
     vars(made).update(names, __all__=(*EXPORTED.get(name, "").split(), *names))
     if last in ("pyplot", "pylab"):  # unlike a figure's own, these give the figure too
         vars(made).update(
@@ -339,6 +345,9 @@ _CALLS: dict[str, Callable[..., Any]] = {
     **dict.fromkeys(("cubehelix_palette", "hls_palette", "husl_palette"), partial(_palette, "")),
     **dict.fromkeys(("acorr", "xcorr"), _correlation),
     **dict.fromkeys(("show", "savefig", "close"), lambda *_, **__: None),
+    **dict.fromkeys(("get_fignums", "get_figlabels"), list),
+    # They take a function, but are no decorators.
+    **dict.fromkeys(("FuncFormatter", "set_major_formatter"), lambda *_, **__: InertPlot()),
     "ListedColormap": lambda colors, *_, **__: _InertColourMap(len(colors)),
     "bar": _bar,
     "barh": _barh,
@@ -354,6 +363,7 @@ _CALLS: dict[str, Callable[..., Any]] = {
 _VALUES: dict[str, Callable[[], Any]] = {
     **dict.fromkeys(("cm", "colormaps"), _InertColourMaps),
     **dict.fromkeys(("rcParams", "rcParamsDefault"), lambda: _SETTINGS),
+    **dict.fromkeys(("collections", "images", "lines", "patches", "texts"), _InertArtists),
     "MatplotlibDeprecationWarning": lambda: DeprecationWarning,
     **dict.fromkeys(("plt", "pyplot"), partial(importlib.import_module, "matplotlib.pyplot")),
     "BASE_COLORS": partial(_named_colours, 8),
