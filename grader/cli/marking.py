@@ -69,7 +69,8 @@ def gradebook(
 
     Example: grader gradebook results/hw2 --format canvas --sheet canvas-export.csv
     """
-    from grader.gradebook import assessing, exports, marks, term
+    from grader.gradebook import assessing, marks, term
+    from grader.gradebook.exports import autolab, canvas, moodle, plain
     from grader.gradebook.roster import read as read_roster
     from grader.reports import terminal
 
@@ -91,12 +92,12 @@ def gradebook(
     assessments = [assessing.assess(folder, results.load(folder)) for folder in folders]
     joined = term.join(assessments, read_roster(roster) if roster else None, drop)
     if format == "autolab":
-        export = exports.autolab(joined, sheet)
+        export = autolab.export(joined, sheet)
     elif sheet:
-        platform = exports.canvas if format == "canvas" else exports.moodle
-        export = platform(joined, sheet, column or [], scale=scale)
+        platform = canvas if format == "canvas" else moodle
+        export = platform.export(joined, sheet, column or [], scale=scale)
     else:
-        export = exports.plain(joined)
+        export = plain.export(joined)
     try:
         write_atomically(out, export.content)
     except OSError as error:

@@ -15,7 +15,8 @@ from grader.results import Origin
 
 def key(name: str) -> str:
     """The same for a name in a sheet and in a download, where R&D_1 has become "Ramp;D 1"."""
-    text = unicodedata.normalize("NFKC", html.unescape(name)).casefold()
+    text = unicodedata.normalize("NFKD", html.unescape(name)).casefold()
+    text = re.sub("[\u0300-\u036f]", "", text)  # accents, which a file's name may have lost
     text = re.sub(r"""(?:amp|lt|gt);|[&<>"`|':\\/]""", "", text)
     return " ".join(re.sub(r"[_*?]", " ", text).split())
 
@@ -53,8 +54,11 @@ def split(
     alone = any(fits[s].isdisjoint(members.get(named[s], ())) for s in hand_ins if fits[s])
     shared, own, taken = {}, {}, set()
     for student, origin in hand_ins.items():
-        is_doubtful = fits[student] or not (origin.platform or student in by_staff)
-        if (group := named[student]) in members and not (is_doubtful and alone):
+        if origin.platform or student in by_staff:
+            is_own = bool(fits[student]) and alone
+        else:
+            is_own = bool(fits[student]) or alone
+        if (group := named[student]) in members and not is_own:
             if group in taken or len(names[group]) > 1:
                 raise InputError(
                     f"{student} cannot be told from another group of the roster. Give the groups "

@@ -154,7 +154,8 @@ class Contents:
             definitions.setdefault(name, definition)
         for name in names[Kind.PROGRAM]:
             path = PurePosixPath(source.path.lower())
-            proper = path.with_name(f"{stem(path.name)}.py") if source.misnamed else path
+            is_renamed = source.misnamed and not source.may_be_quoted
+            proper = path.with_name(f"{stem(path.name)}.py") if is_renamed else path
             if is_the_program or proper.match(name.lower()):
                 definitions[name] = _whole(source)
         return replace(source, definitions=definitions)

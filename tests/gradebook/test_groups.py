@@ -134,7 +134,7 @@ def test_the_marks_sheet_names_a_group_and_excuses_a_member(tmp_path, download):
 
 def test_students_alone_go_by_number_and_name(tmp_path, download):
     marks = "student,roster id\nCy Earlier,cy@example.edu\n"
-    download({"OExample Ada_40": 7, "ben7 Ben Example_41": 3, "Cy Earlier_42": 10}, marks)
+    download({"OExample Adá_40": 7, "ben7 Ben Example_41": 3, "Cy Earlier_42": 10}, marks)
     sheet(without=[4])
     assert grades(tmp_path) == ["7", "3", "10"]
 

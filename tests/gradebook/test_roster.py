@@ -5,7 +5,8 @@ from gradebook.course import store, submission, totals
 
 from grader import results
 from grader.errors import InputError
-from grader.gradebook import assessing, exports, roster, term
+from grader.gradebook import assessing, roster, term
+from grader.gradebook.exports import plain
 from grader.results import Origin
 
 ADA = {"first": "Ada", "last": "Example", "login": "ada", "sid": "0123456"}
@@ -109,11 +110,12 @@ def test_a_total_for_an_absent_student_is_theirs(tmp_path):
 def test_a_group_gets_only_what_is_a_groups(tmp_path):
     def shared(*hand_ins):
         hw = store(tmp_path / "hw1", *hand_ins)
-        roster = read(tmp_path, "student,group\nada,Red\nben,Red\n")
+        roster = read(tmp_path, "student,group\nada,Red\nben,Red\ncy,cy\ndi,cy\n")
         joined = term.join([assessing.assess(hw, results.load(hw))], roster, 0)
-        return joined.students[1].scores["hw1"].shared
+        return any(student.scores["hw1"].shared for student in joined.students)
 
     assert shared(submission("red")) and not shared(submission("red"), submission("ada"))
+    assert not shared(submission("cy"))
     assert shared(submission("Red - Ada", name="Red - Ada", platform="brightspace"))
 
 
@@ -121,7 +123,7 @@ def test_a_roster_that_fits_nobody_is_an_error(tmp_path):
     hw = store(tmp_path / "hw1", submission("ada"))
     joined = term.join([assessing.assess(hw, results.load(hw))], read(tmp_path, "SID\n123456\n"), 0)
     with pytest.raises(InputError, match="Nobody on the roster"):
-        exports.plain(joined)
+        plain.export(joined)
 
 
 def test_a_sheet_goes_by_name_only_where_the_hand_ins_have_no_ids(tmp_path):
