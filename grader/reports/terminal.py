@@ -39,7 +39,7 @@ def print_results(results: Results) -> None:
     _call_out(console, "Not graded", ungraded)
     notices = insights.notices(results).items()
     told = [f"{shortened(listed(students), 200)}: {notice}" for notice, students in notices]
-    _call_out(console, "Told about their files and names", told)
+    _call_out(console, "Notes on files and names", told)
     _call_out(console, _STRAYS, results.strays)
 
 
