@@ -1,6 +1,5 @@
 """The term as one table."""
 
-
 from grader.errors import InputError
 from grader.gradebook.exports.common import (
     Export,

@@ -22,8 +22,8 @@ from grader.sandbox.launch import Launch
 @cache
 def launch(packages: tuple[str, ...]) -> Launch:
     standard = [sysconfig.get_path("stdlib"), sysconfig.get_config_var("DESTSHARED")]
-    standard += zoneinfo.TZPATH  # conda has its own
-    paths = {path for package in {"numpy", *packages} for path in _files_of(package)}
+    standard += zoneinfo.TZPATH  # conda has its own, and where there is none, tzdata serves
+    paths = {path for package in {"numpy", "tzdata", *packages} for path in _files_of(package)}
     own = [module for package in packages for module in modules(package)]
     if "matplotlib" in importable(packages):  # first, since it is set up before it is used
         own = list(dict.fromkeys(["matplotlib", *own]))
