@@ -4,11 +4,15 @@ from collections.abc import Sequence
 
 
 class InputError(Exception):
-    """The user's input or usage is at fault (exit status 2)."""
+    """The user's input or usage is at fault."""
+
+    status = 2  # with which the process exits
 
 
 class GraderError(Exception):
-    """The grader or its machine is at fault (exit status 3). Never a student's zero."""
+    """The grader or its machine is at fault. Never a student's zero."""
+
+    status = 3
 
 
 class Unconfinable(GraderError):

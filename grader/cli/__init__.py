@@ -18,14 +18,16 @@ def main() -> None:
     sys.stdout, sys.stderr = _prepared(sys.stdout), _prepared(sys.stderr)
     try:
         # Only now, since they are slow enough to be interrupted.
-        from grader.cli import ci, commands, container
+        from grader.cli import ci, commands
 
         ci.guard_log()
         commands.app(prog_name="grader")
     except Unconfinable as error:
-        _end(f"{error}\n\n{container.advice(sys.argv[1:], error.packages)}", 3)
+        from grader.cli import container  # slow to import, and seldom needed
+
+        _end(f"{error}\n\n{container.advice(sys.argv[1:], error.packages)}", error.status)
     except (InputError, GraderError) as error:
-        _end(str(error), 2 if isinstance(error, InputError) else 3)
+        _end(str(error), error.status)
     except SystemExit as ending:
         if ending.code == _INTERRUPTED:  # as Typer says it
             _end_interrupted()

@@ -44,7 +44,7 @@ def main() -> None:
             out.write(suite.encode(freeze(Path(folder), Path(data) if data else None, seed, avoid)))
         except (InputError, GraderError) as error:
             out.write(str(error).strip().encode(errors="replace"))
-            sys.exit(2 if isinstance(error, InputError) else 3)
+            sys.exit(error.status)
 
 
 def freeze(folder: Path, data: Path | None, seed: str, graded: Suite | None) -> Suite:

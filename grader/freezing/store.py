@@ -80,25 +80,29 @@ def _code_version(roots: list[Path]) -> str:
 def _frozen(assignment: Path, given: Path | None, seed: str, avoid: Path | None) -> Path:
     file = data.chosen(assignment, config.read(assignment), given)
     key = digest(edition(assignment), seed, file and (file.name, file_hash(file)))
-    cases = folder() / "cases"
-    path = cases / f"{assignment.name}-{key[:32]}.frozen"
+    path = folder() / "cases" / f"{assignment.name}-{key[:32]}.frozen"
     with contextlib.suppress(OSError):  # it is not drawn yet, or the cache can only be read
         os.utime(path)
     try:
         if not path.exists():
-            cases.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with FileLock(path.with_suffix(".lock")):
-                if not path.exists():
-                    _forget_old(cases)
-                    require_room()  # or an author's data.py would be blamed
-                    with progress.waiting("Drawing the cases"):
-                        write_atomically(path, _freeze(assignment, file or "", seed, avoid or ""))
+            _draw(path, assignment, file or "", seed, avoid or "")
     except OSError as error:
         raise GraderError(
             f"the cases cannot be kept in {folder()}: {error.strerror}. Mend that, or set "
             "MLGRADER_CACHE to another folder."
         ) from None
     return path
+
+
+def _draw(path: Path, *arguments: str | Path) -> None:
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with FileLock(path.with_suffix(".lock")):
+        if path.exists():  # another run drew them while this one waited
+            return
+        _forget_old(path.parent)
+        require_room()  # or an author's data.py would be blamed
+        with progress.waiting("Drawing the cases"):
+            write_atomically(path, _freeze(*arguments))
 
 
 def _forget_old(cases: Path) -> None:
@@ -123,8 +127,9 @@ def _freeze(*arguments: str | Path) -> bytes:
         capture_output=True,
         env=os.environ | REPEATABLE,
     )
-    if done.returncode in (2, 3) and done.stdout:
-        raise (InputError if done.returncode == 2 else GraderError)(done.stdout.decode())
+    for error in (InputError, GraderError):
+        if done.returncode == error.status and done.stdout:
+            raise error(done.stdout.decode())
     if done.returncode:
         said = done.stderr[-2000:].decode(errors="replace")
         raise GraderError(f"the cases could not be drawn:\n{said}")

@@ -16,6 +16,7 @@ from grader.text import listed, one_line
 # problem has a score. So each job gives this problem 0, and may then leave others blank.
 FEEDBACK = "feedback"
 _PUNCTUATION = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"  # in the order of Unicode's collation
+_RANKS = {mark: rank for rank, mark in enumerate(_PUNCTUATION)}
 
 
 def written(question: str) -> str:
@@ -24,8 +25,7 @@ def written(question: str) -> str:
 
 def by_name(name: str) -> list[tuple[int, str]]:
     """A key that sorts as MySQL 8 does: 1, 1 written, 1.1, 10, 2, b, Q1."""
-    ranks = {mark: rank for rank, mark in enumerate(_PUNCTUATION)}
-    return [(ranks.get(character, len(ranks)), character) for character in name.lower()]
+    return [(_RANKS.get(character, len(_RANKS)), character) for character in name.lower()]
 
 
 def as_bundled(ours: Collection[str]) -> list[str]:

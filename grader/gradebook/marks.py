@@ -124,8 +124,9 @@ class Reader:
         if not ids or all(map(_has_only_a_name, self.students.people)):
             said = (dict(zip(fields, row.cells, strict=True)) for row in table.rows)
             choices.append(list(map(headings.full_name, said)))
-        fits = [sum(bool(self.students.find(text)) for text in texts) for texts in choices]
-        return choices[0 if "student" in fields and fits[0] else fits.index(max(fits))]
+        if "student" in fields and any(map(self.students.find, choices[0])):
+            return choices[0]
+        return max(choices, key=lambda texts: sum(bool(self.students.find(t)) for t in texts))
 
     def _check_encoding(self, tab: Tab, table: Table) -> None:
         """No guess at a code page is sure, and a comment goes to its student as it is read."""

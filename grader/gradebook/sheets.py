@@ -126,9 +126,14 @@ def tabs(path: Path, is_header: IsHeader) -> list[Tab]:
 
 def as_csv(rows: Iterable[Sequence[str]]) -> bytes:
     """The byte-order mark makes Excel read UTF-8."""
+    return for_upload((map(inert, row) for row in rows), "utf-8-sig")
+
+
+def for_upload(rows: Iterable[Iterable[str]], encoding: str) -> bytes:
+    """Cells just as they are: a platform would store the apostrophe that `as_csv` can add."""
     buffer = io.StringIO()
-    csv.writer(buffer).writerows([inert(cell) for cell in row] for row in rows)
-    return buffer.getvalue().encode("utf-8-sig")
+    csv.writer(buffer).writerows(rows)
+    return buffer.getvalue().encode(encoding)
 
 
 def inert(cell: str) -> str:

@@ -91,12 +91,12 @@ def _enter_hand_ins(term: Term, assessment: Assessment, *, has_roster: bool) -> 
                 term.students[member].scores.setdefault(name, score)  # their own work counts first
             continue
         if (position := owners.get(grade.student)) is None:
-            person = replace(_identity(grade), name=grade.submission.origin.name)
+            person = replace(hand_ins[grade.student], name=grade.submission.origin.name)
             position = term.directory.add(person)
             term.students.append(TermGrade(person, enrolled=not has_roster))
             if has_roster:
                 term.notices.append(f"{name}: {grade.student} is not on the roster.")
-        term.directory.learn(position, _identity(grade))
+        term.directory.learn(position, hand_ins[grade.student])
         term.students[position].scores[name] = score
 
 

@@ -78,14 +78,20 @@ def languages_in(files: Mapping[str, bytes]) -> set[str]:
 
 
 def is_notebook(content: bytes) -> bool:
-    """Whether it begins as Jupyter's JSON does."""
-    head = _head(content)
+    return _begins_as_notebook(_head(content))
+
+
+def _begins_as_notebook(head: str) -> bool:
+    """As Jupyter's JSON does."""
     return bool(_NOTEBOOK.match(head)) and '"cell_type"' in head
 
 
+def _is_plain_code(head: str) -> bool:
+    return not head.lstrip().startswith("{") and bool(_language_in(head))
+
+
 def _notebook(suffix: str, head: str, content: bytes) -> Notebook | None:
-    is_plain_code = not head.lstrip().startswith("{") and _language_in(head)
-    if is_notebook(content) or (suffix == ".ipynb" and not is_plain_code):
+    if _begins_as_notebook(head) or (suffix == ".ipynb" and not _is_plain_code(head)):
         return notebooks.jupyter(decode(content, CODE_ENCODING))
     if suffix == ".mlx":
         return notebooks.live_script(content)

@@ -48,10 +48,8 @@ def open_sandbox(suite: Suite, private: Sequence[Path], *, confined: bool = True
         raise Unconfinable(refusal.cause, packages.pip_names(allowed)) from None
     try:
         # With no code at all, so that a package which does not load stops the run before it begins.
-        nothing, rules = (
-            Program(sources={}, defined_in={}),
-            Rules({}, suite.config.packages, Limits()),
-        )
+        nothing = Program(sources={}, defined_in={})
+        rules = Rules({}, suite.config.packages, Limits())
         PythonRunner(nothing, rules).start(sandbox, rules.limits, (), lambda _: None).close()
     except BaseException:
         sandbox.close()

@@ -5,13 +5,9 @@ from pathlib import Path
 
 from grader.errors import InputError
 from grader.gradebook import autolab_problems
-from grader.gradebook.exports.common import (
-    Export,
-    for_upload,
-    only_assessment,
-)
+from grader.gradebook.exports.common import Export, only_assessment
 from grader.gradebook.grades import Grade, State
-from grader.gradebook.sheets import inert
+from grader.gradebook.sheets import for_upload, inert
 from grader.gradebook.term import Term, TermGrade
 from grader.text import points
 

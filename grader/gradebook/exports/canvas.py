@@ -5,15 +5,9 @@ from pathlib import Path
 
 from grader.errors import InputError
 from grader.gradebook import roster, sheets
-from grader.gradebook.exports.common import (
-    Export,
-    for_upload,
-    positions,
-    scaled,
-    unmatched,
-)
+from grader.gradebook.exports.common import Export, positions, scaled, unmatched
 from grader.gradebook.grades import State
-from grader.gradebook.sheets import Row, Table, inert, label
+from grader.gradebook.sheets import Row, Table, for_upload, inert, label
 from grader.gradebook.term import Term
 from grader.results import Results
 from grader.text import points
@@ -41,7 +35,8 @@ def export(term: Term, path: Path, titles: list[str], *, scale: bool) -> Export:
     header = table.header.cells
     headings = _identity(table, table.header)[1:] + [header[n] for n in columns.values()]
     rows = [["Student", *headings]]
-    matched = positions(term, roster.people(table))
+    people = roster.people(table)
+    matched = positions(term, people)
     for row, position in matched:
         ours = {}
         for name, n in columns.items():
@@ -54,7 +49,7 @@ def export(term: Term, path: Path, titles: list[str], *, scale: bool) -> Export:
             filled = [ours[n] or re.sub(r"^(\d+),(\d+)$", r"\1.\2", row.cells[n]) for n in ours]
             rows.append(_identity(table, row) + filled)
     notices = unmatched(term, {position for _, position in matched}, path.name)
-    if without := len(roster.people(table)) - len(rows[1:]):
+    if without := len(people) - len(rows[1:]):
         notices.append(f"{without} of {path.name}'s students have no final total, so have no row.")
     return Export(for_upload(rows, "utf-8"), notices)
 

@@ -1,8 +1,6 @@
 """What the files for several platforms have in common."""
 
-import csv
-import io
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from grader.errors import InputError
@@ -18,13 +16,6 @@ from grader.text import points
 class Export:
     content: bytes
     notices: list[str] = field(default_factory=list)
-
-
-def for_upload(rows: Iterable[list[str]], encoding: str) -> bytes:
-    """Cells just as they are: the platform would store the apostrophe that `as_csv` can add."""
-    buffer = io.StringIO()
-    csv.writer(buffer).writerows(rows)
-    return buffer.getvalue().encode(encoding)
 
 
 def only_assessment(term: Term, platform: str) -> Assessment:

@@ -6,16 +6,9 @@ from pathlib import Path
 
 from grader.gradebook import roster, sheets
 from grader.gradebook.exports import worksheet
-from grader.gradebook.exports.common import (
-    Export,
-    for_upload,
-    only_assessment,
-    positions,
-    scaled,
-    unmatched,
-)
+from grader.gradebook.exports.common import Export, only_assessment, positions, scaled, unmatched
 from grader.gradebook.grades import Grade, State
-from grader.gradebook.sheets import Row, Table, inert, label
+from grader.gradebook.sheets import Row, Table, for_upload, inert, label
 from grader.gradebook.term import Term
 from grader.text import points
 

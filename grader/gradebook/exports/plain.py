@@ -1,9 +1,7 @@
 """The term as one table."""
 
 from grader.errors import InputError
-from grader.gradebook.exports.common import (
-    Export,
-)
+from grader.gradebook.exports.common import Export
 from grader.gradebook.grades import State
 from grader.gradebook.sheets import as_csv
 from grader.gradebook.term import Term, TermGrade

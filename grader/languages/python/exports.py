@@ -54,11 +54,9 @@ def restored(text: str, *, comments: bool) -> Script:
         elif is_jupytext and (magic := _JUPYTEXT_LINE.fullmatch(line)):
             typed = [magic[1] + magic[2]]
         elif has_cells and (magic := _TIMED_ASSIGNMENT.fullmatch(line)):
-            typed = (
-                [magic[1]]
-                if assigned.isdisjoint(re.findall(r"\w+", magic[2] or magic[3]))
-                else typed
-            )
+            targets = re.findall(r"\w+", magic[2] or magic[3])
+            if assigned.isdisjoint(targets):
+                typed = [magic[1]]
         first, previous = len(code) + 1, line.strip()
         code += typed
         shown += typed if typed[1:] else [line]

@@ -28,6 +28,7 @@ from grader.languages.python.plotting import imports
 from grader.languages.python.stand_ins import Inert
 from grader.languages.python.substitutes import Substitutes
 
+_EXPORTED_MAGIC = re.compile(r"get_ipython\(\)\.(run_|magic|system|getout)")
 # After this many statements have ended a worker, the rest of the script is not worth the wait.
 FATAL_STATEMENTS = 2
 _TRACE_LINES = 8
@@ -106,9 +107,7 @@ class Modules:
         defined: dict[str, Any] = {}
         code = path.read_text("utf-8")
         # A plain script may call it to learn that it is not in a notebook.
-        if file.endswith(".ipynb") or re.search(
-            r"get_ipython\(\)\.(run_|magic|system|getout)", code
-        ):
+        if file.endswith(".ipynb") or _EXPORTED_MAGIC.search(code):
             namespace.setdefault("get_ipython", Inert())
         for statement in _statements(ast.parse(code, filename)):
             line = file, statement.lineno

@@ -160,9 +160,8 @@ def caused(error: BaseException) -> bool:
     """Whether an error names a stand-in, or may come of the count that one has guessed."""
     words = traceback.format_exception_only(error)[-1]
     is_of_a_count = isinstance(error, IndexError | StopIteration) or "unpack" in words
-    return (Inert.has_guessed and is_of_a_count) or bool(
-        re.search(r"\b_?Inert([A-Z]\w+)?\b", words)
-    )
+    names_one = bool(re.search(r"\b_?Inert([A-Z]\w+)?\b", words))
+    return names_one or (Inert.has_guessed and is_of_a_count)
 
 
 @lru_cache(maxsize=1024)
