@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Any, TypeVar
 
 from msgspec import Struct
@@ -69,7 +69,7 @@ class Mistake:
     hint: str
     variants: list[AnyFunction]
     keeps: float = 0
-    file: PurePath | None = None
+    file: Path | None = None
 
     def variant(self, wrong: F) -> F:
         """Add another way to make the same mistake, such as the other tie-break."""

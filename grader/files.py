@@ -12,6 +12,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
+from msgspec import msgpack
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
@@ -67,6 +69,10 @@ def files_in(root: Path) -> dict[str, Path]:
 
 def content_hash(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
+
+
+def digest(*values: object) -> str:
+    return content_hash(msgpack.encode(values, order="deterministic"))
 
 
 def file_hash(path: Path) -> str:

@@ -27,6 +27,10 @@ class Case(Struct, array_like=True):
     is_script: bool = False  # or else each of its calls stands alone
 
 
+def check_id(module: str, name: str) -> str:
+    return f"{module}::{name}"
+
+
 class Check(Struct, kw_only=True):
     module: str
     name: str
@@ -38,7 +42,7 @@ class Check(Struct, kw_only=True):
 
     @property
     def id(self) -> str:
-        return f"{self.module}::{self.name}"
+        return check_id(self.module, self.name)
 
     @property
     def names_mistakes(self) -> bool:
@@ -59,6 +63,15 @@ class KnownMistake(Struct):
     hint: str
     variants: list[Variant]
     keeps: float = 0
+    digest: str = ""  # of the code that it depends on
+
+
+class Origin(Struct):
+    """What it takes to use a check's cases again, after an edit elsewhere in the assignment."""
+
+    digest: str = ""  # of the code that it depends on
+    names: list[str] = []  # that it has looked up in the reference
+    helpers: list[str] = []  # those of the starter's that it takes from `student`
 
 
 class Suite(Struct, kw_only=True, dict=True):
@@ -73,6 +86,7 @@ class Suite(Struct, kw_only=True, dict=True):
     answers: list[bytes]  # the reference's, one for each call: a value, or a Raised
     checks: list[Check]
     mistakes: list[KnownMistake]
+    origins: dict[str, Origin] = {}  # by check id
 
     @cached_property
     def index(self) -> dict[Call, int]:

@@ -7,8 +7,7 @@ import msgspec
 from msgspec import msgpack
 
 from grader.batch.grading_process import Graded, Job, Setup
-from grader.files import content_hash, file_hash, write_atomically
-from grader.freezing import store
+from grader.files import content_hash, digest, file_hash, write_atomically
 
 FOLDER = ".kept"
 
@@ -19,14 +18,14 @@ class ResultCache:
     def __init__(self, out: Path, setup: Setup) -> None:
         self._folder = out / FOLDER / "results"
         cases = file_hash(setup.cases)  # they stand for the data too
-        self._common = store.digest(cases, setup.confined, _ceilings())
+        self._common = digest(cases, setup.confined, _ceilings())
         self._wanted: set[Path] = set()
         self.added: set[Path] = set()  # by this run
 
     def place(self, job: Job) -> Path:
         files = {path: content_hash(content) for path, content in job.files.items()}
         files |= dict.fromkeys(job.unread, "")
-        path = self._folder / store.digest(self._common, job.edition, job.interpreters, files)
+        path = self._folder / digest(self._common, job.edition, job.interpreters, files)
         self._wanted.add(path)
         return path
 

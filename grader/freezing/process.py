@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,7 @@ from grader.assignment.suite import Check, Suite
 from grader.errors import GraderError, InputError
 from grader.files import files_in
 from grader.freezing import soundness
+from grader.freezing.earlier import Earlier
 from grader.freezing.mistakes import observe
 from grader.freezing.pytest_session import CHECK_SECONDS, Collector
 from grader.freezing.recording import Recorder
@@ -37,28 +39,36 @@ _GIVEN_MB, _GIVEN_FILES = 32, 500  # which leaves the code room in its scratch f
 def main() -> None:
     """Writes the Suite to its standard output or, with exit status 2 or 3, what is wrong."""
     die_with_parent()
-    folder, data, seed, graded = sys.argv[1:]
+    folder, data, seed, graded, earlier = sys.argv[1:]
     with frames.claim_pipes()[1] as out, np.errstate(all="ignore"):
         try:
-            avoid = suite.load(Path(graded)) if graded else None
-            out.write(suite.encode(freeze(Path(folder), Path(data) if data else None, seed, avoid)))
+            avoid, before = suite.load(Path(graded)) if graded else None, None
+            with suppress(InputError):  # it is damaged, or another run has removed it
+                before = suite.load(Path(earlier)) if earlier else None
+            frozen = freeze(Path(folder), Path(data) if data else None, seed, avoid, before)
+            out.write(suite.encode(frozen))
         except (InputError, GraderError) as error:
             out.write(str(error).strip().encode(errors="replace"))
             sys.exit(error.status)
 
 
-def freeze(folder: Path, data: Path | None, seed: str, graded: Suite | None) -> Suite:
-    """With a `graded` suite, it draws the public checks alone, and none of that one's cases."""
+def freeze(
+    folder: Path, data: Path | None, seed: str, graded: Suite | None, before: Suite | None = None
+) -> Suite:
+    """With a `graded` suite, it draws the public checks alone, and none of that one's cases.
+
+    `before` was drawn in the same way from another version of the assignment. It only saves time.
+    """
     settings = config.read(folder)
     beside = beside_the_code(folder, settings, data)
     with time_limit(CHECK_SECONDS):
         private = Answers(folder, settings, beside)
     recorder = Recorder(private, lambda: Answers(folder, settings, beside, b"again"), graded)
-    Collector(folder, settings, recorder, seed, public=graded is not None).run(data)
+    earlier = Earlier(before, recorder)
+    Collector(recorder, earlier, seed, public=graded is not None).run(data)
 
-    checks = [check for check in recorder.checks.values() if check.cases]
-    for check in checks:
-        check.cases.sort(key=lambda case: len(case.values))
+    checks, origins = [*recorder.checks.values()], recorder.origins.values()
+    names = [*settings.names, *(name for origin in origins for name in origin.names)]
     if graded:  # which has seen every check
         functions, course = graded.functions, graded.course
     else:
@@ -66,22 +76,26 @@ def freeze(folder: Path, data: Path | None, seed: str, graded: Suite | None) -> 
             name: declared(private.reference, settings, name, private.kinds[name])
             for name in settings.names
         }
-        course = Course([*LANGUAGES], _starter(folder, beside), sorted(recorder.helpers), beside)
+        helpers = sorted({name for origin in origins for name in origin.helpers})
+        course = Course([*LANGUAGES], _starter(folder, beside), helpers, beside)
     frozen = Suite(
         name=folder.name,
         config=settings,
         data=data.name if data else "synthetic data" * bool(settings.data),
         functions=functions,
-        kinds=private.kinds,
+        kinds={name: kind for name in names if (kind := private.kind_of(name))},
         course=course,
         python_only=graded.python_only if graded else "",
         calls=recorder.calls,
         answers=recorder.answers,
         checks=checks,
-        mistakes=[observe(recorder, mistake) for mistake in private.mistakes],
+        mistakes=[observe(recorder, earlier, mistake) for mistake in private.mistakes],
     )
     if graded:
-        return structs.replace(frozen, answers=_without_secrets(frozen.answers, checks))
+        mistakes = [structs.replace(mistake, digest="") for mistake in frozen.mistakes]
+        answers = _without_secrets(frozen.answers, checks)
+        return structs.replace(frozen, answers=answers, mistakes=mistakes)
+    frozen.origins = recorder.origins
     frozen.functions = {name: _as_used(frozen, f) for name, f in frozen.functions.items()}
     frozen.python_only = soundness.python_only(frozen)
     languages = settings.languages or (["python"] if frozen.python_only else [*LANGUAGES])

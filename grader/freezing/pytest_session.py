@@ -12,13 +12,14 @@ import pytest
 from hypothesis.errors import Unsatisfiable, UnsatisfiedAssumption
 
 from grader.assignment.authors_code import TooSlow, blame, require_distinct_names, time_limit
-from grader.assignment.config import FILE, Config
+from grader.assignment.config import FILE
 from grader.assignment.drawing import draw
 from grader.assignment.reference import STARTER
-from grader.assignment.suite import IMPORT_SEED
+from grader.assignment.suite import IMPORT_SEED, check_id
 from grader.authoring import CheckOptions, options_of
 from grader.errors import InputError
 from grader.freezing.blind_spots import unseen_by
+from grader.freezing.earlier import Earlier
 from grader.freezing.fixtures import arguments_of
 from grader.freezing.recording import NOTE, Recorder
 from grader.scripts.chance import Chance
@@ -32,11 +33,11 @@ CHECK_SECONDS = 120  # to draw one check's cases, unless it has a @pytest.mark.t
 class Collector:
     """A pytest plugin that records each check's cases where pytest would just run them."""
 
-    def __init__(
-        self, folder: Path, config: Config, recorder: Recorder, seed: str, public: bool
-    ) -> None:
-        self._folder, self._config, self._recorder = folder, config, recorder
+    def __init__(self, recorder: Recorder, earlier: Earlier, seed: str, public: bool) -> None:
+        self._folder, self._config = recorder.private.folder, recorder.private.config
+        self._recorder, self._earlier = recorder, earlier
         self._seed, self._public = seed, public
+        self._order: list[str] = []  # the checks' ids
         self._data: Path | None = None
         self._timer = ExitStack()
         self._error = ""  # the first one
@@ -57,6 +58,7 @@ class Collector:
             raise InputError(self._error or f"{folder}: pytest stopped. {complaint.getvalue()}")
         for path in sorted(self._folder.glob("test_*.py")):
             require_distinct_names(path)
+        self._recorder.finish(dict.fromkeys(self._order))
 
     @pytest.hookimpl(wrapper=True)
     def pytest_make_collect_report(self) -> Generator[None, Any, Any]:
@@ -68,6 +70,15 @@ class Collector:
         """pytest would pass over a check with another name, and say nothing."""
         if isinstance(options_of(obj), CheckOptions) and not name.startswith("test"):
             raise InputError(f"{collector.path}: the check {name} must be named test_{name}.")
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        """A check that is unchanged is not run, and so neither are its fixtures."""
+        tests = [item for item in items if isinstance(item, pytest.Function)]
+        self._order = [check_id(item.path.stem, item.function.__name__) for item in tests]
+        plain = (item for item in tests if not item.cls and item.path.parent == self._folder)
+        taken = {item for item in plain if self._earlier.take_check(item.path, item.function)}
+        items[:] = [item for item in items if item not in taken]
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_timeout_set_timer(self, settings: Any) -> bool:
@@ -107,7 +118,8 @@ class Collector:
             )
         if self._public and not options.public:
             return True
-        check = self._recorder.add(item.path.stem, test, options)
+        digest = self._earlier.digests.of(item.path, test.__name__)
+        check = self._recorder.add(item.path.stem, test, options, digest)
         seen = {case.values for case in check.cases}
 
         def take(values: bytes) -> None:

@@ -3,7 +3,7 @@
 import hashlib
 import inspect
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import redirect_stdout
 from functools import cached_property, partial
 from typing import Any, NamedTuple, NoReturn
@@ -17,7 +17,7 @@ from grader.assignment.authors_code import time_limit
 from grader.assignment.case_run import CaseRun
 from grader.assignment.config import FILE, Question
 from grader.assignment.reference import STARTER
-from grader.assignment.suite import Case, Check, Suite
+from grader.assignment.suite import Case, Check, Origin, Suite
 from grader.authoring import CheckOptions
 from grader.errors import InputError
 from grader.files import files_in
@@ -56,13 +56,13 @@ class Recorder:
         self.calls: list[Call] = []  # those of the cases that are kept
         self.answers: list[bytes] = []
         self.index: dict[Call, int] = {}
-        self.helpers: set[str] = set()  # the starter's names that checks take from `student`
+        self.origins: dict[str, Origin] = {}
         self.private, self._again = private, again
         self._graded = GradedCases(graded) if graded else None
         self._references_chance = Chance(b"reference")
         self._config, self._alone = private.config, dict[Call, Reply]()
 
-    def add(self, module: str, test: Any, options: CheckOptions) -> Check:
+    def add(self, module: str, test: Any, options: CheckOptions, digest: str = "") -> Check:
         """The check to record into. `parametrize` brings the same one many times."""
         plain_name = test.__name__.removeprefix("test_").replace("_", " ").capitalize()
         title = (inspect.getdoc(test) or plain_name).partition("\n\n")[0]
@@ -72,7 +72,24 @@ class Recorder:
         )
         if check.id not in self.checks:
             self.tests[check.id], self.bodies[check.id] = test, body_of(test)
+            self.origins[check.id] = Origin(digest)
         return self.checks.setdefault(check.id, check)
+
+    def take_over(self, check: Check, test: Any, earlier: Suite) -> None:
+        """A check as an earlier drawing recorded it."""
+        self.tests[check.id], self.bodies[check.id] = test, body_of(test)
+        self.origins[check.id] = earlier.origins[check.id]
+        self.checks[check.id] = self._renumbered(check, earlier.calls, earlier.answers)
+
+    def finish(self, order: Iterable[str]) -> None:
+        """Put all in one order, whichever checks were taken over. Those with no case go."""
+        checks = [self.checks[id] for id in order if id in self.checks and self.checks[id].cases]
+        calls, answers = self.calls, self.answers
+        self.calls, self.answers, self.index = [], [], {}
+        for check in checks:
+            check.cases.sort(key=lambda case: len(case.values))
+        self.checks = {check.id: self._renumbered(check, calls, answers) for check in checks}
+        self.origins = {id: self.origins[id] for id in self.checks}
 
     def record(self, check: Check, question: Question, values: bytes) -> Case | None:
         whose = b"public" if self._graded else b"graded"
@@ -91,8 +108,7 @@ class Recorder:
             name for name in dict.fromkeys([*check.set_up, *used]) if name not in question.names
         ]
         case.student, case.reference = (
-            self._numbers(played.student),
-            self._numbers(played.reference),
+            [self._number(call, answer_in(reply)) for call, reply in steps] for steps in played[:2]
         )
         check.cases.append(case)
         return case
@@ -151,10 +167,16 @@ class Recorder:
     def _played(
         self, check: Check, case: Case, student: Ask, reference: Ask, salt: bytes = b""
     ) -> _Played:
-        names: list[str] = []
+        names, origin = list[str](), self.origins[check.id]
+
+        def kind_of(name: str) -> Kind | None:
+            if name not in origin.names:
+                origin.names.append(name)
+            return self.private.kind_of(name)
 
         def note(name: str) -> None:
-            self._require_known(name)
+            if self._is_helper(name) and name not in origin.helpers:
+                origin.helpers.append(name)
             names.append(name)
 
         def vet(arguments: list[Any]) -> None:
@@ -162,7 +184,7 @@ class Recorder:
             if not check.options.in_place:
                 blind_spots.require_no_look_back(arguments)
 
-        run = CaseRun(check.options, self.private.kind_of, student, reference, None, case, salt)
+        run = CaseRun(check.options, kind_of, student, reference, None, case, salt)
         run.student.tracks = run.reference.tracks = True
         run.student.on_name = note
         run.student.on_arguments = vet
@@ -226,17 +248,16 @@ class Recorder:
         if played.error:
             raise played.error
 
-    def _require_known(self, name: str) -> None:
-        """Students can be counted on for what is asked of them, and for what they were given."""
+    def _is_helper(self, name: str) -> bool:
+        """Whether the starter gives it. Raises for what is neither given nor asked for."""
         tops = {self._top(asked) for asked in self._config.names}
         if name in tops or (kind := self.private.kind_of(name)) is Kind.EXCEPTION:
-            return
+            return False
         if (
             kind in (Kind.FUNCTION, Kind.CLASS)
             and self.private.reference.home(name) in self._starter
         ):
-            self.helpers.add(name)
-            return
+            return True
         advice = " Take it from `reference`." * bool(kind)
         raise AttributeError(
             f"{name} is not in {FILE}, which has {', '.join(self._config.names)}.{advice}"
@@ -258,12 +279,23 @@ class Recorder:
             used += [name for name in question.names if self._top(name) in labels]
         return used
 
-    def _numbers(self, steps: Steps) -> list[int]:
-        for call, reply in steps:
-            if self.index.setdefault(call, len(self.calls)) == len(self.calls):
-                self.calls.append(call)
-                self.answers.append(answer_in(reply))
-        return [self.index[call] for call, _ in steps]
+    def _number(self, call: Call, answer: bytes) -> int:
+        if self.index.setdefault(call, len(self.calls)) == len(self.calls):
+            self.calls.append(call)
+            self.answers.append(answer)
+        return self.index[call]
+
+    def _renumbered(self, check: Check, calls: list[Call], answers: list[bytes]) -> Check:
+        """Its cases count in `calls` and `answers`, and those of the result count in ours."""
+
+        def ours(numbers: list[int]) -> list[int]:
+            return [self._number(calls[number], answers[number]) for number in numbers]
+
+        cases = [
+            structs.replace(case, student=ours(case.student), reference=ours(case.reference))
+            for case in check.cases
+        ]
+        return structs.replace(check, cases=cases)
 
     def _refuse(self, check: Check, why: str) -> NoReturn:
         raise InputError(f"{self.private.folder / check.module}.py: {check.name} {why}.")

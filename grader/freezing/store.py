@@ -1,21 +1,21 @@
-"""Where frozen cases are kept, so that they are drawn once for each version of an assignment."""
+"""Where frozen cases are kept, so that each is drawn only once."""
 
 import contextlib
 import os
 import platform
 import subprocess
 import time
+from collections.abc import Container, Iterable
 from pathlib import Path
 
 import platformdirs
 from filelock import FileLock
-from msgspec import msgpack
 
 from grader import progress
 from grader.assignment import config, data, suite
 from grader.assignment.suite import GRADED_SEED
 from grader.errors import GraderError, InputError
-from grader.files import content_hash, file_hash, files_in, write_atomically
+from grader.files import digest, file_hash, files_in, write_atomically
 from grader.languages.python import packages
 from grader.sandbox.launch import REPEATABLE, python_running
 from grader.sandbox.sandboxes import require_room
@@ -23,6 +23,12 @@ from grader.sandbox.sandboxes import require_room
 ALWAYS_KEPT = 10  # the files of cases that were used last
 OTHERS_KEPT_SECONDS = 24 * 3600
 _NOT_FOR_GRADING = {"README.md", "statement.md", "policy.toml", "rubric.toml", "equivalents.toml"}
+# Parts of the engine. A test holds that scoring imports none of the first, nor drawing of either.
+NOT_FOR_SCORES = {
+    *("bundles", "cli", "drafts.py", "gradebook", "intake", "marking", "previews", "receipts.py"),
+    *("reports", "selfcheck", "similarity", "student.py", "template", "verify"),
+}
+NOT_FOR_CASES = NOT_FOR_SCORES | {"batch", "scoring"}
 
 
 def folder() -> Path:
@@ -48,14 +54,14 @@ def public(assignment: Path, given: Path | None = None) -> Path:
 
 def edition(assignment: Path) -> str:
     """Changes with everything in an assignment, or in the engine, that could change a score."""
-    files = {name: file_hash(path) for name, path in assignment_files(assignment).items()}
-    return digest(assignment.name, files, versions(config.read(assignment).packages))
+    return digest(assignment.name, _hashes(assignment), versions(config.read(assignment).packages))
 
 
-def versions(allowed: list[str]) -> dict[str, str]:
+def versions(allowed: list[str], left_out: Container[str] = NOT_FOR_SCORES) -> dict[str, str]:
     """Of the grader's own code, and of all that computes or draws."""
+    engine = sorted(Path(__file__).parents[1].glob("[!.]*"))
     return {
-        "mlgrader": _code_version([Path(__file__).parents[1]]),
+        "mlgrader": _code_version([part for part in engine if part.name not in left_out]),
         "Python": platform.python_version(),
     } | {
         name: packages.version(name) or _code_version(packages.locations(name))
@@ -68,24 +74,31 @@ def assignment_files(assignment: Path) -> dict[str, Path]:
     return {n: path for n, path in files_in(assignment).items() if n not in _NOT_FOR_GRADING}
 
 
-def digest(*values: object) -> str:
-    return content_hash(msgpack.encode(values, order="deterministic"))
+def _hashes(assignment: Path) -> dict[str, str]:
+    return {name: file_hash(path) for name, path in assignment_files(assignment).items()}
 
 
 def _code_version(roots: list[Path]) -> str:
+    roots = [root for root in roots if root.name != "__pycache__"]
     trees = [files_in(root) if root.is_dir() else {root.name: root} for root in roots]
     return digest(*({name: file_hash(path) for name, path in t.items()} for t in trees))[:16]
 
 
 def _frozen(assignment: Path, given: Path | None, seed: str, avoid: Path | None) -> Path:
-    file = data.chosen(assignment, config.read(assignment), given)
-    key = digest(edition(assignment), seed, file and (file.name, file_hash(file)))
-    path = folder() / "cases" / f"{assignment.name}-{key[:32]}.frozen"
+    """Its name ends in two digests: of all that is outside the assignment, and of its files."""
+    settings = config.read(assignment)
+    file = data.chosen(assignment, settings, given)
+    drawn_with = versions(settings.packages, NOT_FOR_CASES)
+    outside = digest(assignment.name, drawn_with, seed, file and (file.name, file_hash(file)))[:16]
+    inside = digest(_hashes(assignment), avoid and avoid.name)[:16]
+    path = folder() / "cases" / f"{assignment.name}-{outside}-{inside}.frozen"
     with contextlib.suppress(OSError):  # it is not drawn yet, or the cache can only be read
         os.utime(path)
     try:
         if not path.exists():
-            _draw(path, assignment, file or "", seed, avoid or "")
+            others = _by_last_use(path.parent.glob(f"*-{outside}-*.frozen"))
+            earlier = "" if avoid or not others else [*others][-1]
+            _draw(path, assignment, file or "", seed, avoid or "", earlier)
     except OSError as error:
         raise GraderError(
             f"the cases cannot be kept in {folder()}: {error.strerror}. Mend that, or set "
@@ -105,13 +118,19 @@ def _draw(path: Path, *arguments: str | Path) -> None:
             write_atomically(path, _freeze(*arguments))
 
 
+def _by_last_use(paths: Iterable[Path]) -> dict[Path, float]:
+    """Each with its time, oldest first."""
+    used = {}
+    for path in paths:
+        with contextlib.suppress(FileNotFoundError):  # another run is tidying
+            used[path] = path.stat().st_mtime
+    return dict(sorted(used.items(), key=lambda item: item[1]))
+
+
 def _forget_old(cases: Path) -> None:
     """Also the locks and half-written files that go with nothing that is kept."""
-    used = {}
-    for path in cases.iterdir():
-        with contextlib.suppress(FileNotFoundError):  # another run is tidying too
-            used[path] = path.stat().st_mtime
-    frozen = sorted((path for path in used if path.suffix == ".frozen"), key=used.__getitem__)
+    used = _by_last_use(cases.iterdir())
+    frozen = [path for path in used if path.suffix == ".frozen"]
     kept = {path.stem for path in frozen[-ALWAYS_KEPT:]}
     kept |= {path.stem for path in used if used[path] > time.time() - OTHERS_KEPT_SECONDS}
     for path in used:
