@@ -84,7 +84,7 @@ class Assessor:
         """An entry may be older than the hand-in, and name its student as a sheet would."""
         if name in self.submissions:
             return name
-        found = self.directory.find(name)
+        found = [] if self.directory.doubtful([name]) else self.directory.find(name)
         return self.directory.people[found[0]].student if len(found) == 1 else None
 
     def cells(self, student: str) -> dict[Cell, Step]:

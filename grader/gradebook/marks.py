@@ -9,7 +9,7 @@ from pathlib import Path
 from grader.errors import InputError
 from grader.gradebook import headings, sheets
 from grader.gradebook.entries import Column, Entries, Entry, Kind, Parser, QuestionPoints
-from grader.gradebook.roster import ANOTHER_FORM, Directory, loose
+from grader.gradebook.roster import Directory, Evidence, loose
 from grader.gradebook.sheets import Row, Tab, Table, label
 from grader.results import Origin
 from grader.text import listed, shortened
@@ -82,14 +82,21 @@ class Reader:
         columns = self._columns(table)
         tag, seen = table.column(HAND_IN), dict[str, str]()
         units = {n: _unit(table.header.cells[n]) for n in columns}
-        for row, who in zip(table.rows, self._who(table), strict=True):
+        ids = self._who(table)
+        doubtful = self.students.doubtful(ids)
+        sure = {n for who in {*ids} - doubtful for n in self.students.find(who)}
+        for row, who in zip(table.rows, ids, strict=True):
             if self.is_header(row.cells):
                 raise InputError(f"{row.where}: a second header. Give each table a sheet or a tab.")
             filled = {n: row.cells[n] for n in columns if row.cells[n]}
             # A total may be meant for somebody with no hand-in, whom only the roster knows.
             has_total = any(columns[n].kind is Kind.TOTAL for n in filled)
             try:
-                student = self._student(who, seen, row, exactly=has_total) if who else None
+                student = None
+                if who and who not in doubtful:
+                    student = self._student(who, seen, row, exactly=has_total)
+                elif who and filled and not has_total:
+                    self._require_other_row(who, sure)
                 if filled and not who:
                     raise ValueError("it has entries, but names no student")
             except ValueError as error:
@@ -170,9 +177,9 @@ class Reader:
     def _student(self, text: str, seen: dict[str, str], row: Row, *, exactly: bool) -> str | None:
         if text == sheets.UNCALCULATED:
             raise ValueError(f"the id {sheets.NO_VALUE}")
-        rank, positions = self.students.match(Origin(student=text))
+        evidence, positions = self.students.match(Origin(student=text))
         found = [self.students.people[n].student for n in positions]
-        if not found or (exactly and rank == ANOTHER_FORM):
+        if not found or (exactly and evidence in (Evidence.DOMAIN, Evidence.PREFIX)):
             if re.fullmatch(r"\d([.,]\d+)?e\+\d+", text, re.I):
                 raise ValueError(f'the spreadsheet has rounded an id to "{text}". Type it as text')
             return None
@@ -181,6 +188,15 @@ class Reader:
         if seen.setdefault(found[0], row.where) != row.where:
             raise ValueError(f"{found[0]} already has a row ({seen[found[0]]})")
         return found[0]
+
+    def _require_other_row(self, text: str, with_rows: set[int]) -> None:
+        """Only a row of their own shows that a doubtful id is not meant for those whom it fits."""
+        if others := {*self.students.find(text)} - with_rows:
+            student = self.students.people[min(others)].student
+            raise ValueError(
+                f'"{text}" has no hand-in, but {student} has. If they are one student, write '
+                f"{student} here. If not, give {student} a row too, which may be empty"
+            )
 
     def _enter(self, entries: Entries, column: Column, text: str, row: Row, tag: str) -> None:
         if text == sheets.UNCALCULATED:

@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from enum import IntEnum, auto
 from pathlib import Path
 
 from grader.errors import InputError
@@ -17,10 +18,21 @@ LASTING_IDS = ("canvas_id", "brightspace_id", "email", "sid", "username", "githu
 # A platform's own numbers may be equal to somebody else's student number.
 INTERNAL_IDS = ("canvas_id", "brightspace_id")
 MAX_NAME_WORDS = 12
-ANOTHER_FORM = 3  # the rank of evidence of an id with or without its prefix or domain
-WEAKEST = 5  # a rank of evidence, after all that `match` gives
 
 Key = tuple[str, str]
+
+
+class Evidence(IntEnum):
+    """What shows that two records are of one person. The least is the strongest."""
+
+    SHARED_ID = auto()  # of one kind, such as the same email
+    EXACT = auto()  # `student`, to the letter
+    ANY_ID = auto()
+    DOMAIN = auto()  # ada, for ada@example.edu
+    PREFIX = auto()  # s0123456, for 123456
+    NAME = auto()
+    REPOSITORY = auto()  # hw2-ada, for the GitHub username ada
+    NONE = auto()
 
 
 class Directory:
@@ -51,7 +63,7 @@ class Directory:
         for id in _public_ids(alias):
             keys += [("public", id), ("unprefixed", _unprefixed(id))]
             if "@" in id:
-                self._domains[id.partition("@")[2]] += 1
+                self._domains[_domain(id)] += 1
                 self._with_address.add(position)
         for key in keys:
             if key[1]:
@@ -61,18 +73,38 @@ class Directory:
         """Who a typed cell means."""
         return self.match(Origin(student=text))[1]
 
-    def match(self, origin: Origin) -> tuple[int, list[int]]:
-        """Who handed this in, after the rank of the evidence: 0 is the strongest."""
+    def match(self, origin: Origin) -> tuple[Evidence, list[int]]:
+        """Who handed this in, and what shows it."""
         ids = _ids(origin)
-        for rank, found in enumerate(self._evidence(origin, ids)):
+        for evidence, found in self._candidates(origin, ids):
             # Short of a shared id, two different ids of one kind mean two people.
-            if fits := [n for n in found if rank == 0 or not _differ(ids, self._ids[n])]:
-                return rank, sorted(fits)
-        return 0, []
+            is_shared = evidence is Evidence.SHARED_ID
+            if fits := [n for n in found if is_shared or not _differ(ids, self._ids[n])]:
+                return evidence, sorted(fits)
+        return Evidence.NONE, []
+
+    def doubtful(self, column: Collection[str]) -> set[str]:
+        """The typed ids that fit somebody, but may be of somebody who is not listed here.
+
+        s123456 stands for 123456 only if most of the column's ids, and at least two, differ by
+        that same s. An address stands for a login only at the column's usual domain.
+        """
+        domains = Counter(_domain(text) for text in column if "@" in text)
+        usual = max(domains.values(), default=0)
+        prefixes, doubts = dict[str, str](), set[str]()
+        for text in column:
+            evidence, found = self.match(Origin(student=text))
+            if evidence is Evidence.PREFIX:
+                ids = [loose(text), *sorted(_public_ids(self.people[found[0]]))]
+                prefixes[text] = next(re.split(r"\d", id)[0] for id in ids if _unprefixed(id))
+            elif evidence is Evidence.DOMAIN and 0 < domains[_domain(text)] < usual:
+                doubts.add(text)
+        counts, half = Counter(prefixes.values()), sum(bool(self.find(t)) for t in column) / 2
+        return doubts | {text for text in prefixes if counts[prefixes[text]] <= max(1, half)}
 
     def assign(self, claimants: Mapping[str, Origin], advice: str) -> dict[str, int]:
         """Who each claimant is, if anybody. Of several who fit one person, the best fit counts."""
-        claims: defaultdict[int, list[tuple[int, str]]] = defaultdict(list)
+        claims: defaultdict[int, list[tuple[Evidence, str]]] = defaultdict(list)
         # GitHub Classroom calls each repository ASSIGNMENT-USERNAME.
         shared = shared_start([origin.student for origin in claimants.values()])
         repository = shared[: shared.rfind("-") + 1] if len(claimants) > 1 else ""
@@ -80,7 +112,7 @@ class Directory:
             rank, found = self.match(origin)
             if not found and repository:
                 found = sorted(self._having([("github", loose(origin.student[len(repository) :]))]))
-                rank = WEAKEST
+                rank = Evidence.REPOSITORY
             if found[1:]:
                 candidates = listed([self.people[n].student for n in found])
                 raise InputError(f"{claimant} fits {candidates}. {advice}")
@@ -94,23 +126,32 @@ class Directory:
             positions[best[0]] = n
         return positions
 
-    def _evidence(self, origin: Origin, ids: dict[str, str]) -> Iterator[set[int]]:
+    def _candidates(
+        self, origin: Origin, ids: dict[str, str]
+    ) -> Iterator[tuple[Evidence, set[int]]]:
         public = _public_ids(origin)
-        yield self._having(ids.items())
-        yield self._having([("exact", origin.student)])
-        yield self._having(("id", id) for id in public)
-        akin = {n for id in public for n in self._in_another_form(id)}
-        yield {n for n in akin if not _names_differ(origin, self.people[n])}
-        yield self._having(_names(origin))
+        yield Evidence.SHARED_ID, self._having(ids.items())
+        yield Evidence.EXACT, self._having([("exact", origin.student)])
+        yield Evidence.ANY_ID, self._having(("id", id) for id in public)
+        for evidence, by in (Evidence.DOMAIN, self._by_domain), (Evidence.PREFIX, self._by_prefix):
+            # Somebody who has another address, or another name, may be another person.
+            found = {
+                n for id in public for n in by(id) if "@" not in id or n not in self._with_address
+            }
+            yield evidence, {n for n in found if not _names_differ(origin, self.people[n])}
+        yield Evidence.NAME, self._having(_names(origin))
 
-    def _in_another_form(self, id: str) -> set[int]:
-        """With or without letters before a number, or the class's usual domain after a login."""
-        found = self._having([("unprefixed", id), ("public", _unprefixed(id))])
-        found -= self._having([("unprefixed", _unprefixed(id))])  # they have other letters
-        if "@" in id:  # somebody who has another address may be another person
-            return (found | self._having([("public", id.partition("@")[0])])) - self._with_address
+    def _by_domain(self, id: str) -> set[int]:
+        """Without its domain or, if it has none, with the class's usual one."""
+        if "@" in id:
+            return self._having([("public", id.partition("@")[0])])
         usual = self._domains.most_common(1)
-        return found | self._having(("public", f"{id}@{domain}") for domain, _ in usual)
+        return self._having(("public", f"{id}@{domain}") for domain, _ in usual)
+
+    def _by_prefix(self, id: str) -> set[int]:
+        """With or without letters before a number, but not with other letters."""
+        found = self._having([("unprefixed", id), ("public", _unprefixed(id))])
+        return found - self._having([("unprefixed", _unprefixed(id))])
 
     def _having(self, keys: Iterable[Key]) -> set[int]:
         return {position for key in keys for position in self._index.get(key, ())}
@@ -121,6 +162,10 @@ def loose(text: str) -> str:
     text = unicodedata.normalize("NFKC", text).strip().lstrip("'#").casefold()
     digits = re.fullmatch(r'=?"?(\d+)(?:\.0+)?"?', text)
     return (digits[1].lstrip("0") or "0") if digits else text
+
+
+def _domain(id: str) -> str:
+    return loose(id).partition("@")[2]
 
 
 def _unprefixed(id: str) -> str:

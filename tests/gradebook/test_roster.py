@@ -1,12 +1,13 @@
 """Class lists as registrars and platforms write them."""
 
 import pytest
-from gradebook.course import store, submission, totals
+from gradebook.course import assessed, store, submission, totals
 
 from grader import results
 from grader.errors import InputError
 from grader.gradebook import assessing, roster, term
 from grader.gradebook.exports import plain
+from grader.gradebook.journal import Cell, Content, Journal
 from grader.results import Origin
 
 ADA = {"first": "Ada", "last": "Example", "login": "ada", "sid": "0123456"}
@@ -101,10 +102,47 @@ def test_nobody_is_taken_for_somebody_else(tmp_path):
 
 def test_a_total_for_an_absent_student_is_theirs(tmp_path):
     hw = store(tmp_path / "hw1", submission("123456"))
-    (hw / "marks.csv").write_text("student,1.1 mark,total override\ns123456,6,\nx123456,,3\nmax,,4")
+    (hw / "marks.csv").write_text("student,1.1 mark,total override\n123456,6,\nx123456,,3\nmax,,4")
     roster = read(tmp_path, "student\n123456\nx123456\nmax\n")
     joined = term.join([assessing.assess(hw, results.load(hw))], roster, 0)
     assert [student.scores["hw1"].total for student in joined.students] == [20, 3, 4]
+
+
+def marked(tmp_path, students, *rows):
+    hw = store(tmp_path / "hw1", *map(submission, students.split()))
+    (hw / "marks.csv").write_text("\n".join(["student,1.1 mark,extension", *rows]))
+    return [len(grade.entries) for grade in assessed(hw).values()]
+
+
+@pytest.mark.parametrize(
+    ("students", "rows"),
+    [
+        ("123456", ["x123456,6,"]),
+        ("123456", ["x123456,,2 days"]),
+        ("x123456", ["123456,6,"]),
+        ("123456 222222", ["x123456,6,", "222222,6,"]),
+        ("123456 222222 333333 444444", ["x123456,6,", "s222222,6,", "s333333,6,", "s444444,6,"]),
+        ("x123456 s222222 s333333 s444444", ["123456,6,", "222222,6,", "333333,6,", "444444,6,"]),
+        ("ada ben cy", ["ada@elsewhere.example,6,", "ben@example.edu,6,", "cy@example.edu,6,"]),
+    ],
+)
+def test_an_absent_students_entry_goes_to_nobody_else(tmp_path, students, rows):
+    present = students.split()[0]
+    with pytest.raises(InputError, match=f"row 2: .* has no hand-in, but {present} has"):
+        marked(tmp_path, students, *rows)
+    assert marked(tmp_path, students, *rows, f"{present},,")[0] == 0
+
+
+def test_a_whole_sheet_may_have_its_ids_in_another_form(tmp_path):
+    assert marked(tmp_path, "123456 222222", "s123456,6,", "s0222222,6,", "s333333,6,") == [1, 1]
+    assert marked(tmp_path, "s123456 s222222", "123456,6,", "222222,6,") == [1, 1]
+    assert marked(tmp_path, "ada ben", "ada@example.edu,6,", "ben,6,") == [1, 1]
+
+
+def test_what_was_entered_in_the_browser_for_an_absent_student_stays_theirs(tmp_path):
+    hw = store(tmp_path / "hw1", submission("123456"))
+    Journal(hw).save("ta", "", {Cell("x123456", "total override"): Content("3")}, 0)
+    assert totals(hw) == {"123456": "pending"}
 
 
 def test_a_group_gets_only_what_is_a_groups(tmp_path):
