@@ -42,7 +42,9 @@ def select_files(
     for name, theirs in spellings.items():
         sources[defined_in[name]] = letter_case.also_as(name, theirs, sources[defined_in[name]])
     absent = [name for name in tops if name not in defined_in and not tops[name].provided]
-    missing = _why_missing(absent, contents, defined_in, asked) | claims.conflicts
+    missing = claims.conflicts
+    if not all(function.provided for function in functions):  # or a write-up is all that is due
+        missing = _why_missing(absent, contents, defined_in, asked) | missing
     notes = claims.notes + [
         f"{name} is a variable here, and not defined as a function, but {doubt}"
         for name, path in defined_in.items()

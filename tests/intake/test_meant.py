@@ -268,6 +268,16 @@ def selected(files, *functions, **course):
     return select_files(files, "hw", functions, Course(**course))
 
 
+def test_a_write_up_is_enough_where_no_code_is_asked_for(tmp_path):
+    essay = {"assignment.toml": '[[question]]\nid = "1"\nmanual = 5\n', "solution.py": ""}
+    write(tmp_path / "essay", essay)
+    write(tmp_path / "class", {"ada/a.pdf": "%PDF", "ben/a.ipynb": "{", "cy/a.m": "1"})
+    done = grader("grade", "essay", "class", "--out", "out", *TRUST, cwd=tmp_path)
+    assert "3 pending" in done.stdout
+    submissions = json.loads((tmp_path / "out/results.json").read_text())["submissions"]
+    assert [(each["score"], each["problem"]) for each in submissions] == [(0, "")] * 3
+
+
 def test_two_readings_are_not_guessed_between():
     both = selected({"a.py": "def F(): return 1"}, ("f", Kind.FUNCTION), ("F", Kind.FUNCTION))
     assert "also asks for F, so letter case matters" in both.missing["f"]
