@@ -7,6 +7,7 @@ import atexit
 import builtins
 import gc
 import importlib
+import inspect
 import io
 import os
 import re
@@ -79,7 +80,7 @@ class Modules:
         for name, theirs in self._load.spellings.items():
             owner, _, method = name.partition(".")
             if method and isinstance(kind := found.get(owner), type):
-                setattr(kind, method, vars(kind).get(theirs.partition(".")[2]))
+                setattr(kind, method, inspect.getattr_static(kind, theirs.partition(".")[2], None))
         found |= {n: substitutes.of(n, None) for n in substitutes.callables - defined_in.keys()}
         functions = {
             n: f for n, f in found.items() if callable(f) and n not in self._load.variables
