@@ -59,11 +59,12 @@ def select_files(
             missing[name] = problem
             del defined_in[name]
     # Checks also call methods that no question names, such as `fit`.
-    for name, home in defined_in.items():
+    for name, chosen in defined_in.items():
         for each in sorted({m for f in functions if f.top == name for m in f.methods}):
-            if spelt := letter_case.method_spelling(each, asked | {each}, sources[home]):
+            in_reach = [sources[path] for path in (*helpers.paths, chosen)]
+            if spelt := letter_case.method_spelling(each, asked | {each}, in_reach):
                 spellings[each] = spelt
-                sources[home] = letter_case.with_method(each, spelt, sources[home])
+                sources[chosen] = letter_case.with_method(each, spelt, sources[chosen])
     for method in (function for function in functions if function.kind is Kind.METHOD):
         if method.top in missing:
             missing[method.name] = missing[method.top]

@@ -2,19 +2,18 @@
 
 import posixpath
 import re
-import sys
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from pathlib import PurePosixPath
 
 from grader.languages.python import magics
+from grader.languages.python.definitions import LIBRARIES
 from grader.languages.python.plotting.imports import FOR_DISPLAY, PLOTTING
 from grader.languages.sources import Source, stem
 
 _IMPORT = re.compile(r"^[ \t]*+(?:from +([\w.]+) +import\b|import +([\w., ]+))", re.MULTILINE)
 # A file that is named like one of these is not what `import numpy` means.
-_LIBRARIES = {*sys.stdlib_module_names, *PLOTTING, "numpy", "pandas", "scipy", "sklearn", "torch"}
-_LIBRARIES |= FOR_DISPLAY
+_LIBRARIES = LIBRARIES | PLOTTING | FOR_DISPLAY
 
 
 class HelperFiles:

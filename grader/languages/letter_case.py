@@ -1,6 +1,6 @@
 """Taking a function whose name differs only in letter case for the one that is asked for."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -45,18 +45,30 @@ def also_as(name: str, theirs: str, source: Source) -> Source:
     )
 
 
-def method_spelling(name: str, asked: Collection[str], source: Source) -> str | None:
-    """As `only_spelling`, for a method that their class neither has nor inherits."""
+def method_spelling(name: str, asked: Collection[str], sources: Sequence[Source]) -> str | None:
+    """As `only_spelling`, for a method that their class neither has nor inherits. It may be a base
+    class's, such as Model.Fit for KNN.fit. The file that defines the class comes last."""
     owner, _, method = name.partition(".")
-    for each in (owner, *source.definitions[owner].uses):
-        if (own := source.methods.get(f"{each}.{method}")) and not own.stub:
+    classes = {n: s for s in sources for n, d in s.definitions.items() if d.kind is Kind.CLASS}
+    lineage = [owner] * (owner in classes)
+    for each in lineage:
+        if (own := classes[each].methods.get(f"{each}.{method}")) and not own.stub:
             return None
-    methods = {n: d for n, d in source.methods.items() if n.startswith(f"{owner}.")}
-    return only_spelling(name, Kind.FUNCTION, asked, [methods])
+        bases = classes[each].definitions[each].bases
+        lineage += [base for base in bases if base in classes and base not in lineage]
+    for each in lineage:
+        wanted = f"{each}.{method}"
+        methods = {n: d for n, d in classes[each].methods.items() if n.startswith(f"{each}.")}
+        if wanted.lower() in map(str.lower, methods):
+            as_inherited = {other.replace(f"{owner}.", f"{each}.") for other in asked}
+            return only_spelling(wanted, Kind.FUNCTION, as_inherited, [methods])
+    return None
 
 
 def with_method(name: str, theirs: str, source: Source) -> Source:
-    return replace(source, methods=source.methods | {name: source.methods[theirs]})
+    """Unless it is inherited from another file."""
+    own = source.methods.get(theirs)
+    return replace(source, methods=source.methods | {name: own}) if own else source
 
 
 def calling_as_asked(

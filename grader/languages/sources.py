@@ -78,6 +78,7 @@ class Definition(Struct, frozen=True, kw_only=True):
     kind: Kind | None = None  # where it is surely a function or a class
     text: str = ""  # without comments, docstring or layout, so that copies compare equal
     parameters: int = 0  # of a function
+    bases: list[str] = []  # of a class, without their modules
     stub: bool = False  # does nothing, as in the untouched handout
     untouched: bool = False  # a stub because it is the starter's version, whatever that does
     borrowed: bool = False  # only imported, so the file that defines it has the better claim

@@ -309,9 +309,23 @@ def test_a_class_and_its_method_run_in_another_letter_case():
     assert len(result["notices"]) == 2
 
 
+@pytest.mark.parametrize("is_imported", [False, True])
+def test_an_inherited_method_may_be_in_another_letter_case(is_imported):
+    (base,) = changed(solution("class"), "class Scaler", "class Base", "fit(", "Fit(").values()
+    heirs = "class Middle(Base): pass\nclass Scaler(Middle): pass\n"
+    files = {"hw.py": base + heirs}
+    if is_imported:
+        files = {"hw.py": f"from tools import Base\n{heirs}", "tools.py": base}
+    result = score(files, recipe("class"))
+    assert not failed(result)
+    assert result["notices"][0].startswith("Base.Fit was graded as Scaler.fit.")
+
+
 def test_a_class_may_inherit_all_that_it_needs():
     code = "class Base:\n    def fit(self): return 1\nclass KNN(Base):\n    pass\n"
     assert not selected({"a.py": code}, ("KNN.fit", Kind.METHOD)).missing
+    code = "from abc import ABC\nclass KNN(ABC):\n    pass\n"
+    assert "empty stub" in selected({"a.py": code}, ("KNN.fit", Kind.METHOD)).missing["KNN"]
 
 
 def test_a_method_that_only_sets_up_may_be_in_another_letter_case():

@@ -1,6 +1,7 @@
 """What Python code defines, found without running any of it."""
 
 import ast
+import sys
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from grader.languages.python import magics
 from grader.languages.sources import Definition, Source
 from grader.scripts.steps import Kind
 
+LIBRARIES = {*sys.stdlib_module_names, "numpy", "pandas", "scipy", "sklearn", "torch"}
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
@@ -39,9 +41,16 @@ def bound(statements: list[ast.stmt], source: Source) -> dict[str, Definition]:
                 new = old  # a notebook that imports one of its own cells
             if isinstance(statement, ast.ClassDef) and new.stub:  # it may inherit all that it needs
                 bases = (names.get(ast.unparse(base)) for base in statement.bases)
-                new = replace(new, stub=not any(b and b.kind and not b.stub for b in bases))
+                new = replace(new, stub=not any(base and _is_own_work(base) for base in bases))
             names[name] = new
     return names
+
+
+def _is_own_work(base: Definition) -> bool:
+    """A class that does something, or one from another file of theirs."""
+    if base.imported_from:
+        return base.imported_from.partition("/")[0] not in LIBRARIES
+    return bool(base.kind) and not base.stub
 
 
 def _attached(statement: ast.stmt) -> Iterator[tuple[str, str]]:
@@ -146,7 +155,8 @@ def _block(node: _Function | ast.ClassDef) -> Definition:
         node.body = node.body[1:] or [ast.Pass()]
     is_stub = all(map(does_nothing, node.body))
     if isinstance(node, ast.ClassDef):
-        return replace(_definition(node), kind=Kind.CLASS, stub=is_stub)
+        bases = [ast.unparse(base).rpartition(".")[2] for base in node.bases]
+        return replace(_definition(node), kind=Kind.CLASS, bases=bases, stub=is_stub)
     count = len(node.args.args)
     return replace(_definition(node), kind=Kind.FUNCTION, parameters=count, stub=is_stub)
 
