@@ -124,6 +124,8 @@ class Contents:
                 continue
             if not (source := (_read_once if content in given else reading.read)(path, content)):
                 continue
+            if not self._answers(source) and (inner := reading.octave_cells(source)):
+                source = inner if self._answers(inner) else source
             if source.language not in self.languages:
                 self._other_languages |= {source.language} if self._answers(source) else set()
                 continue

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import pairwise
 from pathlib import PurePosixPath
 
 from msgspec.structs import replace
@@ -20,6 +21,8 @@ _NEVER_CODE = re.compile(r"(?i).*\.(bak|old|orig|save)\d*|(readme|statement)(\.\
 _NOTEBOOK = re.compile(r'\s*\{\s*"(cells|metadata|nbformat|nbformat_minor|worksheets)"\s*:')
 _MARIMO = re.compile(r"^app = marimo\.App\(", re.MULTILINE)
 _FUNCTION_LINE = re.compile(rb'(?m)^[ \t"]*+function[ \t]')  # in a notebook's JSON too
+# To Octave, the magic's own line is a comment.
+_OCTAVE_CELL = re.compile(r"(?m)^%%(?:(?:writefile|file) .{0,200}\.m\b|(?:script )?octave\b)")
 _SIGNS = {
     "python": re.compile(
         r"""^(def\ +\w+\ *\( | class\ +\w+\ *[(:] | \w+\ *=\ *lambda\b
@@ -60,6 +63,20 @@ def read(path: str, content: bytes) -> Source | None:
     return replace(source, is_fallback=True, misnamed=fault, may_be_quoted=is_prose)
 
 
+def octave_cells(notebook: Source) -> Source | None:
+    """What a Python notebook hands to Octave, as Colab's users do with `%%writefile f.m`."""
+    if notebook.language != "python" or not _OCTAVE_CELL.search(notebook.text):
+        return None
+    lines = notebook.text.split("\n")
+    cells = {
+        number: "\n".join([*lines[first - 1 : end - 1], ""])
+        for (first, number), (end, _) in pairwise([*notebook.cells, (len(lines), 0)])
+    }
+    cells = {number: cell for number, cell in cells.items() if _OCTAVE_CELL.match(cell.lstrip())}
+    source = LANGUAGES["octave"].read_cells(notebook.path, cells)
+    return replace(source, is_fallback=True, may_be_quoted=notebook.may_be_quoted)
+
+
 def _begins_as_code(head: str, language: str) -> bool:
     """Prose does not parse as Python. Octave is not parsed here, so its first line must tell."""
     first = re.search(r"(?m)^[ \t]*+[^\s%#].*", head)
@@ -73,7 +90,7 @@ def languages_in(files: Mapping[str, bytes]) -> set[str]:
         has_function = b"function" in content and _FUNCTION_LINE.search(content)
         may_be_octave = has_function or path.lower().endswith(".mlx")
         if "octave" not in found and may_be_octave and (source := read(path, content)):
-            found.add(source.language)
+            found |= {source.language, (octave_cells(source) or source).language}
     return found
 
 

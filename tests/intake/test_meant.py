@@ -18,6 +18,7 @@ from intake.intake_kit import zipped
 from recipes import changed, recipe, solution
 
 from grader.languages.file_selection import select_files
+from grader.languages.reading import languages_in
 from grader.languages.sources import Course, Function
 from grader.scripts.steps import Kind
 
@@ -376,6 +377,23 @@ def test_octave_follow_through_and_search_in_another_letter_case():
     result = score(files, only={"1", "2"}, brief=False)
     assert failed(result) == {"1"}
     assert result["1"]["suspect"] == {"file": "Mean.m", "line": 2}
+
+
+@needs_octave
+def test_octave_that_a_python_notebook_writes_to_files():
+    cells = [
+        "!apt install octave\ndef show(): return 1",
+        f"%%writefile mean.m\n{M_MEAN.replace('/ numel', '* numel')}",
+        "%%writefile run.m\ndisp(mean([1 2]))",
+        f"%%file variance.m\n{M_VARIANCE}",
+    ]
+    files = {"a.ipynb": notebook(*cells)}
+    result = score(files, only={"1", "2"}, brief=False)
+    assert failed(result) == {"1"}
+    assert parts(result["1"], "line")[0].startswith("a.ipynb, cell 2, line 3 ")
+    assert "octave" in languages_in({"a.ipynb": files["a.ipynb"].encode()})
+    in_both = selected({"a.ipynb": notebook(*cells, MEAN)}, ("mean", Kind.FUNCTION))
+    assert in_both.sources["a.ipynb"].language == "python"
 
 
 def test_a_live_script():
