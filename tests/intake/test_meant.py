@@ -198,6 +198,17 @@ RIGHT = {
         },
         "",
     ),
+    "writefile-wrapped": (
+        {
+            "a.ipynb": notebook(
+                f"%%writefile b.py\n{WRONG}",
+                "import b as c\ndef mean(x): return c.mean(x)",
+                f"%%writefile b.py\n{ALL}",
+                *["def mean(x): return c.mean(x)"] * 2,
+            )
+        },
+        "",
+    ),
     "pylab": ({"a.ipynb": notebook("%pylab inline\nONE = np.exp(0) * numpy.exp(0)", BY_ONE)}, ""),
     "display": (
         {"a.ipynb": notebook(ALL, "def largest(x):\n from IPython import display\n return max(x)")},

@@ -118,6 +118,7 @@ class Modules:
             self._is_importing = isinstance(statement, ast.Import | ast.ImportFrom)
             if _runs_code(statement):
                 self._announce(line)
+            magics.keep_wrapped(statement, module)
             tree = ast.Module([statement], [])
             Inert.has_guessed = False
             try:

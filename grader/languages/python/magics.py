@@ -1,9 +1,11 @@
 """IPython's magics as plain Python, line for line."""
 
+import ast
 import re
 import textwrap
 from collections.abc import Iterable
 from functools import lru_cache
+from types import ModuleType
 
 RUN = "__run_file__"  # the worker supplies it
 # Cell magics whose body is Python that the rest of the notebook goes on to use.
@@ -74,6 +76,21 @@ def as_python(code: str, statements: Iterable[int]) -> str:
 def modules_written(text: str) -> set[str]:
     """By `%%writefile`."""
     return set(_WRITTEN.findall(text))
+
+
+def keep_wrapped(statement: ast.stmt, notebook: ModuleType) -> None:
+    """A file that a notebook writes is the notebook's own module here, so `def f(x): return
+    tools.f(x)` would call itself. This leaves it calling the earlier `f`, under another name."""
+    names = vars(notebook)
+    if not isinstance(statement, ast.FunctionDef) or statement.name not in names:
+        return
+    for node in ast.walk(statement):
+        match node:
+            case ast.Attribute(ast.Name(owner), statement.name) if names.get(owner) is notebook:
+                node.attr, earlier = f"_written_{statement.name}", names[statement.name]
+                # The cell that wraps it may be there twice.
+                if node.attr not in getattr(getattr(earlier, "__code__", None), "co_names", ()):
+                    names[node.attr] = earlier
 
 
 def files_run(runnable: str) -> set[str]:
