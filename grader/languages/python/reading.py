@@ -6,6 +6,7 @@ import tokenize
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from functools import lru_cache
 from itertools import islice, pairwise
 
 from msgspec.structs import replace
@@ -179,6 +180,7 @@ def _statements(code: str, start: int) -> Iterator[int]:
             yield token.end()
 
 
+@lru_cache(maxsize=1)  # a script is compiled to see whether it has magics, and then for its blocks
 def _error(code: str) -> SyntaxError | None:
     try:
         with warnings.catch_warnings(action="ignore"):
