@@ -14,6 +14,8 @@ from typing import IO
 
 from msgspec import msgpack
 
+DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages")  # as word processors save them
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from grader import receipts
 from grader.errors import InputError
-from grader.files import file_hash
+from grader.files import DOCUMENTS, file_hash
 from grader.gradebook import durations, headings, marks, policy, sheets
 from grader.gradebook.entries import EXCUSED, Column, Entry, Kind, Parser
 from grader.gradebook.marks import NOTES, Marks
@@ -47,7 +47,7 @@ DECISIVE = (Kind.EXTENSION, Kind.SUBMITTED, Kind.TOTAL)  # headings, whoever the
 MARKS = re.compile(r"(?<![a-z])(mark(?!er)|score|grade(?!r)|points|comments)|^q ?\d", re.I)
 POLICY = re.compile(r"(?mi)^\W*((due|void|keeps)\W* *(=|: *[\"\[{\d])|\[+(late|keeps)\])")
 TABLES = {"", *sheets.READABLE, *sheets.UNREADABLE}
-DOCUMENTS = {".docx", ".doc", ".odt", ".rtf", ".pdf", ".md", ".html", ".json", ".toml", ".yaml"}
+NOT_TABLES = {*DOCUMENTS, ".md", ".html", ".json", ".toml", ".yaml"}
 MAX_BYTES_UNNAMED = 2_000_000  # a larger table is data, unless its name says otherwise
 PUT_AWAY = "move it into a folder named backup"
 
@@ -111,7 +111,7 @@ def _is_promising(name: str) -> bool:
 def _is_document(path: Path) -> bool:
     """Named like a sheet, as extensions.docx is, but of another kind."""
     is_named = LIKE_A_SHEET.search(path.name) and not NOTES.search(path.name)
-    return path.suffix.lower() in DOCUMENTS and bool(is_named)
+    return path.suffix.lower() in NOT_TABLES and bool(is_named)
 
 
 def _is_policy(path: Path) -> bool:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 
 from grader.errors import InputError
+from grader.files import DOCUMENTS
 from grader.intake import entries, kinds
 from grader.intake.entries import Attempt, Item
 from grader.results import Origin
@@ -21,7 +22,6 @@ _TOPIC = re.compile(
     r"(?i)(q|question|problem|exercise|page|scan|hw|homework|assignment|handout|readme|rubric)s?"
     r"[ _-]?(\d{1,2}[a-z]?)?"
 )
-_DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".md")
 _SNIFFED = 2**16
 
 
@@ -48,7 +48,7 @@ def documents(items: list[Item], assignment: str) -> list[Item]:
     return [
         item
         for item in items
-        if item.name.lower().endswith(_DOCUMENTS)
+        if item.name.lower().endswith((*DOCUMENTS, ".md"))
         and not item.name.startswith(("/", "../"))
         and not (_PART.fullmatch(_stem(item)) or _TOPIC.fullmatch(_stem(item)))
         and not _asked_for(item, assignment, ())

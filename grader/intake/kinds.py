@@ -2,12 +2,13 @@
 
 import re
 
+from grader.files import DOCUMENTS
+from grader.languages.known import SUFFIXES
 from grader.text import CODE_ENCODING, decode
 
-CODE = (".py", ".ipynb", ".m")
 _TARS = (".tar.gz", ".tar.bz2", ".tar.xz", ".tar", ".tgz", ".tbz2", ".txz")
 ARCHIVES = (*_TARS, ".zip", ".rar", ".7z")
-_DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".pptx", ".tex")
+_DOCUMENTS = (*DOCUMENTS, ".pptx", ".tex")
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".heic", ".heif", ".webp", ".tif", ".tiff", ".bmp")
 _MARKUP = (".md", ".markdown", ".rmd", ".qmd", ".rst", ".html", ".htm", ".svg")
 # Zip files inside, but of use only whole.
@@ -31,7 +32,7 @@ def is_junk(path: str) -> bool:
 
 
 def is_code(path: str) -> bool:
-    return path.lower().endswith(CODE)
+    return path.lower().endswith(SUFFIXES)
 
 
 def is_writeup(path: str) -> bool:
@@ -56,7 +57,7 @@ def stays_packed(path: str) -> bool:
 
 def stem(path: str) -> str:
     """A path less its extension. The dot in `ada.l` or `ada@example.edu` begins none."""
-    for suffix in (*ARCHIVES, *CODE, *_DOCUMENTS, *_PICTURES, *_MARKUP, ".gz", ".txt"):
+    for suffix in (*ARCHIVES, *SUFFIXES, *_DOCUMENTS, *_PICTURES, *_MARKUP, ".gz", ".txt"):
         if path.lower().endswith(suffix):
             return path[: -len(suffix)]
     return path

@@ -4,11 +4,12 @@ import difflib
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
+from grader.files import DOCUMENTS
 from grader.languages.sources import Definition, Source
 from grader.text import listed, one_line
 
 _SEARCHED_BYTES = 2**25
-_EXPORTS = (".pdf", ".html", ".htm", ".doc", ".docx", ".rtf")
+_EXPORTS = (*DOCUMENTS, ".html", ".htm")
 _ADVICE = "Hand in the notebook or the file of code itself."
 # How a function or a class begins, once a page's tags or a word processor's marks are taken out.
 _HEADER = re.compile(r"(?:def|class|function)\b[ \t]++(?:[^\n=(]{0,100}=[ \t]*+)?(\w+) ?[(:]")

@@ -19,7 +19,7 @@ from grader.text import listed
 
 MAX_CODE = 4_000_000  # characters in all; parsing takes about a second for each million
 MAX_OTHER_CODE = 1_000_000  # in files of other names. More is left unread, and refuses nobody
-_CODE = tuple(language.suffixes[0] for language in LANGUAGES.values())
+_USUAL_SUFFIXES = tuple(language.suffixes[0] for language in LANGUAGES.values())
 
 
 class Contents:
@@ -120,7 +120,9 @@ class Contents:
         given = {*self._course.starter.values(), *self._course.data.values()}
         for path, content in sorted(self.files.items(), key=lambda item: (len(item[1]), item[0])):
             is_named = self._is_named_as_code(path)
-            if not is_named and (room < 0 or content in given or path.lower().endswith(_CODE)):
+            if not is_named and (
+                room < 0 or content in given or path.lower().endswith(_USUAL_SUFFIXES)
+            ):
                 continue
             if not (source := (_read_once if content in given else reading.read)(path, content)):
                 continue

@@ -39,3 +39,4 @@ LANGUAGES = {
         m_slips.DIALECT,
     ),
 }
+SUFFIXES = tuple(suffix for language in LANGUAGES.values() for suffix in language.suffixes)

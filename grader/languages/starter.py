@@ -6,11 +6,10 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from grader.errors import InputError
-from grader.languages.known import LANGUAGES
+from grader.languages.known import SUFFIXES
 from grader.text import listed, one_line
 
 Files = Mapping[str, bytes]
-_CODE = tuple(suffix for language in LANGUAGES.values() for suffix in language.suffixes)
 
 
 class Laid(NamedTuple):
@@ -58,13 +57,13 @@ def _roots(files: Files, starter: Files, worked: Collection[str], assignment: st
         root: {p: files[place] for p in starter if (place := posixpath.join(root, p)) in files}
         for root in roots
     }
-    code = [path for path in files if path.lower().endswith(_CODE)]
+    code = [path for path in files if path.lower().endswith(SUFFIXES)]
 
     def rank(root: str) -> tuple[int, ...]:
         """The greatest wins. A later exercise may come with this one's answers, and so look like
         work, but it lacks some of the starter's files and has others."""
         others = sum(_is_in(path, root) for path in code) - sum(
-            p.endswith(_CODE) for p in copies[root]
+            p.endswith(SUFFIXES) for p in copies[root]
         )
         is_this_exercise = others <= 1 or len(copies[root]) == max(map(len, copies.values()))
         return (
