@@ -8,6 +8,7 @@ from grader.errors import InputError
 from grader.files import DOCUMENTS
 from grader.intake import entries, kinds
 from grader.intake.entries import Attempt, Item
+from grader.languages.sources import HEADER
 from grader.results import Origin
 from grader.text import decode
 
@@ -103,7 +104,7 @@ def _asked_for(item: Item, assignment: str, functions: Collection[str]) -> bool:
 
 def defined(code: bytes) -> list[str]:
     """The functions and classes in a file of any language, roughly."""
-    return re.findall(r"\b(?:def|class|function)\b(?:[^=(\n]{0,80}=)? *(\w+)", decode(code))
+    return re.findall(rf"\b{HEADER}", decode(code))
 
 
 def _defines(item: Item, functions: Collection[str]) -> bool:

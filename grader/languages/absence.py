@@ -5,14 +5,13 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from grader.files import DOCUMENTS
-from grader.languages.sources import Definition, Source
+from grader.languages.sources import HEADER, Definition, Source
 from grader.text import listed, one_line
 
 _SEARCHED_BYTES = 2**25
 _EXPORTS = (*DOCUMENTS, ".html", ".htm")
 _ADVICE = "Hand in the notebook or the file of code itself."
-# How a function or a class begins, once a page's tags or a word processor's marks are taken out.
-_HEADER = re.compile(r"(?:def|class|function)\b[ \t]++(?:[^\n=(]{0,100}=[ \t]*+)?(\w+) ?[(:]")
+_HEADER = re.compile(rf"{HEADER} ?[(:]")  # prose may say "the function mean" too
 
 
 def files_not_run(names: Collection[str], files: Mapping[str, bytes]) -> dict[str, str]:

@@ -20,10 +20,10 @@ _MAY_BE_CODE = re.compile(r"|\.(txt|text|ipynb|ipy|pyw)|.*[^.a-z].*")  # an exte
 _NEVER_CODE = re.compile(r"(?i).*\.(bak|old|orig|save)\d*|(readme|statement)(\.\w+)?")
 _NOTEBOOK = re.compile(r'\s*\{\s*"(cells|metadata|nbformat|nbformat_minor|worksheets)"\s*:')
 _MARIMO = re.compile(r"^app = marimo\.App\(", re.MULTILINE)
-_FUNCTION_LINE = re.compile(rb'(?m)^[ \t"]*+function[ \t]')  # in a notebook's JSON too
+_MAY_BE_OCTAVE = re.compile(rb'(?m)^[ \t"]*+function[ \t]')  # in a notebook's JSON too
 # To Octave, the magic's own line is a comment.
 _OCTAVE_CELL = re.compile(r"(?m)^%%(?:(?:writefile|file) .{0,200}\.m\b|(?:script )?octave\b)")
-_SIGNS = {
+_SIGNS_OF_LANGUAGE = {
     "python": re.compile(
         r"""^(def\ +\w+\ *\( | class\ +\w+\ *[(:] | \w+\ *=\ *lambda\b
             | import\ [\w.]+(\ as\ \w+|,.*)?\ *$ | from\ [\w.]+\ import\ )""",
@@ -87,7 +87,7 @@ def languages_in(files: Mapping[str, bytes]) -> set[str]:
     """Those that grading may need. Few files are read to tell."""
     found = set(filter(None, map(_named_language, files)))
     for path, content in files.items():
-        has_function = b"function" in content and _FUNCTION_LINE.search(content)
+        has_function = b"function" in content and _MAY_BE_OCTAVE.search(content)
         may_be_octave = has_function or path.lower().endswith(".mlx")
         if "octave" not in found and may_be_octave and (source := read(path, content)):
             found |= {source.language, (octave_cells(source) or source).language}
@@ -135,4 +135,4 @@ def _named_language(path: str) -> str | None:
 
 
 def _language_in(head: str) -> str | None:
-    return next((name for name, signs in _SIGNS.items() if signs.search(head)), None)
+    return next((name for name, sign in _SIGNS_OF_LANGUAGE.items() if sign.search(head)), None)

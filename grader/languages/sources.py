@@ -12,6 +12,9 @@ from grader.scripts.steps import Call, Kind
 from grader.text import counted, shortened
 from grader.values import wire
 
+# How a function or a class begins in any language, roughly: up to its name, which is the group.
+HEADER = r"(?:def|class|function)\b(?:[^=(\n]{0,100}=)?[ \t]*+(\w+)"
+
 
 class Code(str):
     """Among the values that are shown, one that is already written out."""
