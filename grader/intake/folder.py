@@ -93,7 +93,7 @@ def sign_of_one(items: list[Item], assignment: str, functions: Collection[str]) 
 
 
 def _stem(item: Item) -> str:
-    return item.name if item.folder else kinds.stem(item.name)
+    return item.name if item.folder else kinds.without_extension(item.name)
 
 
 def _asked_for(item: Item, assignment: str, functions: Collection[str]) -> bool:

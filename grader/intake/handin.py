@@ -72,7 +72,8 @@ def one(path: Path) -> Handin:
     if entry.folder:
         return Handin(Origin(student=entry.path), [entry._replace(path="")])
     renamed = not entry.path.endswith(".m")  # there the name is the function's
-    return Handin(Origin(student=kinds.stem(entry.path)), [entry._replace(renamed=renamed)])
+    student = kinds.without_extension(entry.path)
+    return Handin(Origin(student=student), [entry._replace(renamed=renamed)])
 
 
 def without_junk(found: Iterable[Entry]) -> list[Entry]:

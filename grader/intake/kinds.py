@@ -55,8 +55,8 @@ def stays_packed(path: str) -> bool:
     return path.lower().endswith(_DOCUMENTS + _PACKED + _MODELS)
 
 
-def stem(path: str) -> str:
-    """A path less its extension. The dot in `ada.l` or `ada@example.edu` begins none."""
+def without_extension(path: str) -> str:
+    """The dot in `ada.l` or `ada@example.edu` begins none."""
     for suffix in (*ARCHIVES, *SUFFIXES, *_DOCUMENTS, *_PICTURES, *_MARKUP, ".gz", ".txt"):
         if path.lower().endswith(suffix):
             return path[: -len(suffix)]
@@ -66,14 +66,14 @@ def stem(path: str) -> str:
 def true_name(path: str, content: bytes) -> str | None:
     """What a file was called before a platform renamed it, as far as its content tells."""
     if content.startswith(b"%PDF"):
-        return f"{stem(path)}.pdf"
+        return f"{without_extension(path)}.pdf"
     text = decode(content[: 2**20], CODE_ENCODING)
     if "\0" in text or (path.lower().endswith(_MARKUP) and "```" in text):
         return None
     if re.match(r"\s*\{", text) and '"cells"' in text:
-        return f"{stem(path)}.ipynb"
+        return f"{without_extension(path)}.ipynb"
     if first := re.match(rf"(?:[ \t]*+(?:[%#].*)?\n)*+{_OCTAVE_FUNCTION}", text):
         return f"{first[1]}.m"  # Octave finds a function by its file's name
     if re.search(r"(?m)^[ \t]*+(def \w+ *\(|import \w|from [\w.]+ import |\w+ *= *lambda\b)", text):
-        return f"{stem(path)}.py"
-    return f"{stem(path)}.m" if re.search(rf"(?m)^{_OCTAVE_FUNCTION}", text) else None
+        return f"{without_extension(path)}.py"
+    return f"{without_extension(path)}.m" if re.search(rf"(?m)^{_OCTAVE_FUNCTION}", text) else None

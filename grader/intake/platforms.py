@@ -56,7 +56,7 @@ def autolab(items: list[Item], expected: Collection[str]) -> Iterator[Attempt]:
     inside = list(_matches(items, _EMAIL_INSIDE))
     # 3_hw_ada@example.edu_2_final.py fits both forms. The rest of the class tells which it is.
     plain = {name for name in first if name.count("@") == 1} - {item.name for item, _ in inside}
-    files = {kinds.stem(match["file"]).lower() for _, match in first.values()}
+    files = {kinds.without_extension(match["file"]).lower() for _, match in first.values()}
     if plain or len({match["end"] for _, match in inside}) > 1 or not files.isdisjoint(expected):
         inside = [(item, match) for item, match in inside if item.name not in first]
 
@@ -76,7 +76,7 @@ def _start_of_name(found: list[re.Match[str]], expected: Collection[str]) -> str
     shared = shared_start(users)
     starts = ["", *(shared[: underscore.end()] for underscore in re.finditer("_", shared))]
     for start in starts:
-        if kinds.stem(start + found[0]["end"]).lower() in expected:
+        if kinds.without_extension(start + found[0]["end"]).lower() in expected:
             return start
     # Addresses such as s_01@ and s_02@ share a start of their own.
     numbered = all(re.fullmatch(r"\d{1,4}", user.removeprefix(starts[-1])) for user in users)
@@ -105,7 +105,7 @@ def canvas(items: list[Item], expected: Collection[str]) -> Iterator[Attempt]:
 
     def original(name: str) -> str:
         """Undo the suffix that a name gets when it is uploaded again."""
-        stem = kinds.stem(name)
+        stem = kinds.without_extension(name)
         bare = re.sub(_CANVAS_SUFFIX, "", stem)
         # With the suffix on, a helper could not be imported or called.
         return bare + name[len(stem) :] if bare.lower() in expected or kinds.is_code(name) else name
