@@ -136,7 +136,7 @@ class Assessor:
 
     def _read_rubric(self) -> None:
         self.rubric = rubric.CurrentRubric(self.results.rubric, self.journal)
-        self._reader = decisions.Reader(self.parser, self.rubric)
+        self._reader = decisions.JournalReader(self.parser, self.rubric)
 
     def _grade(self, submission: Submission) -> Grade:
         in_sheets = self.sheets.entries.get(submission.student, {})

@@ -35,7 +35,7 @@ class Decision(Struct, frozen=True, omit_defaults=True):
         return Content() if is_empty else Content(msgspec.json.encode(self).decode(), hand_in)
 
 
-class Reader:
+class JournalReader:
     def __init__(self, parser: Parser, rubric: CurrentRubric) -> None:
         self._parser, self._removed = parser, rubric.removed
         self._items = {id: rubric.items(question) for id, question in parser.questions.items()}

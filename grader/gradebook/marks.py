@@ -36,7 +36,7 @@ class Marks:
 
 
 def read(folder: Path, students: Directory, parser: Parser) -> Marks:
-    reader = Reader(students, parser)
+    reader = SheetReader(students, parser)
     for path in filter(is_sheet, sorted(folder.iterdir())):
         try:
             reader.read_file(path)
@@ -50,7 +50,7 @@ def is_sheet(path: Path) -> bool:
     return known and bool(SHEET_NAME.match(path.name))
 
 
-class Reader:
+class SheetReader:
     def __init__(self, students: Directory, parser: Parser) -> None:
         self.students, self.parser = students, parser
         self.headings = _headings(list(parser.questions.values()))

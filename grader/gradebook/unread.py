@@ -122,7 +122,7 @@ def _is_policy(path: Path) -> bool:
 class _Checker:
     def __init__(self, folder: Path, students: Directory, parser: Parser, counted: Marks) -> None:
         self.folder, self.students, self.parser, self.counted = folder, students, parser, counted
-        self.is_header = marks.Reader(students, parser).is_header
+        self.is_header = marks.SheetReader(students, parser).is_header
 
     def policy(self, path: Path) -> None:
         real = self.folder / policy.FILE
@@ -163,7 +163,7 @@ class _Checker:
 
     def _compare(self, path: Path, tab: Tab, start: int, name: str) -> None:
         """It could be read. That is harmless if each of its entries counts already."""
-        reader, counted = marks.Reader(self.students, self.parser), self.counted
+        reader, counted = marks.SheetReader(self.students, self.parser), self.counted
         try:
             reader.read(tab.table(start), {})
         except InputError as error:

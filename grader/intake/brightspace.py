@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from grader.errors import InputError
 from grader.intake import folder, kinds
-from grader.intake.entries import Attempt, Entry, Item
+from grader.intake.entries import Attempt, FileEntry, Item
 from grader.intake.handin import Handin
 from grader.results import Origin
 from grader.text import listed, one_line
@@ -91,14 +91,14 @@ def attempts(items: list[Item], functions: Collection[str]) -> Iterator[Attempt]
 
 def _current(
     uploads: list[_Upload], functions: Collection[str]
-) -> tuple[dict[str, list[Entry]], str]:
+) -> tuple[dict[str, list[FileEntry]], str]:
     """Uploads add up. A file counts until later ones have its name, or all of its functions.
 
     Also gives the problem, where they have only some of them.
     """
     if uploads[0].when == uploads[-1].when:
         return {upload.item.name: upload.item.parts(upload.file) for upload in uploads}, ""
-    kept: dict[str, list[Entry]] = {upload.item.name: [] for upload in uploads}
+    kept: dict[str, list[FileEntry]] = {upload.item.name: [] for upload in uploads}
     later_names, later_answers, problem = set[str](), set[str](), ""
     for _, together in groupby(reversed(uploads), key=lambda upload: upload.when):
         files = [
@@ -120,14 +120,14 @@ def _current(
     return kept, problem
 
 
-def _files(upload: _Upload) -> list[list[Entry]]:
+def _files(upload: _Upload) -> list[list[FileEntry]]:
     if upload.item.folder:
         with suppress(InputError):  # it is reported when the hand-in is read
             return [each.entries for each in upload.item.inside()]
     return [upload.item.parts(upload.file)]
 
 
-def _answered(parts: list[Entry], functions: Collection[str]) -> set[str]:
+def _answered(parts: list[FileEntry], functions: Collection[str]) -> set[str]:
     try:
         files = Handin(Origin(student=""), parts).read()
     except InputError:  # a damaged archive is reported, and older code is not graded in its place

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from grader.errors import GraderError, InputError, cause_of
 from grader.intake import brightspace, entries, folder, gradescope, platforms
-from grader.intake.entries import Attempt, Entry, Item, items
+from grader.intake.entries import Attempt, FileEntry, Item, items
 from grader.intake.handin import MAX_DEPTH, MAX_ENTRIES, MAX_SIZE, Handin, one, without_junk
 from grader.text import counted, one_line
 
@@ -59,7 +59,7 @@ def open_class(
     """
     with tempfile.TemporaryDirectory(prefix="mlgrader-class-") as scratch:
         with ExitStack() as open_files:
-            search = _Search(one_line(str(path)), assignment, functions, layout, open_files)
+            search = _ClassSearch(one_line(str(path)), assignment, functions, layout, open_files)
             top, attempts = search.run(entries.given(path))
             places = (Path(scratch, str(number)) for number in count())
             handins = [_on_disk(handin, places) for handin in _latest(attempts)]
@@ -74,7 +74,7 @@ def open_class(
 
 
 @dataclass
-class _Search:
+class _ClassSearch:
     """Goes down through wrapper folders to the level that holds the students."""
 
     shown: str  # the class's path, for messages
@@ -84,7 +84,7 @@ class _Search:
     open_files: ExitStack
     passed: list[str] = field(default_factory=list)  # strays on the way down
 
-    def run(self, root: Entry) -> tuple[list[Item], list[Attempt]]:
+    def run(self, root: FileEntry) -> tuple[list[Item], list[Attempt]]:
         """The level that holds the students, and their attempts."""
         top = items(entries.children(root)) if root.folder else self._unpacked(root)
         level, above, wrapped = top, list[str](), True
@@ -168,7 +168,7 @@ class _Search:
                 return self._unpacked(entry) if zipfile.is_zipfile(entry.source) else []
         return []
 
-    def _unpacked(self, archive: Entry) -> list[Item]:
+    def _unpacked(self, archive: FileEntry) -> list[Item]:
         assert isinstance(archive.source, Path)
         if not (kind := entries.archive_kind(archive)):
             one(archive.source).read()  # says so if it is a damaged archive

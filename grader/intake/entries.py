@@ -36,7 +36,7 @@ _LINK = "is a link, and links are never followed"
 _SPECIAL = "is a pipe or a device, not a file"
 
 
-class Entry(NamedTuple):
+class FileEntry(NamedTuple):
     """A file or a folder, on disk or in an archive that is open."""
 
     path: str
@@ -67,13 +67,13 @@ class Item(NamedTuple):
     """A file or a folder at the top of a class."""
 
     name: str
-    entries: list[Entry]  # itself or, in an archive, all that lies under it
+    entries: list[FileEntry]  # itself or, in an archive, all that lies under it
 
     @property
     def folder(self) -> bool:
         return self.entries[0].folder or self.entries[0].path != self.name
 
-    def parts(self, name: str = "", *, renamed: bool = False) -> list[Entry]:
+    def parts(self, name: str = "", *, renamed: bool = False) -> list[FileEntry]:
         """As part of a hand-in: a folder's contents, or a file under the name given."""
         if not self.folder:
             return [self.entries[-1]._replace(path=name or self.name, renamed=renamed)]
@@ -89,12 +89,12 @@ class Attempt(NamedTuple):
 
     item: str
     origin: Origin
-    parts: list[Entry]
+    parts: list[FileEntry]
     order: float = 0
     problem: str = ""
 
 
-def items(found: Iterable[Entry]) -> list[Item]:
+def items(found: Iterable[FileEntry]) -> list[Item]:
     tops = defaultdict(list)
     for entry in found:
         top = entry.path.partition("/")[0]
@@ -104,7 +104,7 @@ def items(found: Iterable[Entry]) -> list[Item]:
     return [Item(name, tops[name]) for name in sorted(tops)]
 
 
-def given(path: Path) -> Entry:
+def given(path: Path) -> FileEntry:
     """The path that the user typed, which alone may be a link."""
     if not os.path.lexists(path):
         raise InputError(f"{one_line(str(path))} does not exist.")
@@ -112,7 +112,7 @@ def given(path: Path) -> Entry:
     return _on_disk(_spelled(name), Path(os.path.realpath(path)))
 
 
-def children(folder: Entry, prefix: str = "") -> Iterator[Entry]:
+def children(folder: FileEntry, prefix: str = "") -> Iterator[FileEntry]:
     """What a folder on disk holds."""
     assert isinstance(folder.source, Path)
     with _refusing(folder.path or folder.source.name), os.scandir(folder.source) as found:
@@ -120,12 +120,14 @@ def children(folder: Entry, prefix: str = "") -> Iterator[Entry]:
             yield _on_disk(prefix + _spelled(child.name), Path(child.path))
 
 
-def _on_disk(path: str, place: Path) -> Entry:
+def _on_disk(path: str, place: Path) -> FileEntry:
     try:
         status = place.lstat()
     except OSError as error:
-        return Entry(path, place, fault=f"cannot be read: {error.strerror}")
-    return Entry(path, place, status.st_size, stat.S_ISDIR(status.st_mode), _fault(status.st_mode))
+        return FileEntry(path, place, fault=f"cannot be read: {error.strerror}")
+    return FileEntry(
+        path, place, status.st_size, stat.S_ISDIR(status.st_mode), _fault(status.st_mode)
+    )
 
 
 def _fault(mode: int) -> str:
@@ -134,7 +136,7 @@ def _fault(mode: int) -> str:
     return _LINK if stat.S_ISLNK(mode) else _SPECIAL
 
 
-def archive_kind(entry: Entry) -> str | None:
+def archive_kind(entry: FileEntry) -> str | None:
     """zip, tar or another format's name, by content. None for all else, such as data.csv.gz."""
     head = entry.read(tarfile.BLOCKSIZE)
     for magic, name in _SIGNATURES.items():
@@ -148,7 +150,9 @@ def archive_kind(entry: Entry) -> str | None:
     return None
 
 
-def members(name: str, kind: str, file: IO[bytes], spool: IO[bytes], limit: int) -> Iterator[Entry]:
+def members(
+    name: str, kind: str, file: IO[bytes], spool: IO[bytes], limit: int
+) -> Iterator[FileEntry]:
     """What an archive holds. A compressed tar is first expanded into `spool`, up to `limit`."""
     if kind not in ("zip", "tar"):
         raise InputError(f"{one_line(name)} is a {kind} archive. Only zip and tar can be read.")
@@ -183,7 +187,7 @@ def _decompressing(file: IO[bytes]) -> IO[bytes]:
     return next((read(file) for magic, read in _COMPRESSED.items() if head.startswith(magic)), file)
 
 
-def _zip_members(archive: zipfile.ZipFile) -> Iterator[Entry]:
+def _zip_members(archive: zipfile.ZipFile) -> Iterator[FileEntry]:
     for info in archive.infolist():
         name, fault = info.filename, _fault(info.external_attr >> 16)
         if not info.flag_bits & 0x800:  # macOS writes UTF-8 without saying so
@@ -198,7 +202,7 @@ def _zip_members(archive: zipfile.ZipFile) -> Iterator[Entry]:
         yield _member(name, source, info.file_size, fault)
 
 
-def _tar_members(file: IO[bytes]) -> Iterator[Entry]:
+def _tar_members(file: IO[bytes]) -> Iterator[FileEntry]:
     archive = tarfile.TarFile(fileobj=file, encoding="utf-8")
     for info in archive:
         if info.islnk() and info.linkname == info.name:
@@ -214,13 +218,13 @@ def _tar_members(file: IO[bytes]) -> Iterator[Entry]:
         raise tarfile.ReadError("its end is missing")
 
 
-def _member(name: str, source: Callable[[], IO[bytes]] | None, size: int, fault: str) -> Entry:
+def _member(name: str, source: Callable[[], IO[bytes]] | None, size: int, fault: str) -> FileEntry:
     parts = [_spelled(part) for part in re.split(r"[/\\]", name) if part not in ("", ".")]
     absolute = bool(parts and re.match(r"[/\\]|[A-Za-z]:[/\\]", name))
     if absolute or ".." in parts:
         fault = "is a path that climbs out of its archive"
     path = "/" * name.startswith(("/", "\\")) + "/".join(parts)
-    return Entry(path, source, size, source is None and not fault, fault)
+    return FileEntry(path, source, size, source is None and not fault, fault)
 
 
 def _spelled(name: str) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 
 from grader.errors import InputError
 from grader.intake import entries, kinds
-from grader.intake.entries import MB, Entry
+from grader.intake.entries import MB, FileEntry
 from grader.languages.reading import HEAD, is_notebook
 from grader.results import Origin
 from grader.text import one_line
@@ -28,7 +28,7 @@ class Handin:
     """Where a student's files are. Nothing is read until `read` is called."""
 
     origin: Origin
-    parts: list[Entry]
+    parts: list[FileEntry]
     problem: str = ""  # where it is already known that they cannot be read
 
     def read(self) -> dict[str, bytes]:
@@ -54,7 +54,7 @@ class Handin:
     def salvage(self) -> tuple[dict[str, bytes], list[str]]:
         """As `contents`, for one that was refused: its first files, with archives left packed."""
         files: dict[str, bytes] = {}
-        found, room = list[Entry](), MAX_SIZE
+        found, room = list[FileEntry](), MAX_SIZE
         with suppress(InputError):
             found.extend(_Reading().walk(self.parts))
         found = [entry for entry in without_junk(found) if not entry.folder][:MAX_SALVAGED]
@@ -76,7 +76,7 @@ def one(path: Path) -> Handin:
     return Handin(Origin(student=student), [entry._replace(renamed=renamed)])
 
 
-def without_junk(found: Iterable[Entry]) -> list[Entry]:
+def without_junk(found: Iterable[FileEntry]) -> list[FileEntry]:
     return [e for e in found if not kinds.is_junk(e.path) or ".." in e.path.split("/")]
 
 
@@ -88,7 +88,7 @@ class _Reading:
     expanded: int = 0  # compressed tars, whose junk must be unpacked to be passed over
     seen: int = 0
 
-    def take(self, found: Iterable[Entry], prefix: str, nesting: int) -> None:
+    def take(self, found: Iterable[FileEntry], prefix: str, nesting: int) -> None:
         """Read the files of one folder tree or archive, which go under `prefix`."""
         listed = without_junk(self.walk(found))
         # Of two members with one name the later counts, as when tar unpacks them.
@@ -105,7 +105,7 @@ class _Reading:
             else:
                 self._keep(entry)
 
-    def walk(self, found: Iterable[Entry]) -> Iterator[Entry]:
+    def walk(self, found: Iterable[FileEntry]) -> Iterator[FileEntry]:
         for entry in found:
             self.seen += 1
             entries.limit_count("The hand-in", self.seen, MAX_ENTRIES, "files and folders")
@@ -117,7 +117,7 @@ class _Reading:
                 _check_path(entry.path)
                 yield from self.walk(entries.children(entry, f"{entry.path}/"))
 
-    def _unpack(self, archive: Entry, kind: str, prefix: str, nesting: int) -> None:
+    def _unpack(self, archive: FileEntry, kind: str, prefix: str, nesting: int) -> None:
         if nesting == MAX_NESTING:
             raise InputError(
                 f"{one_line(archive.path)} is nested past the limit of {MAX_NESTING} archives, "
@@ -132,7 +132,7 @@ class _Reading:
         if self.expanded > MAX_SIZE:
             raise entries.too_large(archive.path, MAX_SIZE)
 
-    def _keep(self, entry: Entry) -> None:
+    def _keep(self, entry: FileEntry) -> None:
         path = entry.path
         posing = kinds.is_named_archive(path)
         wanted = posing or entry.renamed or kinds.is_code(path) or kinds.is_writeup(path)
@@ -151,13 +151,13 @@ class _Reading:
             path = path if proper in self.files else proper
         self.files[path] = content
 
-    def _charge(self, entry: Entry) -> None:
+    def _charge(self, entry: FileEntry) -> None:
         self.size += entry.size
         if self.size > MAX_SIZE:
             raise entries.too_large(entry.path, MAX_SIZE)
 
 
-def _holds_code(entry: Entry) -> bool:
+def _holds_code(entry: FileEntry) -> bool:
     """A notebook's pictures can make it large."""
     return entry.path.lower().endswith(".mlx") or is_notebook(entry.read(HEAD))
 

@@ -6,11 +6,13 @@ from pathlib import PurePosixPath
 
 from grader.languages.sources import Source
 
-Claims = Mapping[str, Source]  # by path, the files that hold their own version of one name
+Sources = Mapping[str, Source]  # by path
 
 
 class Folders:
-    def __init__(self, claims: Mapping[str, Claims], sources: Claims, assignment: str) -> None:
+    """`claims` has, for each name, the files that hold their own version of it."""
+
+    def __init__(self, claims: Mapping[str, Sources], sources: Sources, assignment: str) -> None:
         self.depths = _depths(sources)
         self._sources = sources
         own = {path: source for each in claims.values() for path, source in each.items()}
@@ -27,7 +29,7 @@ class Folders:
         """Than in a folder that holds most of what is asked for."""
         return _folder(path) not in self._main
 
-    def without_borrowed(self, name: str, claims: Claims) -> dict[str, Source]:
+    def without_borrowed(self, name: str, claims: Sources) -> dict[str, Source]:
         """A stub among their work is not attempted, whatever the exercise beside it has."""
         claimed = set(map(_folder, claims))
         stubs = {

@@ -102,7 +102,7 @@ def assign(target: Any, value: Any) -> None:
 
 
 @dataclass
-class _Entry:
+class _SharedValue:
     value: Any
     link: Link
     is_watched: bool
@@ -111,15 +111,15 @@ class _Entry:
 
 class Shared:
     def __init__(self) -> None:
-        self._by_id: dict[int, _Entry] = {}
-        self._by_link: dict[Link, _Entry] = {}
-        self._watched: list[_Entry] = []
+        self._by_id: dict[int, _SharedValue] = {}
+        self._by_link: dict[Link, _SharedValue] = {}
+        self._watched: list[_SharedValue] = []
 
     def add(self, value: Any, link: Link, *, is_watched: bool) -> None:
         """Changes to one that is not watched stay on this side, where it becomes a new value."""
         if link in self._by_link:
             return
-        self._by_link[link] = entry = self._by_id.get(id(value)) or _Entry(value, link, False)
+        self._by_link[link] = entry = self._by_id.get(id(value)) or _SharedValue(value, link, False)
         if id(value) not in self._by_id:
             self._by_id[id(value)], entry.state = entry, self._state(value)
         if is_watched and not entry.is_watched and is_mutable(value):

@@ -23,16 +23,16 @@ _TARGETS = re.compile(r"^[ \t]*+([\w, ]++)=", re.MULTILINE)
 _JUPYTEXT_LINE = re.compile(r"([ \t]*+)# ((?:[\w., ]++=[ \t]*)?%(?!load\b)[a-z].*|![a-z].*)")
 
 
-class Script(NamedTuple):
+class RestoredScript(NamedTuple):
     text: str  # as it was, but for each cell that was folded into a string
     code: str  # the same lines, with the magics as they were typed
     unfolded: list[tuple[int, int]]  # the first and the last line of each such cell
     hidden: set[int]  # the lines that Python alone would not have run
 
 
-def restored(text: str, *, comments: bool) -> Script:
+def restored(text: str, *, comments: bool) -> RestoredScript:
     """`comments` says whether to look for magics in those too."""
-    shown, code, script = list[str](), list[str](), Script("", "", [], set())
+    shown, code, unfolded, hidden = list[str](), list[str](), [], set[int]()
     is_jupytext = comments and _JUPYTEXT.search(text)
     has_cells = comments and _CELL_MARK.search(text)
     assigned = {*re.findall(r"\w+", " ".join(_TARGETS.findall(text)))} if has_cells else set()
@@ -61,10 +61,10 @@ def restored(text: str, *, comments: bool) -> Script:
         code += typed
         shown += typed if typed[1:] else [line]
         if typed != [line]:
-            script.hidden.update(range(first, len(code) + 1))
+            hidden.update(range(first, len(code) + 1))
         if typed[1:]:
-            script.unfolded.append((first, len(code)))
-    return script._replace(text="\n".join(shown), code="\n".join(code))
+            unfolded.append((first, len(code)))
+    return RestoredScript("\n".join(shown), "\n".join(code), unfolded, hidden)
 
 
 def from_jupytext(cell: str) -> str:
