@@ -31,7 +31,7 @@ LAYOUTS = {
 
 
 @dataclass(frozen=True)
-class Roster:
+class FoundClass:
     handins: list[Handin]  # sorted by student
     strays: list[str]  # what belongs to nobody; a folder's name ends in a slash
 
@@ -52,7 +52,7 @@ class Roster:
 @contextmanager
 def open_class(
     path: Path, assignment: str, functions: Collection[str], layout: str | None = None
-) -> Iterator[Roster]:
+) -> Iterator[FoundClass]:
     """The hand-ins can be read, by any process on this machine, until the block ends.
 
     `layout` is one of LAYOUTS. Without it, the names of the files decide.
@@ -70,7 +70,7 @@ def open_class(
         if not handins:
             held = ", ".join(map(one_line, strays[:5])) or "nothing"
             raise InputError(f"{search.shown} holds no submissions. It holds {held}.")
-        yield Roster(handins, sorted(search.passed + strays))
+        yield FoundClass(handins, sorted(search.passed + strays))
 
 
 @dataclass
