@@ -71,7 +71,7 @@ def _meant(key: str, table: str, kind: type[Struct]) -> str:
     places = {name: place for name, _, place in keys}
     for close in difflib.get_close_matches(key.lower(), places, n=1, cutoff=0.65):
         return f" It belongs {places[key]}." if close == key else f" Did you mean `{close}`?"
-    return f" The keys here are {listed([name for name, home, _ in keys if home == table])}."
+    return f" The keys here are {listed([name for name, under, _ in keys if under == table])}."
 
 
 def _keys(kind: type[Struct]) -> Iterator[tuple[str, str, str]]:

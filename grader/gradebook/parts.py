@@ -65,9 +65,9 @@ def part(result: QuestionResult, entries: Entries, rules: Policy) -> Part:
     if voided:
         result = part.result = _with_feedback(result, _without(voided, result))
     if (voided or part.automatic != result.score) and result.parts:
-        parts = [piece for piece in result.parts if piece.role is not Role.CREDIT]
-        parts += [] if part.adjusted else credit.explanation(result, keeps)
-        part.result = _with_feedback(result, parts)
+        feedback = [piece for piece in result.parts if piece.role is not Role.CREDIT]
+        feedback += [] if part.adjusted else credit.explanation(result, keeps)
+        part.result = _with_feedback(result, feedback)
     return part
 
 

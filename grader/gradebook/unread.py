@@ -104,7 +104,7 @@ def _is_searched(folder: Path) -> bool:
     return not (is_ours or folder.name.startswith((".", "__")) or COPY.search(folder.name))
 
 
-def _is_promising(name: str) -> bool:
+def _is_named_to_count(name: str) -> bool:
     return bool(CHANGES_A_TOTAL.search(name) or LIKE_A_SHEET.search(name))
 
 
@@ -144,14 +144,15 @@ class _Checker:
             )
             return
         try:
-            if path.stat().st_size > MAX_BYTES_UNNAMED and not _is_promising(name):
+            if path.stat().st_size > MAX_BYTES_UNNAMED and not _is_named_to_count(name):
                 return
             for tab in sheets.tabs(path, self.is_header):
                 self.tab(path, tab)
         except (InputError, FileNotFoundError) as error:
-            is_grave, is_workbook = _is_promising(name), path.suffix.lower() in sheets.UNREADABLE
-            if (is_grave or is_workbook) and not (COPY.search(name) or NOTES.search(name)):
-                self._say(path, f"{error} If it is not to count, {PUT_AWAY}.", is_grave=is_grave)
+            is_error = _is_named_to_count(name)
+            is_workbook = path.suffix.lower() in sheets.UNREADABLE
+            if (is_error or is_workbook) and not (COPY.search(name) or NOTES.search(name)):
+                self._say(path, f"{error} If it is not to count, {PUT_AWAY}.", is_error=is_error)
 
     def tab(self, path: Path, tab: Tab) -> None:
         name = f"{path.relative_to(self.folder)} {tab.title}"
@@ -169,7 +170,7 @@ class _Checker:
         except InputError as error:
             reader.marks.errors.append(str(error))
         is_copy, found = bool(COPY.search(name)), reader.marks
-        remarks = [] if is_copy else [(True, error) for error in found.errors]  # (is grave, text)
+        remarks = [] if is_copy else [(True, error) for error in found.errors]  # (is_error, text)
         for ours, theirs in ((counted.entries, found.entries), (counted.absent, found.absent)):
             for student, entries in theirs.items():
                 for column, entry in entries.items():
@@ -181,12 +182,12 @@ class _Checker:
                     elif not NOTES.search(name):
                         remarks.append((False, _said(student, column, entry)))
         if remarks:
-            is_grave, remark = max(remarks, key=lambda remark: remark[0])
+            is_error, remark = max(remarks, key=lambda remark: remark[0])
             advice = (
                 f"Only sheets directly in {self.folder} whose names begin with marks, extensions "
                 f"or times are read. Name it so, or {PUT_AWAY}."
             )
-            self._say(path, f"{remark} {advice}", is_grave=is_grave)
+            self._say(path, f"{remark} {advice}", is_error=is_error)
 
     def _look_at(self, path: Path, tab: Tab, name: str) -> None:
         """It has no header that we know, so its name, its headings and its cells must tell."""
@@ -203,21 +204,21 @@ class _Checker:
                 heading = above.get(n, "")
                 if NOTES.search(words := f"{name} {heading}") or headings.field_of(heading):
                     continue
-                is_meant = CHANGES_A_TOTAL.search(words) or (not heading and _is_grant(value))
+                is_meant = CHANGES_A_TOTAL.search(words) or (not heading and _is_allowance(value))
                 if (has_student and is_meant) or (
                     label(heading) in DECISIVE and any(row.cells[:n])
                 ):
-                    self._say(path, _without_header(tab, row, value), is_grave=True)
+                    self._say(path, _without_header(tab, row, value), is_error=True)
                     return
                 if not doubt and (_may_count(words, above) if has_student else is_named):
                     doubt = _without_header(tab, row, value)
         if doubt:
-            self._say(path, doubt, is_grave=False)
+            self._say(path, doubt, is_error=False)
 
-    def _say(self, path: Path, text: str, *, is_grave: bool) -> None:
+    def _say(self, path: Path, text: str, *, is_error: bool) -> None:
         """A file that lies deep may be a student's, and must not hold up the class."""
         is_near = len(path.relative_to(self.folder).parts) <= 2
-        (self.counted.errors if is_grave and is_near else self.counted.notices).append(text)
+        (self.counted.errors if is_error and is_near else self.counted.notices).append(text)
 
     def _values(self, row: Row, name: str) -> tuple[dict[int, str], bool]:
         """Its cells that could be entries, by position, and whether another names a student."""
@@ -258,11 +259,12 @@ def _is_value(cell: str) -> bool:
     return (
         is_number
         or cell.lower() in ("yes", "y", "x", "true", sheets.UNCALCULATED.lower())
-        or _is_grant(cell)
+        or _is_allowance(cell)
     )
 
 
-def _is_grant(cell: str) -> bool:
+def _is_allowance(cell: str) -> bool:
+    """More time, or `excused`."""
     with suppress(ValueError):
         is_section = re.fullmatch(r"\d[A-Z]", cell)
         return cell.lower() == EXCUSED or (any(durations.parse(cell) or ()) and not is_section)

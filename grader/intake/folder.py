@@ -84,12 +84,12 @@ def sign_of_one(items: list[Item], assignment: str, functions: Collection[str]) 
     if not (asked or parts):
         return None
     others = [item for item in candidates if item.name not in asked]
-    boxed = [item for item in others if not (kinds.is_code(item.name) or item.name in parts)]
+    containers = [item for item in others if not (kinds.is_code(item.name) or item.name in parts)]
     answers = [item for item in others if kinds.is_code(item.name) and _defines(item, functions)]
     if asked:
-        return asked[0] if len(boxed) + len(answers) <= len(asked) else None
+        return asked[0] if len(containers) + len(answers) <= len(asked) else None
     has_loose_code = any(kinds.is_code(item.name) for item in candidates)
-    return min(parts) if has_loose_code and not boxed and len(answers) <= 1 else None
+    return min(parts) if has_loose_code and not containers and len(answers) <= 1 else None
 
 
 def _stem(item: Item) -> str:

@@ -134,17 +134,17 @@ class _Reading:
 
     def _keep(self, entry: FileEntry) -> None:
         path = entry.path
-        posing = kinds.is_named_archive(path)
-        wanted = posing or entry.renamed or kinds.is_code(path) or kinds.is_writeup(path)
+        named_archive = kinds.is_named_archive(path)
+        wanted = named_archive or entry.renamed or kinds.is_code(path) or kinds.is_writeup(path)
         if entry.size > MAX_OTHER_FILE and not (wanted or _holds_code(entry)):
             self.unread.append(path)
             return
         if isinstance(entry.source, Path):
             self._charge(entry)
         content = entry.read()
-        if posing or entry.renamed:
+        if named_archive or entry.renamed:
             name = kinds.true_name(posixpath.basename(path), content)
-            if not name and posing:
+            if not name and named_archive:
                 what = "is truncated or damaged: it is neither an archive nor code"
                 raise InputError(f"{one_line(path)} {what if content else 'is empty'}.")
             proper = posixpath.join(posixpath.dirname(path), name) if name else path

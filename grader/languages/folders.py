@@ -17,7 +17,7 @@ class Folders:
         self._sources = sources
         own = {path: source for each in claims.values() for path, source in each.items()}
         self._worked_in = {(_folder(path), source.language) for path, source in own.items()}
-        counts = Counter(folder for name in claims for folder in {f for f, _ in self._homes(name)})
+        counts = Counter(folder for name in claims for folder in {f for f, _ in self._places(name)})
         most = max(counts.values(), default=0)
         fullest = {folder for folder in counts if counts[folder] == most}
         named = {_folder(p) for p in own if PurePosixPath(p).stem.lower() == assignment.lower()}
@@ -32,9 +32,8 @@ class Folders:
     def without_borrowed(self, name: str, claims: Sources) -> dict[str, Source]:
         """A stub among their work is not attempted, whatever the exercise beside it has."""
         claimed = set(map(_folder, claims))
-        stubs = {
-            home for home in self._homes(name) & self._worked_in if home[0] in self._main - claimed
-        }
+        places = self._places(name) & self._worked_in
+        stubs = {(f, language) for f, language in places if f in self._main - claimed}
         return {
             path: source
             for path, source in claims.items()
@@ -42,7 +41,7 @@ class Folders:
             or not any(language == source.language and _is_beside(path, f) for f, language in stubs)
         }
 
-    def _homes(self, name: str) -> set[tuple[PurePosixPath, str]]:
+    def _places(self, name: str) -> set[tuple[PurePosixPath, str]]:
         """The folder and the language of each file that has it, if only as a stub."""
         return {(_folder(p), s.language) for p, s in self._sources.items() if name in s.definitions}
 

@@ -21,20 +21,20 @@ def is_tensor(value: Any) -> bool:
 
 def numbers(tensor: Any) -> NDArray[Any]:
     dense = tensor.detach().to_dense()
-    array: NDArray[Any] = (dense.float() if _is_brain_float(dense) else dense).numpy(force=True)
+    array: NDArray[Any] = (dense.float() if _is_bfloat16(dense) else dense).numpy(force=True)
     return array
 
 
 def apart(tensor: Any) -> list[Any]:
-    kinds = _is_brain_float(tensor), isinstance(tensor, torch().nn.Parameter)
+    kinds = _is_bfloat16(tensor), isinstance(tensor, torch().nn.Parameter)
     return [numbers(tensor), tensor.requires_grad, *kinds, _gradient(tensor)]
 
 
 def together(parts: Any) -> Any:
-    array, requires_grad, is_brain_float, is_parameter, gradient = parts
+    array, requires_grad, is_bfloat16, is_parameter, gradient = parts
     try:
         tensor = torch().from_numpy(array)
-        tensor = (tensor.bfloat16() if is_brain_float else tensor).requires_grad_(requires_grad)
+        tensor = (tensor.bfloat16() if is_bfloat16 else tensor).requires_grad_(requires_grad)
         tensor = torch().nn.Parameter(tensor, requires_grad) if is_parameter else tensor
         tensor.grad = gradient
     except RuntimeError as error:
@@ -85,6 +85,6 @@ def _gradient(tensor: Any) -> Any:
     return tensor.grad.detach() if tensor.is_leaf and tensor.grad is not None else None
 
 
-def _is_brain_float(tensor: Any) -> bool:
+def _is_bfloat16(tensor: Any) -> bool:
     """The one common dtype that NumPy lacks."""
     return str(tensor.dtype) == "torch.bfloat16"

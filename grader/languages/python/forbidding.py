@@ -107,8 +107,8 @@ def _members(module: ModuleType) -> set[int]:
 
 
 def _is_from(module: str, members: set[int], value: Any) -> bool:
-    home = getattr(value, "__module__", None)
-    return id(value) in members or (isinstance(home, str) and f"{home}.".startswith(f"{module}."))
+    own = getattr(value, "__module__", None)
+    return id(value) in members or (isinstance(own, str) and f"{own}.".startswith(f"{module}."))
 
 
 def _is_method(value: Any, kind: type, method: str) -> bool:
