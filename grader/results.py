@@ -25,7 +25,7 @@ class Status(StrEnum):
     MISSING = "missing"
     MANUAL = "manual"  # nothing automatic to grade
     GRADER_ERROR = "grader-error"
-    NOT_GRADED = "not-graded"  # the hand-in was refused: see Submission.problem
+    NOT_GRADED = "not-graded"  # refused, or not finished: Submission.problem says why
 
 
 class CheckResult(Struct):

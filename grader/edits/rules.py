@@ -117,11 +117,8 @@ def _matches(code: Code, pattern: Node, node: Node, matched: dict[str, Piece]) -
     if pattern.label in _MATCHED:
         fits = node.is_value or node.is_set or node.kind is Is.STRING
         return fits and matched.setdefault(pattern.label, code.piece(node)) == code.piece(node)
-    if (pattern.kind, pattern.label, len(pattern.parts)) != (
-        node.kind,
-        node.label,
-        len(node.parts),
-    ):
+    is_alike = pattern.kind is node.kind and pattern.label == node.label
+    if not is_alike or len(pattern.parts) != len(node.parts):
         return False
     pairs = zip(pattern.parts, node.parts, strict=True)
     return all(_matches(code, *pair, matched) for pair in pairs)

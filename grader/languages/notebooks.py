@@ -3,7 +3,6 @@
 import ast
 import re
 import textwrap
-import warnings
 import zipfile
 import zlib
 from graphlib import TopologicalSorter
@@ -15,6 +14,7 @@ import msgspec
 from msgspec import Struct
 
 from grader.languages.python import exports
+from grader.languages.python.definitions import parse_quietly
 
 _LANGUAGES = {"python": "python", "octave": "octave", "matlab": "octave"}
 _OPENING_FENCE = re.compile(r" {0,3}(`{3,}+|~{3,}+)[ \t]*(.*)")
@@ -122,8 +122,7 @@ def live_script(content: bytes) -> Notebook:
 def marimo(text: str) -> Notebook:
     """A cell is a function, which takes the names that it uses and returns those that it sets."""
     try:
-        with warnings.catch_warnings(action="ignore"):
-            statements = ast.parse(text).body
+        statements = parse_quietly(text).body
     except (SyntaxError, RecursionError, MemoryError) as error:
         raise ValueError(f"it is a marimo notebook that does not parse ({error})") from None
     lines, cells = text.split("\n"), dict[int, str]()

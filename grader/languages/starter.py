@@ -3,7 +3,6 @@
 import posixpath
 from collections.abc import Collection, Mapping
 from pathlib import PurePosixPath
-from typing import NamedTuple
 
 from grader.errors import InputError
 from grader.languages.known import SUFFIXES
@@ -12,22 +11,20 @@ from grader.text import listed, one_line
 Files = Mapping[str, bytes]
 
 
-class Laid(NamedTuple):
-    files: dict[str, bytes]
-    root: str  # the folder that stands for the starter's own
+def laid_over(
+    files: Files, starter: Files, worked: Collection[str], assignment: str
+) -> tuple[dict[str, bytes], str]:
+    """The files, with the starter's that they lack, and the folder that stands for its own.
 
-
-def laid_over(files: Files, starter: Files, worked: Collection[str], assignment: str) -> Laid:
-    """`worked` are the starter's files that students fill in. What a hand-in lacks is supplied."""
+    `worked` are the starter's files that students fill in.
+    """
     if not starter:
-        return Laid(dict(files), "")
+        return dict(files), ""
     roots = _roots(files, starter, worked, assignment)
     root = "".join(roots[:1])
     places = {posixpath.join(root, path): path for path in starter}
-    above, is_done = (
-        {*map(str, PurePosixPath(root).parents), ""},
-        _has_work(root, files, starter, worked),
-    )
+    above = {*map(str, PurePosixPath(root).parents), ""}
+    is_done = _has_work(root, files, starter, worked)
 
     def is_kept(path: str) -> bool:
         """The other folders hold other exercises. But the work may be in one, under other names."""
@@ -42,7 +39,7 @@ def laid_over(files: Files, starter: Files, worked: Collection[str], assignment:
         found = [path for path in kept.keys() - places.keys() if posixpath.basename(path) == name]
         if len(found) == 1 and sum(posixpath.basename(path) == name for path in starter) == 1:
             kept[place] = kept.pop(found[0])
-    return Laid({place: starter[path] for place, path in places.items()} | kept, root)
+    return {place: starter[path] for place, path in places.items()} | kept, root
 
 
 def _roots(files: Files, starter: Files, worked: Collection[str], assignment: str) -> list[str]:

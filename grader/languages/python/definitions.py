@@ -17,6 +17,12 @@ LIBRARIES = {*sys.stdlib_module_names, "numpy", "pandas", "scipy", "sklearn", "t
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
+def parse_quietly(code: str) -> ast.Module:
+    """Python would warn of such things as an unknown escape in a string."""
+    with warnings.catch_warnings(action="ignore"):
+        return ast.parse(code)
+
+
 def bound(statements: list[ast.stmt], source: Source) -> dict[str, Definition]:
     """The names that the statements leave behind when the file is imported."""
     names: dict[str, Definition] = {}
@@ -110,10 +116,8 @@ def _bindings(node: ast.stmt, source: Source) -> Iterator[tuple[str, Definition]
 
 def variables(source: Source) -> dict[str, Definition]:
     """Those that running the file may set, each with all that may go into it."""
-    with warnings.catch_warnings(action="ignore"):
-        statements = ast.parse(source.runnable).body
     setters: dict[str, list[Definition]] = defaultdict(list)
-    for statement in statements:
+    for statement in parse_quietly(source.runnable).body:
         definition = replace(_definition(statement), stub=_is_blank(statement))
         for name in _set_by(statement):
             setters[name].append(definition)

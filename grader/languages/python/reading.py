@@ -1,6 +1,5 @@
 """Reading a Python file or notebook, so that a syntax error spoils only the block that holds it."""
 
-import ast
 import re
 import tokenize
 import warnings
@@ -12,7 +11,7 @@ from itertools import islice, pairwise
 from msgspec.structs import replace
 
 from grader.languages.python import exports, magics
-from grader.languages.python.definitions import bound, does_nothing
+from grader.languages.python.definitions import bound, does_nothing, parse_quietly
 from grader.languages.sources import Definition, Source, first_lines, unreadable
 from grader.scripts.steps import Kind
 from grader.text import CODE_ENCODING, decode, one_line, shortened
@@ -127,8 +126,7 @@ def _parsed(source: Source, parts: Iterable[str]) -> Source:
         line += code.count("\n")
 
     source = replace(source, runnable="".join(runnable), unreachable={}, methods={})
-    with warnings.catch_warnings(action="ignore"):
-        statements = ast.parse(source.runnable).body
+    statements = parse_quietly(source.runnable).body
     source.definitions.update(bound(statements, source))
     source = replace(source, is_empty=not notes and all(map(does_nothing, statements)))
     for name, definition in lost.items():

@@ -2,11 +2,11 @@
 
 import ast
 import re
-import warnings
 from functools import lru_cache
 from itertools import accumulate
 
 from grader.edits.tree import TIGHTEST, Block, Is, Node
+from grader.languages.python.definitions import parse_quietly
 
 # From the loosest to the tightest.
 _LEVELS: list[dict[type, str]] = [
@@ -35,6 +35,7 @@ _COMPOUND: dict[type, Is] = {
 }
 _NOT_CODE = {"annotation", "returns", "decorator_list", "type"}
 _BRACKETED = re.compile(r"\s*\)")
+_module = lru_cache(maxsize=16)(parse_quietly)
 
 
 def block(path: str, code: str, name: str, line: int) -> Block | None:
@@ -59,12 +60,6 @@ def library(code: str) -> str:
 def parse(text: str) -> Node:
     module = _module(text)
     return _Reader(text, module).body(module.body)
-
-
-@lru_cache(maxsize=16)
-def _module(text: str) -> ast.Module:
-    with warnings.catch_warnings(action="ignore"):
-        return ast.parse(text)
 
 
 class _Reader:
@@ -109,12 +104,8 @@ class _Reader:
                 return Is.BINARY, sign, [self._operand(v, binds + 1, node) for v in values], binds
             case ast.Compare(left, [comparison, *_], others):
                 binds = _OPERATORS[type(comparison)][1]
-                return (
-                    Is.VALUE,
-                    "<",
-                    [self._operand(v, binds + 1, node) for v in [left, *others]],
-                    binds,
-                )
+                parts = [self._operand(v, binds + 1, node) for v in [left, *others]]
+                return Is.VALUE, "<", parts, binds
             case ast.UnaryOp(unary, operand):
                 sign, binds = _OPERATORS[type(unary)]
                 return Is.UNARY, sign, [self._operand(operand, binds, node)], binds
@@ -147,20 +138,14 @@ class _Reader:
                 parts = [] if self._is_module(owner) else [self._operand(owner, TIGHTEST, node)]
                 return Is.VALUE, f".{name}", parts
             case ast.Call():
-                return (
-                    Is.CALL,
-                    "",
-                    [*self._called(node), *map(self._node, node.args + node.keywords)],
-                )
+                arguments = map(self._node, node.args + node.keywords)
+                return Is.CALL, "", [*self._called(node), *arguments]
             case ast.keyword(name, value):
                 return Is.OPTION, f"{name}=", [self._node(value)]
             case ast.Subscript(owner, index):
                 indices = index.elts if isinstance(index, ast.Tuple) else [index]
-                return (
-                    Is.INDEX,
-                    "",
-                    [self._operand(owner, TIGHTEST, node), *map(self._node, indices)],
-                )
+                indexed = self._operand(owner, TIGHTEST, node)
+                return Is.INDEX, "", [indexed, *map(self._node, indices)]
             case ast.Slice(lower, upper, step):
                 ends = ("x" * bool(end) for end in (lower, upper, step))
                 return Is.SLICE, ":".join(ends), self._parts(node)
