@@ -6,12 +6,13 @@ Counts of axes, lines, bars and colours are the real ones, and so are a histogra
 import importlib
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, ValuesView
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
 import numpy as np
 
+from grader.languages.python.plotting import histogram
 from grader.languages.python.plotting.names import EXPORTED
 from grader.languages.python.stand_ins import Inert, InertNumber
 
@@ -219,48 +220,10 @@ def _bars(lengths: list[Any], getter: str) -> _InertList:
     return bars
 
 
-def _hist(
-    x: Any,
-    bins: Any = None,
-    range: Any = None,
-    density: bool = False,
-    weights: Any = None,
-    cumulative: int = False,
-    *_: Any,
-    stacked: bool = False,
-    **__: Any,
-) -> tuple[Any, Any, Any]:
-    sets = _data_sets(x)
-    all_weights = [None] * len(sets) if weights is None else _data_sets(weights)
-    every = np.concatenate(sets)
-    edges = np.histogram_bin_edges(every[~np.isnan(every)], 10 if bins is None else bins, range)
-    pairs = zip(sets, all_weights, strict=True)
-    tops = np.array([np.histogram(s, edges, weights=w)[0] for s, w in pairs], float)
-    if stacked:
-        tops = tops.cumsum(axis=0)
-    if density:
-        tops /= tops[-1].sum() if stacked else tops.sum(axis=1, keepdims=True)
-    if cumulative:
-        order = -1 if cumulative < 0 else 1
-        tops = tops[:, ::order].cumsum(axis=1)[:, ::order]
-    elif density:
-        tops /= np.diff(edges)
+def _hist(*arguments: Any, **options: Any) -> tuple[Any, Any, Any]:
+    tops, edges = histogram.heights_and_edges(*arguments, **options)
     bars = [_bars(row, "get_height") for row in tops.tolist()]
-    edges = edges.astype(float)
-    return (tops[0], edges, bars[0]) if len(sets) == 1 else (tops, edges, bars)
-
-
-def _data_sets(data: Any) -> list[Any]:
-    """The columns of a table, the items of a list of lists, or else just the one."""
-    if isinstance(data, list | tuple) and data and np.ndim(data[0]):
-        return [_numbers(each).ravel() for each in data]
-    array = _numbers(list(data) if isinstance(data, ValuesView) else data)
-    return list(array.T) if array.ndim == 2 else [array.ravel()]
-
-
-def _numbers(data: Any) -> Any:
-    array = np.asarray(data)  # its type has a say in where the bins are
-    return array if array.dtype.kind in "iuf" else array.astype(float)
+    return (tops[0], edges, bars[0]) if len(tops) == 1 else (tops, edges, bars)
 
 
 def _hist2d(
