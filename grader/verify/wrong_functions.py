@@ -107,11 +107,14 @@ def _try_variant(grader: Grader, mistake: Mistake, number: int) -> Finding:
         return Finding(subject, "does not end.", blame(error, folder, folder))
     if result.score is None:
         return Finding(subject, f"breaks a check of question {result.id}.", result.feedback)
-    if not _weighted(grader, name, result, passed=False):
+    if not (failed := _weighted(grader, name, result, passed=False)):
         return Finding(subject, f"passes every check of {name}. Add a case on which it is wrong.")
+    if all(check.options.hidden for check in grader.suite.checks if check.id in failed):
+        fault = f"fails only what is hidden ({listed(failed)}), so nobody would get its hint."
+        return Finding(subject, f"{fault} Add a case that shows it to a check that is not hidden.")
     if mistake.id not in result.mistakes:
-        fault = "is not named. It must return the same answers on every run, and fail a check "
-        return Finding(subject, f"{fault}that is not hidden. The feedback is:", result.feedback)
+        fault = "is not named. It must return the same answers on every run, and not raise an "
+        return Finding(subject, f"{fault}error on every case. The feedback is:", result.feedback)
     if others := [id for id in result.mistakes if id != mistake.id]:
         advice = "Add a case that tells them apart, or make them variants of one mistake."
         return Finding(subject, f"is also named as {listed(others)}. {advice}")

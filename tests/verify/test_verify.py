@@ -57,6 +57,10 @@ def test_gaps(student, reference, xs):
 def test_size(student, x):
     expect(student.size(x), x)
 
+@check("3", hidden=True)
+def test_large_size(student):
+    expect([student.size(100), student.size(200)], [100, 200])
+
 @check("4")
 def test_countdown(student):
     expect(student.countdown(3), 0)
@@ -88,6 +92,11 @@ def typo(a, b):
 def unchanged(x):
     "No case shows it."
     return x
+
+@mistake("size")
+def capped(x):
+    "Only a hidden case shows it."
+    return min(x, 10)
 
 @mistake("size")
 def doubled(x):
@@ -146,7 +155,8 @@ def test_every_flaw_is_reported_and_nothing_else(report):
         "NameError",
         "The mistake unchanged passes every check of size.",
         "The mistake doubled is also named as added-to-itself.",
-        "FAIL Known mistakes 1 of 5 are caught and named",
+        "The mistake capped fails only what is hidden (test_it::test_large_size), so nobody",
+        "FAIL Known mistakes 1 of 6 are caught and named",
         "A submission in which size raises also loses question 6.",
         "FAIL Broken functions 1 of 2 cost only their own question",
         "A mutant of size (solution.py, line 7) passes every check. - return abs(x) + return x",
@@ -157,7 +167,7 @@ def test_every_flaw_is_reported_and_nothing_else(report):
         "1 marked as equivalent",
         "3 out of time",
         "returns its first argument cannot be graded. 5: The grader failed",
-        "has 15 problems.",
+        "has 16 problems.",
     ]
     assert [text for text in expected if text not in report] == [], report
 
