@@ -26,6 +26,10 @@ def new(
     template = Path(__file__).parents[1] / "template"
     if not template.is_dir():
         raise InputError("a handout's copy of mlgrader cannot start a course. Install it in full.")
+    if folder.absolute().parent.name == "reference":
+        raise InputError(
+            f"`new` starts a whole course. For one more assignment, copy another to {folder}."
+        )
     for taken in (folder / entry.name for entry in sorted(template.iterdir())):
         if taken.exists() or taken.is_symlink():
             raise InputError(f"{taken} already exists, so nothing was written. Name a new folder.")
@@ -123,14 +127,15 @@ def handout(
         and (absent := [f"provided/{name}.m" for name in lacking(suite, "octave")])
     ):
         print(f"It is for Python only. To offer Octave too, write {listed(absent)}.")
-    names = [name for question in suite.config.questions for name in unjudged(suite, question)]
-    if names and not text:
-        if left_out := built.left_out():
-            print(
-                f"Left out, since graded cases are never handed out: {listed(left_out)}. Draw "
-                "their inputs with a strategy, or from np.random with no seed of your own. A "
-                "check of a variable needs weight=0."
-            )
+    if text:
+        return
+    if left_out := built.left_out():
+        print(
+            f"Left out of the self-check, which would give away graded answers: {listed(left_out)}."
+            " A public check needs inputs that vary: take them from @given, or from np.random with"
+            " no seed of your own. A public check of a variable needs weight=0."
+        )
+    if names := [name for question in suite.config.questions for name in unjudged(suite, question)]:
         print(f"No public check judges the values of {listed(names)}. The self-check says so.")
 
 

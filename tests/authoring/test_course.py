@@ -46,6 +46,21 @@ def test_new_overwrites_nothing(tmp_path):
     assert [path.name for path in tmp_path.rglob("*")] == ["submissions"]
 
 
+def test_new_puts_no_course_among_the_assignments(tmp_path):
+    done = grader("new", "reference/hw2", cwd=tmp_path)
+    assert done.returncode == 2 and "copy another to reference/hw2" in done.stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_handout_names_a_public_check_that_it_leaves_out(course, tmp_path):
+    copy = shutil.copytree(course / "reference/hw1", tmp_path / "hw1")
+    checks = copy / "test_checks.py"
+    checks.write_text(checks.read_text().replace('@check("1")', '@check("1", public=True)'))
+    said = grader("handout", copy, "--out", tmp_path).stdout
+    assert "give away graded answers: test_worked_example." in said
+    assert "No public check" not in said
+
+
 def test_the_documented_assignment_verifies(course):
     done = grader("verify", "kmeans", *TRUST, cwd=course)
     assert done.returncode == 0, done.stdout + done.stderr
