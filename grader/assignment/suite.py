@@ -45,6 +45,10 @@ class Check(Struct, kw_only=True):
         return check_id(self.module, self.name)
 
     @property
+    def uses(self) -> list[str]:
+        return self.functions + self.set_up
+
+    @property
     def names_mistakes(self) -> bool:
         return self.options.weight > 0 and not self.options.hidden
 

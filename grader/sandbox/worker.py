@@ -36,7 +36,7 @@ class Worker:
         self, process: Process, scratch: TemporaryDirectory[str], limits: Limits, packages: int
     ) -> None:
         """`packages` counts the large ones that the process has loaded."""
-        self._process, self._scratch = process, scratch
+        self._process, self._scratch, self._limits = process, scratch, limits
         self._closed = False
         self._stopped: Stopped | None = None
         self._watchdog = Watchdog(process.pid, Path(scratch.name), limits, packages)
@@ -60,9 +60,9 @@ class Worker:
         return self._read()
 
     def limit_calls(self, seconds: float) -> None:
-        """From now on, one call may take no longer than this."""
-        if seconds < self._watchdog.limits.call_seconds:
-            self._watchdog.limits = structs.replace(self._watchdog.limits, call_seconds=seconds)
+        """From now on, one call may take no longer than this, or than it could at the start."""
+        seconds = min(seconds, self._limits.call_seconds)
+        self._watchdog.limits = structs.replace(self._limits, call_seconds=seconds)
 
     def close(self, grace: float = 0) -> int | None:
         if self._closed:

@@ -4,7 +4,7 @@ A function that fails is run again in a fresh worker, with the reference answeri
 the student's wrong functions. It keeps the points that it then earns.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 
@@ -38,7 +38,7 @@ class FollowThrough:
         self,
         assignment: LoadedAssignment,
         student: Student,
-        reference: Student | None,
+        reference: Callable[[], Student] | None,
         verdicts: list[Verdict],
     ) -> None:
         self.assignment, self._suite = assignment, assignment.suite
@@ -70,7 +70,7 @@ class FollowThrough:
             # Two of the reference, since one may be waiting for a callback that needs the other.
             plain, scripted, theirs = (
                 stack.enter_context(whom.again({}))
-                for whom in (self._reference, self._reference, self.student)
+                for whom in (self._reference(), self._reference(), self.student)
             )
             theirs.fatal = dict(self.student.fatal)  # what hung once is not waited for again
             functions = {
@@ -137,7 +137,7 @@ class FollowThrough:
             and function.top not in waiting
             and function.kind is not Kind.PROGRAM
         }
-        used = {n for verdict in own for n in verdict.check.functions + verdict.check.set_up}
+        used = {n for verdict in own for n in verdict.check.uses}
         reached = {functions[name].top for name in used}
         reached |= {
             o for f in used if f in program.defined_in for o in program.may_call(f, wrong.values())

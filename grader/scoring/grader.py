@@ -13,7 +13,7 @@ import numpy as np
 from grader import credit
 from grader.assignment.config import Question
 from grader.assignment.loaded import LoadedAssignment
-from grader.assignment.suite import Suite
+from grader.assignment.suite import Check, Suite
 from grader.errors import GraderError, InputError, Unconfinable
 from grader.feedback import FeedbackPart, Role, as_text
 from grader.languages.adapter import Rules
@@ -125,7 +125,7 @@ class Grader(AbstractContextManager["Grader"]):
 
         If `brief`, the scores are the same, but no smaller input or faulty line is looked for.
         """
-        assignment, suite = self.assignment, self.suite
+        suite = self.suite
         questions = [q for q in suite.config.questions if only is None or q.id in only]
         wanted = {name for question in questions for name in question.names}
         if only is not None:  # with all that follow-through may need to know about
@@ -138,9 +138,7 @@ class Grader(AbstractContextManager["Grader"]):
         wanted = {f for f in wanted if student.has(f) or not suite.functions[f].provided}
         checks = [check for check in suite.checks if wanted.intersection(check.functions)]
         with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
-            with student:
-                verdicts = replay(assignment, student, checks)
-            graded = FollowThrough(assignment, student, self._reference, verdicts)
+            graded = self._followed(student, checks)
             with student.again() as fresh:
                 explainer = Explainer(graded, fresh, shrinks=not brief)
                 results = [_result(q, suite.points, graded, explainer) for q in questions]
@@ -149,10 +147,24 @@ class Grader(AbstractContextManager["Grader"]):
                     point_to_lines(graded, explainer.places)
         return list(map(_in_words, results))
 
+    def _followed(self, student: Student, checks: list[Check]) -> FollowThrough:
+        """What was cut short gets all its time, unless follow-through gives it every point."""
+        reference = (lambda: self._reference) if self.assignment.has_reference else None
+        with student.hurrying():
+            verdicts = {v.check.id: v for v in replay(self.assignment, student, checks)}
+        while True:
+            graded = FollowThrough(self.assignment, student, reference, [*verdicts.values()])
+            failed = [o.own.check for o in graded.outcomes if not o.counted.passed]
+            unsure = student.cut_short & {name for check in failed for name in check.uses}
+            if not (unsure and reference):
+                return graded
+            student.forget_cut_short(unsure)
+            again = [check for check in checks if unsure.intersection(check.uses)]
+            with student:
+                verdicts |= {v.check.id: v for v in replay(self.assignment, student, again)}
+
     @cached_property
-    def _reference(self) -> Student | None:
-        if not self.assignment.has_reference:
-            return None
+    def _reference(self) -> Student:
         program, rules = reference_program(self.assignment, self.rules)
         return Student(program, rules, self.sandbox, self._deadline)
 

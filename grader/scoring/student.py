@@ -4,7 +4,7 @@ import math
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
 from copy import copy
 from functools import partial
 from typing import NamedTuple, Self
@@ -20,7 +20,7 @@ from grader.sandbox.launch import MB
 from grader.sandbox.sandboxes import Sandbox
 from grader.sandbox.watchdog import Stopped, out_of_time
 from grader.sandbox.worker import ANSWERS_MB, GARBLED, Worker
-from grader.scripts.steps import Answer, Call, Reply, answer_in, reply_from
+from grader.scripts.steps import Answer, Call, Kind, Reply, answer_in, reply_from
 
 # Answers a step that the student's code asks for, with a way to call back into that code. It gives
 # None to leave a call to their own version.
@@ -40,6 +40,7 @@ _TOO_LATE = Reply(
 )
 _SUBSTITUTED_TIME = 3  # times the limit, since a substitute's every call crosses a pipe
 _EDITED_SECONDS = 0.5  # for one call. A count of steps ends most edited code long before
+_BRIEF_SECONDS = 0.15  # for one call of a function that uses one which has run out of time
 
 
 class _Running(NamedTuple):
@@ -73,6 +74,8 @@ class Student(AbstractContextManager["Student"]):
         self._served: set[str] = set()  # the functions that the workers have run
         self._sizes: Counter[str] = Counter()  # of the replies that are kept
         self._called_back = 0.0  # seconds of the grader's own, in this step
+        self.cut_short: set[str] = set()  # see `hurrying`
+        self._hurries = False
         if substitutes is not None:
             self._limits = structs.replace(
                 self._limits,
@@ -98,6 +101,25 @@ class Student(AbstractContextManager["Student"]):
         fresh = self.again(self._substitutes or None)
         fresh.program, fresh._runners, fresh._unloadable = program, {}, {}
         return fresh
+
+    @contextmanager
+    def hurrying(self) -> Iterator[None]:
+        """Inside, an endless loop is waited for once. A function that calls it gets a brief try,
+        and is `cut_short` if that is too little. Such a failure proves nothing."""
+        self._hurries = True
+        try:
+            with self:
+                yield
+        finally:
+            self._hurries = False
+
+    def forget_cut_short(self, names: set[str]) -> None:
+        """So that they are called again."""
+        self.cut_short -= names
+        stops = [self.fatal.pop(name) for name in names]
+        for call in [call for call, reply in self.replies.items() if reply.failure]:
+            if self.replies[call] in stops:
+                del self.replies[call]
 
     def ask(self, call: Call, answer: Answer | None = None) -> Reply:
         """The steps of a script must be asked in their order."""
@@ -200,8 +222,11 @@ class Student(AbstractContextManager["Student"]):
         if time.monotonic() > self._deadline:
             yield _TOO_LATE
             return
+        hung = self._hung_under(name)
         try:
             running = self._started(calls[0])
+            if self._hurries and self.fatal:
+                running.worker.limit_calls(_BRIEF_SECONDS if hung else math.inf)
             running.worker.send(running.runner.request(calls, self._script), name)
             for call in calls:
                 if time.monotonic() > self._deadline:
@@ -210,7 +235,18 @@ class Student(AbstractContextManager["Student"]):
                 self._called_back = 0
                 yield self._reply(call, running, running.worker.receive(), answer)
         except Stopped as stopped:
-            yield Reply(None, stopped.cause, f"{name} {stopped}.")
+            why = str(stopped)
+            if hung and stopped.cause is Status.OUT_OF_TIME:
+                self.cut_short.add(name)
+                why = f"was stopped early, since it uses {hung}, which ran out of time"
+            yield Reply(None, stopped.cause, f"{name} {why}.")
+
+    def _hung_under(self, name: str) -> str:
+        """In a hurry, a function that this one uses and that has had all its time, if any."""
+        if not (self._hurries and self.fatal and self._rules.function(name).kind is Kind.FUNCTION):
+            return ""
+        slow = {n for n, reply in self.fatal.items() if reply.failure is Status.OUT_OF_TIME}
+        return min(slow and (slow - self.cut_short) & self.program.calls(name), default="")
 
     def _reply(self, call: Call, running: _Running, message: bytes, answer: Answer | None) -> Reply:
         """Before its reply, the code may ask us for steps of a callback or a substitute."""

@@ -14,6 +14,7 @@ from classroom import (
     score,
 )
 
+from grader.sandbox import watchdog
 from grader.sandbox.launch import Limits
 
 WRONG_MEAN = "\ndef mean(x): return sum(x) / (len(x) + 1)\n"
@@ -222,3 +223,24 @@ def test_an_empty_class_costs_a_part_of_one_question_of_hw1():
     code = "def entropy(c): return -np.sum(c / c.sum() * np.log2(c / c.sum()))"
     result = score(code, HW1, only=["1.1", "1.1.2", "1.2.2", "1.2.3", "1.2.4"])
     assert failed(result) == {"1.1"} and result["1.1"]["score"] > 0
+
+
+def test_an_endless_loop_is_waited_for_once(monkeypatch):
+    waits, out_of_time = [], watchdog.out_of_time
+    monkeypatch.setattr(watchdog, "out_of_time", lambda s: waits.append(s) or out_of_time(s))
+    result = score(WRONG_MEANS["hangs"])
+    assert (failed(result), waits) == ({"1"}, ["1 s", "0.15 s", "0.15 s"])
+
+
+def test_a_slow_function_loses_nothing_by_being_cut_short():
+    """It fails with a substitute for `mean`, so only its own run can earn the points."""
+    code = """
+    import time
+    def mean(x, axis=0):
+        while True: pass
+    def variance(x, first=[True]):
+        time.sleep(0.5 * bool(first and first.pop()))
+        return np.var(x) if mean.__code__.co_argcount == 2 else -1
+    def summary(x): return np.mean(x), np.var(x)
+    """
+    assert failed(score(code)) == {"1"}
