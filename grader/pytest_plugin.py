@@ -137,7 +137,7 @@ def grader_ask(request: pytest.FixtureRequest) -> Iterator[Ask | None]:
         with _exiting_on_error():
             assignment = load_assignment(folder, store.graded(folder, options.grader_data))
             private, confined = [folder, store.folder()], not options.unconfined
-            sandbox = open_sandbox(assignment.suite, private, confined=confined)
+            sandbox = open_sandbox(assignment, private, confined=confined)
             grader = stack.enter_context(Grader(assignment, sandbox))
             theirs = stack.enter_context(grader.student(intake.one(options.submission).read()))
         yield theirs.ask

@@ -21,10 +21,31 @@ from grader.scripts.steps import Ask
 class LoadedAssignment:
     folder: Path
     suite: Suite
-    tests: dict[str, Any]  # by check id, as the author decorated them
-    bodies: dict[str, Body]
     has_reference: bool  # a handout has none
     check_seconds: float  # of CPU, which one check may spend on one student's answers
+
+    def import_checks(self) -> None:
+        """Now, and not at their first use. It is slow, and may raise InputError."""
+        self.bodies  # noqa: B018
+
+    @cached_property
+    def tests(self) -> dict[str, Any]:
+        """By check id, as the author decorated them."""
+        with ExitStack() as stack:
+            if self.has_reference:
+                from grader.assignment.drawing import our_settings  # a handout needs no Hypothesis
+
+                stack.enter_context(our_settings())
+            stack.enter_context(importing_from(self.folder))
+            modules = {}
+            for name in dict.fromkeys(check.module for check in self.suite.checks):
+                with Chance(suite.IMPORT_SEED):
+                    modules[name] = import_file(self.folder, self.folder / f"{name}.py")
+        return {check.id: getattr(modules[check.module], check.name) for check in self.suite.checks}
+
+    @cached_property
+    def bodies(self) -> dict[str, Body]:
+        return {id: body_of(test) for id, test in self.tests.items()}
 
     @cached_property
     def answers(self) -> Answers:
@@ -40,18 +61,6 @@ class LoadedAssignment:
 
 def load_assignment(folder: Path, cases: Path) -> LoadedAssignment:
     """`cases` is a file from the store, or the one that the folder carries."""
-    frozen, has_reference = suite.load(cases), reference.has_reference(folder)
-    with ExitStack() as stack:
-        if has_reference:
-            from grader.assignment.drawing import our_settings  # a handout needs no Hypothesis
-
-            stack.enter_context(our_settings())
-        stack.enter_context(importing_from(folder))
-        modules = {}
-        for name in dict.fromkeys(check.module for check in frozen.checks):
-            with Chance(suite.IMPORT_SEED):
-                modules[name] = import_file(folder, folder / f"{name}.py")
-    tests = {check.id: getattr(modules[check.module], check.name) for check in frozen.checks}
-    bodies = {id: body_of(test) for id, test in tests.items()}
+    frozen = suite.load(cases)
     check_seconds = max(60, 4 * frozen.config.limits.function_seconds)
-    return LoadedAssignment(folder, frozen, tests, bodies, has_reference, check_seconds)
+    return LoadedAssignment(folder, frozen, reference.has_reference(folder), check_seconds)

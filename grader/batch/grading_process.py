@@ -3,7 +3,6 @@
 Jobs and their results are pickled. Both ends are ours, and no student's code runs at either.
 """
 
-import gc
 import os
 import pickle
 import traceback
@@ -27,6 +26,7 @@ from grader.sandbox.child import die_with_parent
 from grader.sandbox.launch import SCRATCH_MB
 from grader.sandbox.sandboxes import require_room
 from grader.scoring.grader import Grader, open_sandbox, program_in
+from grader.startup import loading
 
 _MAY_BE_A_FULL_DISK = {Status.RAISED, Status.CRASHED, Status.GRADER_ERROR}
 
@@ -104,17 +104,17 @@ def main() -> None:
     with suppress(EOFError, BrokenPipeError):  # the run is over
         setup: Setup = pickle.loads(frames.read(requests))
         try:
-            assignment = load_assignment(setup.assignment, setup.cases)
+            with loading():
+                assignment = load_assignment(setup.assignment, setup.cases)
+                sandbox = open_sandbox(assignment, setup.private, confined=setup.confined)
             assignment.check_seconds = setup.check_seconds or assignment.check_seconds
             if setup.is_for_author:
                 course = assignment.suite.course
                 assignment.suite.course = structs.replace(course, languages=[*LANGUAGES])
-            sandbox = open_sandbox(assignment.suite, setup.private, confined=setup.confined)
         except Exception as error:
             return frames.write(answers, pickle.dumps(_plain(error)))
         with Grader(assignment, sandbox) as grader:
             os.dup2(1, 2)  # to nowhere: a check may print what a student returned
-            gc.freeze()  # or every full collection would go through all that is loaded by now
             result: object = None
             while True:
                 frames.write(answers, pickle.dumps(result))

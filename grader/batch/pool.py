@@ -1,9 +1,8 @@
-"""This machine's grading processes. Each starts when first needed, and is replaced if it fails."""
+"""This machine's grading processes. Each is set up at its first job, and replaced if it fails."""
 
 import os
 import pickle
 import signal
-import subprocess
 import sys
 import threading
 from collections.abc import Callable, Sequence
@@ -12,11 +11,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
+import psutil
+
 from grader import progress
+from grader.batch import children
 from grader.batch.grading_process import JobFailed, Setup
 from grader.errors import GraderError
 from grader.sandbox import frames
-from grader.sandbox.launch import REPEATABLE, python_running
 
 T = TypeVar("T")
 
@@ -44,14 +45,19 @@ def run_all(graders: Graders, tasks: Sequence[Callable[[], T]], verb: str) -> li
         threads.shutdown(cancel_futures=True)
 
 
+def cores() -> int:
+    """Those that this process may use."""
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
 class Pool:
     """Has as many processes as there are threads in `run` at once."""
 
-    def __init__(self, setup: Setup, scratch: Path, width: int | None = None) -> None:
-        cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
-        self.width = width or cores or 1
-        self._setup, self._scratch = setup, scratch
-        self._idle: list[_Process] = []
+    def __init__(self, setup: Setup, scratch: Path, width: int) -> None:
+        self._setup, self._scratch, self.width = setup, scratch, width
+        # Now or never, before there are threads. Until its first job, each only waits.
+        copies = range(self.width * children.can_fork())
+        self._idle = [_Process(children.forked(scratch)) for _ in copies]
         self._all: set[_Process] = set()
         self._lock = threading.Lock()
         self._closed = False
@@ -68,7 +74,8 @@ class Pool:
         with self._lock:
             if self._closed:
                 raise GraderError("the run was stopped")
-            process = self._idle.pop() if self._idle and not fresh else _Process(self._scratch)
+            is_at_hand = self._idle and not fresh
+            process = self._idle.pop() if is_at_hand else _Process(children.spawned(self._scratch))
             self._all.add(process)
         try:
             if not process.started:
@@ -96,19 +103,9 @@ class Pool:
 
 
 class _Process:
-    """On Linux it dies with the thread that started it."""
-
-    def __init__(self, scratch: Path) -> None:
+    def __init__(self, child: children.Child) -> None:
         self.started = False
-        self._child = subprocess.Popen(
-            python_running("grader.batch.grading_process"),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=os.environ | REPEATABLE | {"TMPDIR": str(scratch)},
-            process_group=0,  # Ctrl-C must not reach student code, and pass for its crash
-        )
-        assert self._child.stdin and self._child.stdout
-        self._requests, self._answers = self._child.stdin, self._child.stdout
+        self._child, self._requests, self._answers = child
 
     def ask(self, request: object) -> Any:
         try:
@@ -121,10 +118,10 @@ class _Process:
         return answer
 
     def kill(self) -> None:
-        if sys.platform == "win32":
-            self._child.kill()
-        elif self._child.returncode is None:
-            with suppress(OSError):  # the group holds any unconfined student code too
+        with suppress(OSError, psutil.Error):
+            if sys.platform == "win32":
+                self._child.kill()
+            elif self._child.is_running():  # the group holds any unconfined student code too
                 os.killpg(self._child.pid, signal.SIGKILL)
 
     def hang_up(self) -> None:
@@ -134,10 +131,10 @@ class _Process:
     def close(self) -> int:
         self.hang_up()
         self._answers.close()
-        with suppress(subprocess.TimeoutExpired):
+        with suppress(psutil.TimeoutExpired):
             self._child.wait(10)
         self.kill()
-        return self._child.wait()
+        return self._child.wait() or 0
 
 
 def _death(status: int) -> JobFailed:

@@ -17,6 +17,7 @@ from grader.results import Status, Submission
 from grader.sandbox.file_modes import closed_to_others
 from grader.sandbox.launch import Limits
 from grader.scoring.grader import Grader, open_sandbox, ungraded
+from grader.startup import loading
 
 ASSIGNMENT, TERMS = "assignment", "job.json"
 # For the grader with its cases, the sandbox's server, and the interpreter that runs student code.
@@ -65,7 +66,8 @@ def grade(bundle: Path, handin: Path, private: list[Path]) -> Submission:
     except InputError as error:
         return ungraded(suite, Status.NOT_GRADED, str(error))
     try:
-        sandbox = open_sandbox(suite, [folder, *private])
+        with loading():
+            sandbox = open_sandbox(assignment, [folder, *private])
     except (GraderError, InputError) as error:
         cause = str(error).partition("\n")[0]  # the rest is advice for someone at a terminal
         problem = f"The grader failed: {cause} Tell the course staff."

@@ -22,7 +22,7 @@ from grader.freezing import store
 from grader.gradebook import autolab_problems
 from grader.languages.python import packages
 from grader.reports.platforms import autolab_line, gradescope_failure
-from grader.sandbox.launch import REPEATABLE
+from grader.startup import REPEATABLE
 from grader.text import points
 
 

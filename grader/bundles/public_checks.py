@@ -79,6 +79,7 @@ def _own_imports(folder: Path, statements: list[ast.stmt]) -> list[str]:
 def _require_passing(folder: Path, copy: Path) -> None:
     """The reference must pass the checks as they are handed out."""
     cut = load_assignment(copy, copy / suite.FILE)
+    cut.import_checks()
     right = Answers(folder, cut.suite.config, cut.suite.course.data).local({})
     for check in cut.suite.checks:
         runs = (cut.run(check, case, right.ask) for case in check.cases)

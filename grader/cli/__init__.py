@@ -6,6 +6,7 @@ import sys
 import traceback
 from typing import Any, NoReturn, TextIO
 
+from grader import startup
 from grader.errors import GraderError, InputError, Unconfinable, cause_of
 from grader.text import printable
 
@@ -13,12 +14,15 @@ _INTERRUPTED = 130
 
 
 def main() -> None:
+    if sys.argv[1:2] in (["grade"], ["verify"]):
+        startup.restart_repeatably()
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, _interrupt)
     sys.stdout, sys.stderr = _prepared(sys.stdout), _prepared(sys.stderr)
     try:
         # Only now, since they are slow enough to be interrupted.
-        from grader.cli import ci, commands
+        with startup.loading():
+            from grader.cli import ci, commands
 
         ci.guard_log()
         commands.app(prog_name="grader")

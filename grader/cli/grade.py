@@ -9,6 +9,7 @@ from grader.cli import ci
 from grader.errors import GraderError, InputError
 from grader.reports.text import prose
 from grader.results import Status
+from grader.startup import loading
 from grader.text import one_line
 
 Assignment = Annotated[str, Argument(help="A name under reference/, or a folder.")]
@@ -42,9 +43,10 @@ def grade(
 
     Example: grader grade hw2 downloads/hw2.zip --out results/hw2
     """
-    from grader.assignment import config
-    from grader.batch import run
-    from grader.reports import terminal
+    with loading():
+        from grader.assignment import config
+        from grader.batch import run
+        from grader.reports import terminal
 
     if one and layout:
         raise InputError("--from says how a class is laid out, so it does not go with --one.")
@@ -79,7 +81,8 @@ def check(
 
     Example: grader check --question 3.3
     """
-    from grader.selfcheck import advice, unpacked
+    with loading():
+        from grader.selfcheck import advice, unpacked
 
     names = question or []
     if path and not path.exists():

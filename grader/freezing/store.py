@@ -17,8 +17,8 @@ from grader.assignment.suite import GRADED_SEED
 from grader.errors import GraderError, InputError
 from grader.files import digest, file_hash, files_in, write_atomically
 from grader.languages.python import packages
-from grader.sandbox.launch import REPEATABLE, python_running
 from grader.sandbox.sandboxes import require_room
+from grader.startup import REPEATABLE, python_running
 
 ALWAYS_KEPT = 10  # the files of cases that were used last
 OTHERS_KEPT_SECONDS = 24 * 3600

@@ -1,25 +1,16 @@
 """What to run, and within which limits."""
 
 import os
-import sys
 from typing import Annotated
 
 from msgspec import Meta, Struct
+
+from grader.startup import REPEATABLE
 
 MB = 2**20
 SCRATCH_MB = 64
 SCRATCH_FILES = 2000
 THREADS = 64
-# For every process that draws cases, runs checks or runs student code: one order for sets, and
-# one order in which BLAS adds.
-REPEATABLE = {
-    **{f"{name}_THREADS": "1" for name in ("OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "VECLIB_MAXIMUM")},
-    # Conda's MKL and OpenMP abort where they may not pin threads to cores, or share memory.
-    "MKL_THREADING_LAYER": "SEQUENTIAL",
-    "KMP_AFFINITY": "disabled",
-    "PYTHONHASHSEED": "0",
-    "PYTHONUTF8": "1",
-}
 
 
 class Limits(Struct, frozen=True, forbid_unknown_fields=True):
@@ -46,13 +37,6 @@ class Launch(Struct, frozen=True, kw_only=True):
     listable: list[str] = []  # folders of which only the names may be read
     preload: list[str] = []  # trusted modules, which the module's own preload() imports at once
     large: list[str] = []  # those of them that no other launch should find loaded
-
-
-def python_running(module: str) -> list[str]:
-    """A command that calls `main()` of a module of ours, however this process found it."""
-    path = [os.path.abspath(entry) for entry in sys.path]  # noqa: PTH100
-    code = f"import sys; sys.path[:] = {path!r}; from {module} import main; main()"
-    return [sys.executable, "-B", "-P", "-c", code]
 
 
 def clean_environment() -> dict[str, str]:

@@ -4,7 +4,7 @@ import importlib
 import os
 import socket
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -26,18 +26,8 @@ class Targets(Struct):
     needed: list[str]
 
 
-def proven(private: Sequence[Path], launch: Launch) -> Confined:
+def prove(sandbox: Confined, launch: Launch) -> None:
     """Raises Unconfinable unless a process with the rights of `launch` is held, and can work."""
-    sandbox = Confined(private)
-    try:
-        _prove(sandbox, launch)
-    except BaseException:
-        sandbox.close()
-        raise
-    return sandbox
-
-
-def _prove(sandbox: Confined, launch: Launch) -> None:
     with tempfile.NamedTemporaryFile() as secret:
         targets = Targets(
             private=[secret.name, *map(str, _samples(sandbox.private))],

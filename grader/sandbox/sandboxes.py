@@ -9,15 +9,18 @@ import sys
 import tempfile
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 from msgspec import json
 
 from grader.errors import GraderError, Unconfinable
 from grader.sandbox.frames import Letters
-from grader.sandbox.launch import MB, Launch, Limits, clean_environment, home_in, python_running
-from grader.sandbox.server import MESSAGE_BYTES, Response, Start, Stop
+from grader.sandbox.launch import MB, Launch, Limits, clean_environment, home_in
+from grader.sandbox.server import MESSAGE_BYTES, Preload, Response, Start, Stop
 from grader.sandbox.worker import Process, Worker
+from grader.startup import python_running
 
 
 def require_room(mb: int = 1) -> None:
@@ -52,6 +55,9 @@ class Sandbox(ABC):
         if launch.in_letters:
             process.requests, process.answers = Letters(process.requests), Letters(process.answers)
         return Worker(process, scratch, limits, len(launch.large))
+
+    def preload(self, launch: Launch) -> None:  # noqa: B027
+        """Begin to load what `launch` will need, where that can be done ahead. Returns at once."""
 
     @abstractmethod
     def _spawn(self, launch: Launch, limits: Limits, scratch: str) -> Process: ...
@@ -103,7 +109,7 @@ class Unconfined(Sandbox):
 
 
 class Confined(Sandbox):
-    """Forks each worker from a server. `probe.proven` gives one that can be trusted."""
+    """Forks each worker from a server. Only `probe.prove` shows that it can be trusted."""
 
     def __init__(self, private: Sequence[Path]) -> None:
         if sys.platform != "linux":
@@ -112,9 +118,10 @@ class Confined(Sandbox):
         self.root.chmod(0o711)  # a worker may run as another user
         self.private = [path.resolve() for path in private]
         self._vetted: set[str] = set()
-        self._unused: _Server | None = _Server(self.root)
         self._servers: dict[tuple[str, ...], _Server] = {}  # by the large packages that it holds
-        self.description = self._unused.description
+
+    def preload(self, launch: Launch) -> None:
+        self._server(launch).tell(Preload(launch))
 
     def _spawn(self, launch: Launch, limits: Limits, scratch: str) -> Process:
         for readable in set(launch.readable) - self._vetted:
@@ -122,13 +129,20 @@ class Confined(Sandbox):
                 if path.is_relative_to(Path(readable).resolve()):
                     raise Unconfinable(f"{path} is inside {readable}, which student code may read")
             self._vetted.add(readable)
+        if (server := self._server(launch)).greeting.failed:
+            raise Unconfinable(server.greeting.text)
+        self.description = server.greeting.text
+        return server.spawn(Start(launch, limits, scratch))
+
+    def _server(self, launch: Launch) -> "_Server":
         if (large := tuple(launch.large)) not in self._servers:
-            self._servers[large], self._unused = self._unused or _Server(self.root), None
-        return self._servers[large].spawn(Start(launch, limits, scratch))
+            self._servers[large] = _Server(self.root)
+        return self._servers[large]
 
     def close(self) -> None:
-        for server in filter(None, [self._unused, *self._servers.values()]):
+        for server in self._servers.values():
             server.close()
+        super().close()
 
 
 class _Server:
@@ -145,11 +159,15 @@ class _Server:
                 env=clean_environment(),
                 start_new_session=True,  # so that it outlives Ctrl-C, and cleans up
             )
-        greeting = self._response()
-        if greeting.failed:
-            self.close()
-            raise Unconfinable(greeting.text)
-        self.description = greeting.text
+
+    @cached_property
+    def greeting(self) -> Response:
+        """How it confines, or why it cannot. To be read before anything is asked."""
+        return self._response()
+
+    def tell(self, request: Preload) -> None:
+        with suppress(OSError):  # it has died, as the next request will find
+            self._control.send(json.encode(request))
 
     def spawn(self, start: Start) -> Process:
         (their_input, requests), (answers, their_output) = os.pipe(), os.pipe()

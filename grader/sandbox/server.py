@@ -3,7 +3,6 @@
 It lives as long as the socket on its standard input, and leaves no child or scratch file behind.
 """
 
-import gc
 import os
 import shutil
 import signal
@@ -17,6 +16,7 @@ from msgspec import Struct, json
 
 from grader.sandbox import child
 from grader.sandbox.launch import Launch, Limits, home_in
+from grader.startup import loading
 
 if TYPE_CHECKING:
     from py_landlock import PathBeneathAttr
@@ -24,6 +24,12 @@ if TYPE_CHECKING:
     from grader.sandbox.confine import Confinement
 
 MESSAGE_BYTES = 2**17
+
+
+class Preload(Struct, tag=True):
+    """Gets no response."""
+
+    launch: Launch
 
 
 class Start(Struct, tag=True):
@@ -56,6 +62,7 @@ def main() -> None:
         for pid in children:
             _stop(pid, 0)
         shutil.rmtree(sys.argv[1], ignore_errors=True)
+    os._exit(0)  # the grader is waiting, and unloading the packages would take long
 
 
 def _serve(control: socket.socket, children: set[int]) -> None:
@@ -65,14 +72,19 @@ def _serve(control: socket.socket, children: set[int]) -> None:
         confinement = Confinement()
     except (ImportError, OSError, RuntimeError) as error:
         control.send(json.encode(Response(text=str(error), failed=True)))
+        while control.recv(MESSAGE_BYTES):  # closing with any unread would lose the greeting
+            pass
         return
     control.send(json.encode(Response(text=str(confinement))))
-    decoder = json.Decoder(Start | Stop)
+    decoder = json.Decoder(Preload | Start | Stop)
     while True:
         message, pipes, _, _ = socket.recv_fds(control, MESSAGE_BYTES, 2)
         if not message:
             return
         request = decoder.decode(message)
+        if isinstance(request, Preload):
+            _preload(request.launch)
+            continue
         if isinstance(request, Start):
             pid = _start(request, pipes, confinement)
             children.add(pid)
@@ -83,10 +95,14 @@ def _serve(control: socket.socket, children: set[int]) -> None:
         control.send(json.encode(answer))
 
 
+def _preload(launch: Launch) -> None:
+    with loading():  # which also keeps a collection in a child from copying every page
+        child.preload(launch)
+
+
 def _start(request: Start, pipes: list[int], confinement: "Confinement") -> int:
-    child.preload(request.launch)
+    _preload(request.launch)
     openings, in_use = confinement.openings(request.launch), child.address_space()
-    gc.freeze()  # or a collection in the child would copy every page
     if (pid := os.fork()) == 0:
         _become_child(request, pipes, confinement, openings, in_use)
     for pipe in pipes:

@@ -4,7 +4,7 @@ import math
 import warnings
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager, ExitStack, suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -13,6 +13,7 @@ import numpy as np
 from grader import credit
 from grader.assignment.config import Question
 from grader.assignment.loaded import LoadedAssignment
+from grader.assignment.reference import as_hand_in
 from grader.assignment.suite import Check, Suite
 from grader.errors import GraderError, InputError, Unconfinable
 from grader.feedback import FeedbackPart, Role, as_text
@@ -25,7 +26,7 @@ from grader.languages.sources import Program
 from grader.results import CheckResult, QuestionResult, Status, Submission
 from grader.sandbox import probe
 from grader.sandbox.launch import Limits
-from grader.sandbox.sandboxes import Sandbox, Unconfined
+from grader.sandbox.sandboxes import Confined, Sandbox, Unconfined
 from grader.scoring.explanation import Explainer
 from grader.scoring.follow_through import FollowThrough
 from grader.scoring.replay import Verdict, replay
@@ -38,22 +39,29 @@ from grader.text import listed, printable
 Files = Mapping[str, bytes]
 
 
-def open_sandbox(suite: Suite, private: Sequence[Path], *, confined: bool = True) -> Sandbox:
+def open_sandbox(
+    assignment: LoadedAssignment, private: Sequence[Path], *, confined: bool = True
+) -> Sandbox:
     """One in which the allowed packages load. If `confined`, it has also been shown to keep the
     `private` paths from student code."""
-    allowed = tuple(suite.config.packages)
-    try:
-        sandbox = probe.proven(private, packages.launch(allowed)) if confined else Unconfined()
-    except Unconfinable as refusal:
-        raise Unconfinable(refusal.cause, packages.pip_names(allowed)) from None
-    try:
+    allowed = assignment.suite.config.packages
+    # Students mostly import what the solution does.
+    solution = (code.decode(errors="replace") for code in as_hand_in(assignment.folder).values())
+    launch = packages.launch_for(allowed, solution)
+    with ExitStack() as unless_ready:
+        try:
+            sandbox = Confined(private) if confined else Unconfined()
+            unless_ready.callback(sandbox.close)
+            sandbox.preload(launch)
+            assignment.import_checks()  # meanwhile
+            if isinstance(sandbox, Confined):
+                probe.prove(sandbox, launch)
+        except Unconfinable as refusal:
+            raise Unconfinable(refusal.cause, packages.pip_names(allowed)) from None
         # With no code at all, so that a package which does not load stops the run before it begins.
-        nothing = Program(sources={}, defined_in={})
-        rules = Rules({}, suite.config.packages, Limits())
+        nothing, rules = Program(sources={}, defined_in={}), Rules({}, allowed, Limits())
         PythonRunner(nothing, rules).start(sandbox, rules.limits, (), lambda _: None).close()
-    except BaseException:
-        sandbox.close()
-        raise
+        unless_ready.pop_all()
     return sandbox
 
 
@@ -67,6 +75,7 @@ class Grader(AbstractContextManager["Grader"]):
         limits: Limits | None = None,
         deadline: float = math.inf,
     ) -> None:
+        assignment.import_checks()
         self.assignment, self.suite, self.sandbox = assignment, assignment.suite, sandbox
         config = self.suite.config
         self.rules = Rules(

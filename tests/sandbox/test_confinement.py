@@ -118,7 +118,7 @@ def test_without_landlock_and_with_open_folders_nothing_is_graded(tmp_path, pref
 
 def test_packages_that_lie_among_pythons_own_files_stay_closed():
     """As in conda. Here the same is arranged by opening the whole of this environment's `lib`."""
-    launch = packages.launch(("numpy",))
+    launch = packages.launch_for(["numpy"], [])
     launch = structs.replace(launch, readable=[*launch.readable, f"{sys.prefix}/lib"])
     targets = probe.Targets([pytest.__file__], [], os.getpid(), [np.__file__])
     worker = sandbox().start(structs.replace(launch, module=probe.__name__), {}, Limits())

@@ -7,20 +7,33 @@ import inspect
 import re
 import sysconfig
 import zoneinfo
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from importlib import metadata, util
 from pathlib import Path
 
+from msgspec import structs
 from packaging.requirements import Requirement
 
 from grader.errors import InputError
 from grader.sandbox.launch import Launch
 
+_PARTS_OF_SCIPY = re.compile("linalg|optimize|sparse|special|stats")
+
+
+def launch_for(packages: Sequence[str], code: Iterable[str]) -> Launch:
+    """It loads the parts of SciPy that the code names, which take up to a second each. SciPy loads
+    them on first use, so having one loaded for an earlier student changes nothing for a later."""
+    launch = _launch(tuple(packages))
+    if "scipy" not in importable(tuple(packages)):
+        return launch
+    used = {part for text in code if "scipy" in text for part in _PARTS_OF_SCIPY.findall(text)}
+    return structs.replace(launch, preload=[*launch.preload, *(f"scipy.{n}" for n in sorted(used))])
+
 
 @cache
-def launch(packages: tuple[str, ...]) -> Launch:
+def _launch(packages: tuple[str, ...]) -> Launch:
     standard = [sysconfig.get_path("stdlib"), sysconfig.get_config_var("DESTSHARED")]
     standard += zoneinfo.TZPATH  # conda has its own, and where there is none, tzdata serves
     paths = {path for package in {"numpy", "tzdata", *packages} for path in _files_of(package)}

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from pathlib import PurePosixPath
 from typing import Any
 
-from msgspec import Struct, convert, msgpack, structs
+from msgspec import Struct, convert, msgpack
 
 from grader.edits.tree import Block
 from grader.errors import GraderError
@@ -86,7 +86,8 @@ class PythonRunner:
         serve: Serve,
         program: str | None = None,
     ) -> Worker:
-        launch = self._launch()
+        code = (source.runnable for source in self._sources.values())
+        launch = packages.launch_for(self._rules.packages, code)
         while True:
             worker, reached = sandbox.start(launch, self._files, limits), None
             try:
@@ -205,20 +206,6 @@ class PythonRunner:
             ],
             iterated=rules.iterated,
             given=list(filter(self._program.is_given, self._sources)),
-        )
-
-    def _launch(self) -> Launch:
-        launch = packages.launch(tuple(self._rules.packages))
-        if "scipy" not in packages.importable(tuple(self._rules.packages)):
-            return launch
-        # These take up to a second to import. SciPy loads them on first use, so having one loaded
-        # for an earlier student changes nothing for a later one.
-        texts = [source.runnable for source in self._sources.values() if "scipy" in source.runnable]
-        used = {
-            w for text in texts for w in re.findall("linalg|optimize|sparse|special|stats", text)
-        }
-        return structs.replace(
-            launch, preload=[*launch.preload, *(f"scipy.{n}" for n in sorted(used))]
         )
 
     def _is_theirs(self, trouble: Trouble) -> bool:
