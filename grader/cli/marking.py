@@ -1,5 +1,6 @@
 """The commands that work on stored results: `mark`, `report` and `gradebook`."""
 
+import signal
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -25,6 +26,7 @@ def mark(
 
     Example: grader mark results/hw2
     """
+    from grader.batch import scratch
     from grader.marking import server
     from grader.marking.open_folder import OpenFolder
 
@@ -33,7 +35,9 @@ def mark(
         print("Anyone on this machine who has it can change marks. Ctrl+C stops.", flush=True)
 
     folder = results_folder(folder)
-    server.serve(OpenFolder(folder), port, announce)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # as Ctrl+C, to write the reports
+    with scratch.for_everything():
+        server.serve(OpenFolder(folder), port, announce)
     print("\nEvery change is saved. Writing the reports.")
     report(folder)
 

@@ -3,6 +3,7 @@
 import re
 import signal
 import threading
+import time
 import tomllib
 from contextlib import suppress
 
@@ -41,6 +42,23 @@ def test_items_add_up_and_reach_the_student_when_the_app_stops(hw, server, marke
     assert told in words((hw / "students/ann.html").read_text())
     assert told in " ".join((hw / "feedback/ann.txt").read_text().split())
     assert "4.5 / 6 No reason is given." in words((hw / "students/cy.html").read_text())
+
+
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGKILL"])
+def test_no_way_of_stopping_leaves_a_temporary_folder(hw, tmp_path, monkeypatch, name):
+    (temporary := tmp_path / "temporary").mkdir()
+    monkeypatch.setenv("TMPDIR", str(temporary))
+    with serving(hw) as server:
+        Marker(server).mark("ann", 1)
+        assert any(temporary.iterdir())
+        server.send_signal(getattr(signal, name))
+        server.wait()
+    deadline = time.monotonic() + 30
+    while any(temporary.iterdir()):  # another process removes it
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    if name == "SIGTERM":
+        assert rows(hw / "grades.csv")[0]["total"] == "20"
 
 
 def test_changing_an_item_changes_everyone_who_has_it(hw, marker):
