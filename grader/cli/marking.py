@@ -109,7 +109,7 @@ def gradebook(
 
     for assessment in assessments:
         terminal.print_standing(assessment)
-    terminal.print_notices(joined.notices + export.notices)
+    terminal.print_list(f"To look at in {out}", joined.notices + export.notices)
     if format == "csv" and any(student.dropped for student in joined.students):
         print("\nTerm grades leave out the work in the `dropped` column. --drop 0 keeps it all.")
     print(f"\nWrote {one_line(str(out))}")

@@ -9,9 +9,8 @@ from grader import results
 from grader.cli.marking import ResultsFolder, results_folder
 from grader.errors import InputError
 from grader.files import write_atomically
-from grader.text import counted, one_line, shortened
+from grader.text import counted, one_line
 
-_LINES_SHOWN = 20
 _NEXT_STEPS = {
     "canvas": (
         'Upload it with "Re-Upload Submissions" on the assignment\'s page in Canvas.\n'
@@ -37,7 +36,7 @@ def return_feedback(
     Example: grader return results/hw2
     """
     from grader.gradebook import assessing
-    from grader.reports import returns
+    from grader.reports import returns, terminal
 
     folder = results_folder(folder)
     out, listing = out or folder / "feedback.zip", folder / "left-out.txt"
@@ -56,7 +55,7 @@ def return_feedback(
     if left_out:
         lines = [f"{student}: {reason}" for student, reason in left_out.items()]
         write_atomically(listing, "".join(f"{one_line(line)}\n" for line in lines))
-        _print_list("Left out", lines, f"{listing} lists them all.")
+        terminal.print_list("Left out", lines, str(listing))
     if not ready:
         raise InputError("Nobody's feedback is ready to return, so there is no zip.")
     try:
@@ -65,17 +64,9 @@ def return_feedback(
         raise InputError(f"{out} cannot be written: {error.strerror}") from None
 
     flagged = [f"{grade.student}: {text}" for grade in ready.values() for text in grade.attention]
-    if notices := assessment.notices + flagged:
-        _print_list("To look at first", notices, f"`grader report {folder}` lists them all.")
-    print(f"Wrote {one_line(str(out))}, with feedback for {counted(len(ready), 'student')}.")
+    terminal.print_list(
+        "To look at first", assessment.notices + flagged, f"`grader report {folder}`"
+    )
+    print(f"\nWrote {one_line(str(out))}, with feedback for {counted(len(ready), 'student')}.")
     platform = assessment.results.submissions[0].origin.platform
     print(_NEXT_STEPS.get(platform, "Send each student their own file from it."))
-
-
-def _print_list(title: str, lines: list[str], where_the_rest_is: str) -> None:
-    print(f"{title} ({len(lines):,})")
-    for line in lines[:_LINES_SHOWN]:
-        print(f"  {shortened(one_line(line), 600)}")
-    if rest := len(lines[_LINES_SHOWN:]):
-        print(f"  ... and {rest:,} more. {one_line(where_the_rest_is)}")
-    print(flush=True)  # an error may follow, on the other stream

@@ -65,5 +65,5 @@ def similarity(
     for pair in report.shown(pairs)[:_PRINTED]:
         remarks = filter(None, [f"group {pair.group}" * bool(pair.group), report.note(pair)])
         print(one_line("  ".join([f"  {pair.score:.2f}", pair.a.label, pair.b.label, *remarks])))
-    terminal.print_notices(notices)
+    terminal.print_list("To look at", notices)
     print(one_line(f"Wrote {folder / report.TABLE} and {folder / report.PAGE}"))

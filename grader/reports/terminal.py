@@ -20,6 +20,7 @@ PART = Text("o", "yellow")
 NOTHING = Text("X", "red")
 UNKNOWN = Text("?", "bold magenta")
 _STRAYS = "Files that belong to nobody"
+_ENTRIES_SHOWN = 20
 SIGNS_ON_A_LINE = 32
 WHOLE_NAMES = 45  # characters of a name and its signs. Up to this, only the mistakes are folded
 
@@ -28,7 +29,7 @@ def print_results(results: Results) -> None:
     """One student's feedback, or a table of several."""
     if len(results.submissions) == 1:
         print(feedback(results.submissions[0]))
-        _call_out(_console(), _STRAYS, results.strays)
+        print_list(_STRAYS, results.strays)
         return
     console = _console()
     console.print(Text(one_line(results.title), "bold"))
@@ -36,11 +37,11 @@ def print_results(results: Results) -> None:
     legend = Text.assemble(FULL, " right  ", PART, " partly  ", NOTHING, " no points  ")
     console.print(Text.assemble(legend, UNKNOWN, " not graded"))
     ungraded = [f"{s.student}: {s.problem}" for s in results.submissions if s.score is None]
-    _call_out(console, "Not graded", ungraded)
+    print_list("Not graded", ungraded)
     notices = insights.notices(results).items()
     told = [f"{shortened(listed(students), 200)}: {notice}" for notice, students in notices]
-    _call_out(console, "Notes on files and names", told)
-    _call_out(console, _STRAYS, results.strays)
+    print_list("Notes on files and names", told)
+    print_list(_STRAYS, results.strays)
 
 
 def print_standing(assessment: Assessment) -> None:
@@ -52,14 +53,24 @@ def print_standing(assessment: Assessment) -> None:
         counts[-1] += f"; {late} late"
     name = one_line(assessment.results.assignment)
     console.print(f"\nTotals for {name}: {', '.join(counts) or 'no students'}.")
+    if states[State.PENDING]:
+        console.print("Pending totals wait for written marks, from `grader mark` or marks.csv.")
     flagged = [
         f"{grade.student}: {text}" for grade in assessment.grades for text in grade.attention
     ]
-    print_notices([*assessment.notices, *flagged])
+    print_list("To look at", [*assessment.notices, *flagged])
 
 
-def print_notices(notices: list[str]) -> None:
-    _call_out(_console(), "To look at", notices)
+def print_list(title: str, entries: list[str], where_all_are: str = "") -> None:
+    """A long list is cut short only if `where_all_are` names a place that has all of it."""
+    console = _console()
+    if entries:
+        console.print(f"\n{one_line(title)} ({len(entries):,})", style="bold magenta")
+    lines = entries[:_ENTRIES_SHOWN] if where_all_are else entries
+    if rest := len(entries) - len(lines):
+        lines = [*lines, f"... and {rest:,} more. {where_all_are} lists them all."]
+    for line in lines:
+        console.print(f"  {shortened(printable(' '.join(line.split())), 600)}", soft_wrap=True)
 
 
 def _console() -> Console:
@@ -99,10 +110,3 @@ def _sign(result: QuestionResult) -> Text:
 def _mistakes(submission: Submission) -> str:
     names = list(dict.fromkeys(name for q in submission.questions for name in q.mistakes))
     return one_line(f"{names[0]} +{len(names) - 1}" if names[1:] else "".join(names))
-
-
-def _call_out(console: Console, title: str, entries: list[str]) -> None:
-    if entries:
-        console.print(f"\n{title} ({len(entries)})", style="bold magenta")
-    for entry in entries:
-        console.print(f"  {shortened(printable(' '.join(entry.split())), 600)}", soft_wrap=True)

@@ -70,7 +70,9 @@ def test_each_way_of_having_no_score(tmp_path, marked):
     sheet = "student,1.1 mark,total override\nrefused,6,\nexcused,,excused\npaper,,10\n"
     marked("hw2", submission("pending"), submission("refused", None, None), sheet=sheet)
     (tmp_path / "roster.csv").write_text("\n".join(["student", *names, "absent"]))
-    assert "stranger is not on the roster" in gradebook("hw1 hw2 --roster roster.csv --drop 0")
+    said = gradebook("hw1 hw2 --roster roster.csv --drop 0")
+    assert "stranger is not on the roster" in said.split("To look at in gradebook.csv")[1]
+    assert "Pending totals wait for written marks" in said
     assert term(tmp_path, "hw2 (max 20)", "term percent", "note") == {
         "missing": ("missing", "50", ""),
         "pending": ("pending", "pending", ""),

@@ -136,7 +136,7 @@ def test_only_finished_totals_are_returned(hw, tmp_path):
         "absent: no hand-in",
     ]
     assert (hw / "left-out.txt").read_text().splitlines() == left_out
-    assert said.startswith("\n  ".join(["Left out (4)", *left_out]))
+    assert "\n  ".join(["Left out (4)", *left_out]) in said
 
 
 def test_a_large_class_is_listed_in_a_file(hw):
@@ -170,7 +170,7 @@ def test_names_stay_text_and_steer_no_path(hw, tmp_path):
     returned = pages(tmp_path / "new" / "all.zip")
     assert len({name.lower() for name in returned}) == 5
     assert all(re.fullmatch(r"\w[\w-]*\.html", name) for name in returned)
-    assert "  [red]\\x1b[2J\\nx: pending" in said
+    assert "  [red]\\x1b[2J x: pending" in said
 
 
 @pytest.mark.parametrize(
