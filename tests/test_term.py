@@ -1,35 +1,55 @@
-"""A whole term on the two sample classes, by the commands and files of docs/gradebook.md."""
+"""A whole term, by the commands and files of docs/term.md, which must print what that page shows."""
 
+import os
 import re
 import shutil
-from itertools import product
+import subprocess
+import sys
 from pathlib import Path
 
 import openpyxl
 import pytest
-from classroom import TRUST
+from classroom import ROOT, needs_confinement
 from gradebook.course import fill, grader, rows
 
-ROOT = Path(__file__).parents[1]
-EXTENDED, LATE, NEWCOMER = "sample-01-all-right", "sample-04-several-slips", "sample-98"
+
+def section(step):
+    return (ROOT / "docs/term.md").read_text().split(f"\n## {step}. ")[1].split("\n## ")[0]
 
 
-def blocks(step, language):
-    section = (ROOT / "docs/gradebook.md").read_text().split(f"\n## {step}. ")[1].split("\n## ")[0]
-    return re.findall(rf"```{language}\n(.*?)```", section, re.DOTALL)
+def block(step, language):
+    """The last, since the first of step 1 installs the grader."""
+    return re.findall(rf"```{language}\n(.*?)```", section(step), re.DOTALL)[-1]
+
+
+def shell(commands):
+    path = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    done = subprocess.run(
+        ["sh", "-ec", commands], env=os.environ | path, capture_output=True, encoding="utf-8"
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout.replace("\ufeff", "")
 
 
 def run(step):
-    *_, commands = blocks(step, "sh")  # step 2 offers the browser first
-    for command in commands.splitlines():
-        words = command.split()[1:]
-        grader(*words, *(TRUST if words[0] == "grade" else []))
+    said = shell(block(step, "sh"))
+    printed = [line.split() for line in said.splitlines()]
+    for line in block(step, "text").splitlines():
+        assert line.split() in printed, f"step {step} of docs/term.md does not show:\n{said}"
+    return said
 
 
 def give_full_marks(sheet):
     for row in rows(sheet):
         marks = {h: found[1] for h in row if (found := re.search(r"mark \(max (.*)\)", h))}
         fill(sheet, row["student"], marks)
+
+
+def enter_table(sheet, step):
+    lines = re.findall(r"^\| (.*)\|$", section(step), re.MULTILINE)
+    (_, *headings), *table = ([cell.strip() for cell in line.split("|")] for line in lines)
+    for student, *cells in table:
+        fill(sheet, student, dict(zip(headings, cells, strict=True)))
 
 
 def save_as_workbook(sheet):
@@ -44,53 +64,48 @@ def column(path, heading):
 
 
 @pytest.mark.slow
+@needs_confinement
 def test_a_term_from_the_docs(tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "reference", tmp_path / "reference")
-    # The two that the docs name, and one who is not on their roster. More would only take time.
-    for name, student in product(("hw1", "hw2"), (EXTENDED, LATE, "sample-07-leftover-script")):
-        handin = Path("submissions", name, student)
-        shutil.copytree(ROOT / handin, tmp_path / handin)
-    monkeypatch.chdir(tmp_path)
+    for name in ("reference", "submissions"):
+        shutil.copytree(ROOT / name, tmp_path / "clone" / name)
+    monkeypatch.chdir(tmp_path / "clone")
+    monkeypatch.chdir(shell(block(1, "sh") + "pwd").strip())
     hw1, hw2 = Path("results/hw1"), Path("results/hw2")
+    sheet, grades = hw2 / "marks.csv", hw2 / "grades.csv"
 
-    run(1)
-    assert set(column(hw2 / "grades.csv", "total").values()) == {"pending"}
-    automatic = float(column(hw2 / "grades.csv", "automatic")[LATE])
-
-    give_full_marks(hw1 / "marks.csv")
-    give_full_marks(hw2 / "marks.csv")
-    fill(hw2 / "marks.csv", LATE, {"3.1 mark": "2,5", "3.1 comment": "Say why it is naive."})
-    save_as_workbook(hw2 / "marks.csv")
     run(2)
-    assert float(column(hw2 / "grades.csv", "total")[LATE]) == automatic + 26.5
-
-    (hw2 / "policy.toml").write_text(*blocks(3, "toml"))
-    (hw2 / "extensions.csv").write_text(*blocks(4, "csv"))
+    give_full_marks(hw1 / "marks.csv")
+    give_full_marks(sheet)
+    run(3)
+    (hw2 / "policy.toml").write_text(block(4, "toml"))
+    enter_table(sheet, 4)
     run(4)
-    totals = column(hw2 / "grades.csv", "total")
-    assert (totals[EXTENDED], totals[LATE]) == ("105", "45")
-
-    mine = ("marks.csv", "marks.xlsx", "policy.toml", "extensions.csv")
-    before = [(hw2 / name).read_bytes() for name in mine]
-    written = column(hw2 / "grades.csv", "written")
-    checks = Path("reference/hw2/test_3_naive_bayes.py")
-    checks.write_text(checks.read_text().replace('("3.2", weight=2)', '("3.2", weight=0)'))
-    shutil.copytree(f"submissions/hw2/{EXTENDED}", f"submissions/hw2/{NEWCOMER}")
-    run(5)
-    assert float(column(hw2 / "grades.csv", "automatic")[LATE]) == automatic + 1.5
-    assert [(hw2 / name).read_bytes() for name in mine] == before
-    assert column(hw2 / "grades.csv", "written") == written | {NEWCOMER: "pending"}
-    assert "Say why it is naive." in (hw2 / f"feedback/{LATE}.txt").read_text()
-    assert list(column(hw2 / "marks-2.csv", "name")) == [NEWCOMER]
-
-    Path("roster.csv").write_text(*blocks(6, "csv"))
+    assert column(grades, "total") == {"ada": "105", "ben": "45", "cy": "91.5"}
+    (tag,) = re.findall(r"put (\S+) under `hand-in`", run(5))
+    fill(sheet, "ben", {"hand-in": tag, "3.3 override": ""})
     run(6)
-    term = column("gradebook.csv", "term percent")
-    assert (term[EXTENDED], term["sample-99"], term[NEWCOMER]) == ("116.67", "0", "pending")
-    assert column("gradebook.csv", "dropped")[LATE] == "hw2"
-    assert term[LATE] == column(hw1 / "grades.csv", "total")[LATE]
+    run(7)
+    Path("roster.csv").write_text(block(8, "csv"))
+    run(8)
     uploaded = [line.split(",") for line in Path("autolab-upload.csv").read_text().splitlines()]
     assert {row[0]: sum(map(float, row[1:-2])) for row in uploaded} == {
-        "sample-01@example.edu": 105,
-        "sample-04@example.edu": automatic + 1.5 + 26.5,
+        "ada@example.edu": 105,
+        "ben@example.edu": 105,  # Autolab takes off the late penalty itself
+        "cy@example.edu": 91.5,
     }
+    run(9)
+
+    # Beyond that page: a changed check and a new student cost none of the instructor's work.
+    fill(sheet, "cy", {"3.1 mark": "2,5", "3.1 comment": "Say why it is naive."})
+    save_as_workbook(sheet)
+    mine = [sheet, hw2 / "marks.xlsx", hw2 / "policy.toml"]
+    before = [path.read_bytes() for path in mine]
+    checks = Path("reference/hw2/test_3_naive_bayes.py")
+    checks.write_text(checks.read_text().replace('("3.2", weight=2)', '("3.2", weight=0)'))
+    shutil.copy(ROOT / "submissions/hw2/sample-04-several-slips/hw2.py", "downloads/hw2/dee.py")
+    grader("grade", "hw2", "downloads/hw2")
+    assert column(grades, "3.2 automatic")["dee"] == "3"  # it had 1.5 in step 2, as Ben's
+    assert column(grades, "total") == {"ada": "105", "ben": "45", "cy": "89", "dee": "pending"}
+    assert [path.read_bytes() for path in mine] == before
+    assert "Say why it is naive." in (hw2 / "feedback/cy.txt").read_text()
+    assert list(column(hw2 / "marks-2.csv", "name")) == ["dee"]
