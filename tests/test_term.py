@@ -1,4 +1,4 @@
-"""A whole term, by the commands and files of docs/term.md, which must print what that page shows."""
+"""A whole term, by the commands of docs/term.md. They must print what that page shows."""
 
 import os
 import re
