@@ -1,7 +1,8 @@
 """What the grader and the driver say to each other, shaped to keep the interpreted side short.
 
-A request holds, for each call, an expression that builds the arguments out of a vector `d` of raw
-doubles. An answer is doubles throughout: see driver/mlgrader_packed.m.
+A request holds, for each call, its arrays as raw doubles. Usually these are its arguments. If not,
+it also holds an expression that builds the arguments out of those arrays, which are in a cell `a`.
+An answer is doubles throughout: see driver/mlgrader_packed.m.
 """
 
 import math
@@ -9,7 +10,7 @@ import struct
 from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
@@ -53,6 +54,12 @@ class _Tag(IntEnum):
     OTHER = 6
 
 
+class _Arguments(NamedTuple):
+    code: bytes  # empty where the arrays are the arguments, since `eval` is slow
+    sizes: list[int]  # of each array, how many dimensions and how many entries it has
+    doubles: bytes  # of each array, its shape and then its entries
+
+
 def request(name: str, outputs: int, calls: Sequence[bytes]) -> bytes:
     encoded = [_cached(call) if len(call) < _CACHED_BYTES else _of_call(call) for call in calls]
     return _request(name, outputs, encoded)
@@ -63,30 +70,32 @@ def step(name: str, outputs: int, arguments: list[Any]) -> bytes:
     return _request(name, outputs, [_encoded(arguments)])
 
 
-def _request(name: str, outputs: int, encoded: list[tuple[bytes, bytearray]]) -> bytes:
-    sizes = [size for code, pool in encoded for size in (len(code), len(pool) // 8)]
-    header = struct.pack(f"<{3 + len(sizes)}I", len(name), outputs, len(encoded), *sizes)
-    return b"".join([header, name.encode(), *(c for c, _ in encoded), *(p for _, p in encoded)])
+def _request(name: str, outputs: int, calls: list[_Arguments]) -> bytes:
+    of_calls = [size for call in calls for size in (len(call.code), len(call.sizes) // 2)]
+    of_arrays = [size for call in calls for size in call.sizes]
+    sizes = [len(name), outputs, len(calls), len(of_arrays) // 2, *of_calls, *of_arrays]
+    parts = [name.encode(), *(call.code for call in calls), *(call.doubles for call in calls)]
+    return b"".join([struct.pack(f"<{len(sizes)}I", *sizes), *parts])
 
 
-def _of_call(arguments: bytes) -> tuple[bytes, bytearray]:
+def _of_call(arguments: bytes) -> _Arguments:
     return _encoded(wire.decode(arguments))
 
 
-def _encoded(values: list[Any]) -> tuple[bytes, bytearray]:
-    pool = bytearray()
+def _encoded(values: list[Any]) -> _Arguments:
+    names, sizes, doubles = list[str](), list[int](), list[bytes]()
 
     def numbers(array: Array) -> str:
         if array.dtype.kind == "c":
             return f"complex({numbers(array.real)},{numbers(array.imag)})"
-        first = len(pool) // 8 + 1
-        pool.extend(array.astype("<f8", copy=False).tobytes("F"))
-        code = f"d({first})" if array.size == 1 else f"d({first}:{len(pool) // 8})"
-        if array.shape[1:] != (1,) or not array.size:
-            code = f"reshape({code},{','.join(map(str, array.shape))})"
-        return f"logical({code})" if array.dtype == bool else code
+        names.append(f"a{{{len(names) + 1}}}")
+        sizes.extend([array.ndim, array.size])
+        doubles.extend(np.asarray(part, "<f8").tobytes("F") for part in (array.shape, array))
+        return f"logical({names[-1]})" if array.dtype == bool else names[-1]
 
-    return expression(tuple(values), numbers).encode(), pool
+    code = expression(tuple(values), numbers)
+    is_plain = code == f"{{{', '.join(names)}}}"
+    return _Arguments(b"" if is_plain else code.encode(), sizes, b"".join(doubles))
 
 
 _cached = lru_cache(maxsize=8192)(_of_call)  # a whole class is asked the same calls

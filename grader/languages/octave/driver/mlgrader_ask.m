@@ -3,9 +3,11 @@ function outputs = mlgrader_ask(name, inputs)
   message = [0; -2; mlgrader_packed({name, inputs}, 12)];
   while true
     mlgrader_write(message);
-    [asked, ~, codes, pools] = mlgrader_request();
-    d = pools{1};
-    values = eval(codes{1});
+    [asked, ~, codes, arrays] = mlgrader_request();
+    values = a = arrays{1};
+    if codes{1}
+      values = eval(codes{1});
+    end
     if isempty(asked)
       break
     end

@@ -1,13 +1,20 @@
-function [name, outputs, codes, pools] = mlgrader_request()
+function [name, outputs, codes, arrays] = mlgrader_request()
   % Read the grader's next message. Its form is in messages.py.
-  header = mlgrader_read(4, "uint32");  % after the frame's own length
-  if numel(header) < 4
+  % `codes` and `arrays` have an item for each call. Built-in functions make all the arrays at once.
+  header = mlgrader_read(5, "uint32");
+  if numel(header) < 5
     exit(0);
   end
-  sizes = reshape(mlgrader_read(2 * header(4), "uint32"), 2, []);
-  text = char(mlgrader_read(header(2) + sum(sizes(1, :)), "uint8"))';
-  name = text(1:header(2));
-  outputs = header(3);
-  codes = mat2cell(text(header(2) + 1:end), 1, sizes(1, :));
-  pools = mat2cell(mlgrader_read(sum(sizes(2, :)), "double"), sizes(2, :), 1);
+  [~, letters, outputs, calls, count] = num2cell(header){:};
+  sizes = reshape(mlgrader_read(2 * (calls + count), "uint32"), 2, []);
+  of_calls = sizes(:, 1:calls);
+  of_arrays = sizes(:, calls + 1:end)(:);
+
+  text = char(mlgrader_read(letters + sum(of_calls(1, :)), "uint8"))';
+  name = text(1:letters);
+  codes = mat2cell(text(letters + 1:end), 1, of_calls(1, :));
+
+  parts = mat2cell(mlgrader_read(sum(of_arrays), "double"), of_arrays, 1)';
+  arrays = cellfun(@reshape, parts(2:2:end), parts(1:2:end), "UniformOutput", false);
+  arrays = mat2cell(arrays, 1, of_calls(2, :));
 end

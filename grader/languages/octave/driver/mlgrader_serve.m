@@ -11,15 +11,17 @@ function mlgrader_serve(in_letters)
 
   fresh = true;
   while true
-    [name, outputs, codes, pools] = mlgrader_request();
+    [name, outputs, codes, arrays] = mlgrader_request();
     if fresh
       evalin("base", "try, mlgrader_globals; end");
       fresh = false;
     end
     student = [];
     for i = 1:numel(codes)
-      d = pools{i};
-      inputs = eval(codes{i});
+      inputs = a = arrays{i};
+      if codes{i}
+        inputs = eval(codes{i});
+      end
       mlgrader_printed = [];
       try
         if isempty(student)
