@@ -15,6 +15,8 @@ from grader.scripts.steps import Answer, Call, Reply
 from grader.values import wire
 from grader.values.arrays import sole_value
 from grader.values.compare import same
+from grader.values.forms import conform
+from grader.values.mismatch import Mismatch
 from grader.values.wire import Link, Opaque, Raised
 
 
@@ -103,9 +105,19 @@ def _as_frozen(suite: Suite, student: Student, case: Case) -> bool:
         return False
     for index in case.student:
         reply = student.replies.get(suite.calls[index])
-        if reply is None or reply.encoded != suite.answers[index] or reply.forbidden:
+        if reply is None or reply.forbidden or not _gives(reply, suite.answers[index]):
             return False
     return True
+
+
+def _gives(reply: Reply, answer: bytes) -> bool:
+    """Octave's replies have no encoding, so they are compared in the form that the check gets."""
+    if reply.encoded or reply.failure:
+        return reply.encoded == answer
+    try:
+        return wire.encode(conform(reply.value, wire.decode(answer)), lossy=True) == answer
+    except Mismatch:
+        return False
 
 
 def _differing(suite: Suite, verdict: Verdict) -> list[str]:

@@ -97,6 +97,8 @@ def test_an_argument_is_what_its_shown_code_gives(evaluate, value, literal):
     ("code", "value"),
     [
         ("[1 2; 3 4]", [[1, 2], [3, 4]]),
+        ("-0.5", [[-0.5]]),
+        ("1 < 2", [[True]]),
         ("1:3", [[1, 2, 3]]),
         ("eye(2)", [[1, 0], [0, 1]]),
         ("sparse([0 2])", [[0, 2]]),
@@ -111,6 +113,9 @@ def test_an_argument_is_what_its_shown_code_gives(evaluate, value, literal):
         ("char('a', 'long')(1, :)", "a"),
         ("{'a', 'b'}", ["a", "b"]),
         ("{'a', 'b'; 'c', ''}", [["a", "b"], ["c", ""]]),
+        ("{'café', \"tea \", 'a'(1:0)}", ["café", "tea", ""]),
+        ("{'a', 'bc'; 'def', 'g'}", [["a", "bc"], ["def", "g"]]),
+        ("{'a', ['bc'; 'de']}", ["a", ["bc", "de"]]),
         ("{}", []),
         ("struct('word', 'a')", {"word": "a"}),
         ("@sin", wire.Opaque("function_handle")),
@@ -118,6 +123,28 @@ def test_an_argument_is_what_its_shown_code_gives(evaluate, value, literal):
 )
 def test_results_convert_by_value(evaluate, code, value):
     assert returned(evaluate(f"y = {code}")) == value
+
+
+@needs_octave
+def test_each_call_of_a_batch_gets_its_own_arguments_and_its_own_blame(sandbox):
+    code = """function y = f(varargin)
+          if isequal(varargin, {-1}), builtin('exit', 4); end
+          y = strjoin(cellfun(@(x) [class(x) mat2str(size(x))], varargin, 'UniformOutput', false));
+        end"""
+    arguments = [[np.ones((2, 3)), 1], [], ["ab", [1, 2]], [np.ones((0, 2)), np.ones((2, 1, 3))]]
+    calls = [Call("f", wire.encode(each)) for each in [*arguments, [True], [-1], [2]]]
+    program = select_files({"f.m": code.encode()}, "hw", functions := asked("f"))
+    with Student(program, Rules({"f": functions[0]}, [], Limits()), sandbox) as running:
+        running.prefetch(calls)
+    *answered, last = running.replies.values()
+    assert [returned(reply) for reply in answered] == [
+        "double[2 3] double[1 1]",
+        "",
+        "char[1 2] double[2 1]",
+        "double[0 2] double[2 1 3]",
+        "logical[1 1]",
+    ]
+    assert "exit status 4" in last.message
 
 
 def test_a_deep_cell_is_cut_off(evaluate):

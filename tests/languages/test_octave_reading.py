@@ -110,7 +110,7 @@ def test_any_text_can_be_read_and_laid_out(words):
 
 
 @seeded
-@given(st.lists(st.sampled_from([*range(-1, 8), 2**40, 1e300, np.nan, np.inf]), max_size=16))
+@given(st.lists(st.sampled_from([*range(-1, 9), 2**40, 1e300, np.nan, np.inf]), max_size=16))
 def test_a_garbled_answer_is_a_value_error_at_worst(numbers):
     for start in ([], [0, 1], [0, -1]):
         with suppress(ValueError):
@@ -118,7 +118,16 @@ def test_a_garbled_answer_is_a_value_error_at_worst(numbers):
 
 
 @pytest.mark.parametrize(
-    "value", [[0, 2, 2**40, 2**40], [4, 2, 2**40, 1], [5, 2**40], [4, 2, 1, 1] * 5000, [9]]
+    "value",
+    [
+        [0, 2, 2**40, 2**40],
+        [4, 2, 2**40, 1],
+        [5, 2**40],
+        [7, 2, 2**40, 1],
+        [7, 2, 1, 1, 2**40],
+        [4, 2, 1, 1] * 5000,
+        [9],
+    ],
 )
 def test_an_answer_that_claims_more_than_it_holds_is_refused(value):
     with pytest.raises(ValueError, match=r"cut short|too deeply|not a valid"):

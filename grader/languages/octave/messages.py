@@ -1,8 +1,8 @@
 """What the grader and the driver say to each other, shaped to keep the interpreted side short.
 
-A request holds, for each call, its arrays as raw doubles. Usually these are its arguments. If not,
-it also holds an expression that builds the arguments out of those arrays, which are in a cell `a`.
-An answer is doubles throughout: see driver/mlgrader_packed.m.
+A request holds each call's arrays as raw doubles. Where its arguments are more than those arrays,
+it also holds an expression that builds them, in which the arrays are the cell `a`. An answer is
+doubles throughout: see driver/mlgrader_packed.m.
 """
 
 import math
@@ -10,6 +10,7 @@ import struct
 from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 import msgspec
@@ -52,6 +53,7 @@ class _Tag(IntEnum):
     CELL = 4
     STRUCT = 5
     OTHER = 6
+    WORDS = 7  # a cell of char rows: their lengths, and then all their letters
 
 
 class _Arguments(NamedTuple):
@@ -73,6 +75,7 @@ def step(name: str, outputs: int, arguments: list[Any]) -> bytes:
 def _request(name: str, outputs: int, calls: list[_Arguments]) -> bytes:
     of_calls = [size for call in calls for size in (len(call.code), len(call.sizes) // 2)]
     of_arrays = [size for call in calls for size in call.sizes]
+    # mlgrader_request.m reads these in the same order.
     sizes = [len(name), outputs, len(calls), len(of_arrays) // 2, *of_calls, *of_arrays]
     parts = [name.encode(), *(call.code for call in calls), *(call.doubles for call in calls)]
     return b"".join([struct.pack(f"<{len(sizes)}I", *sizes), *parts])
@@ -106,8 +109,8 @@ def said(answer: bytes) -> tuple[Any, str]:
 
     Raises ValueError for anything that the driver would not have sent."""
     reader = _Reader(np.frombuffer(answer, "<f8"))
-    printed = _text(reader.take(reader.count()))
-    outputs = reader.take(1).item()
+    printed = reader.text()
+    outputs = reader.number()
     value = reader.value() if outputs else None
     if outputs == -1:
         return msgspec.convert(value, Trouble), printed
@@ -130,11 +133,28 @@ class _Reader:
             raise ValueError("the answer is cut short")
         return self._numbers[start : self._at]
 
+    def number(self) -> float:
+        if self._at == len(self._numbers):
+            raise ValueError("the answer is cut short")
+        self._at += 1
+        return float(self._numbers.item(self._at - 1))
+
     def count(self, most: int = 2**63) -> int:
-        number = self.take(1).item()
+        number = self.number()
         if not 0 <= number <= most:
             raise ValueError("not a count")
         return int(number)
+
+    def text(self) -> str:
+        return _bytes(self.take(self.count())).decode(errors="replace")
+
+    def words(self, count: int) -> list[str]:
+        ends = [0, *accumulate(self.count() for _ in range(count))]
+        letters = _bytes(self.take(ends[-1]))
+        return [_row(letters[start:end]) for start, end in pairwise(ends)]
+
+    def values(self, count: int, depth: int) -> list[Any]:
+        return [self.value(depth) for _ in range(count)]
 
     def value(self, depth: int = _DEEPEST) -> Any:
         if not depth:
@@ -142,22 +162,22 @@ class _Reader:
         tag = _Tag(self.count())
         if tag is _Tag.OTHER:
             number = self.count()
-            return wire.Opaque(_text(self.take(self.count())[:60]), (), number)
+            return wire.Opaque(self.text()[:60], (), number)
         if tag is _Tag.STRUCT:
             fields = range(self.count())
-            return {_text(self.take(self.count())): self.value(depth - 1) for _ in fields}
+            return {self.text(): self.value(depth - 1) for _ in fields}
         shape = [self.count() for _ in range(self.count(_DIMENSIONS))]
         size = math.prod(shape)
         if len(shape) < 2:
             raise ValueError("not a shape")
-        if tag is _Tag.CELL:
-            items = [self.value(depth - 1) for _ in range(size)]
+        if tag in (_Tag.CELL, _Tag.WORDS):
+            items = self.words(size) if tag is _Tag.WORDS else self.values(size, depth - 1)
             is_vector = size in (0, max(shape))
             return items if is_vector else [items[row :: shape[0]] for row in range(shape[0])]
         numbers = self.take(size)
         if tag is _Tag.CHAR:
-            # The rows of a char matrix are padded with blanks, even where only one is picked.
-            rows = [_text(numbers[r :: shape[0]]).rstrip(" ") for r in range(size and shape[0])]
+            letters = _bytes(numbers)
+            rows = [_row(letters[row :: shape[0]]) for row in range(size and shape[0])]
             return rows if len(rows) > 1 else "".join(rows)
         if tag is _Tag.COMPLEX:
             numbers = numbers.astype(complex)
@@ -169,8 +189,13 @@ class _Reader:
         return array != 0 if tag is _Tag.LOGICAL else array.copy()
 
 
-def _text(codes: Array) -> str:
+def _row(letters: bytes) -> str:
+    """The rows of a char matrix are padded with blanks, even where only one is picked."""
+    return letters.decode(errors="replace").rstrip(" ")
+
+
+def _bytes(codes: Array) -> bytes:
     if not codes.size:
-        return ""
+        return b""
     with np.errstate(invalid="ignore"):
-        return codes.astype(np.uint8).tobytes().decode(errors="replace")
+        return codes.astype(np.uint8).tobytes()

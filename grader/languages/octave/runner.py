@@ -137,12 +137,17 @@ def _launch() -> Launch:
     readable = [program, prefix / "lib", prefix / "lib64", prefix / "share" / "octave"]
     # Homebrew keeps each library in a folder of its own.
     readable += [folder for folder in prefix.parents if folder.name == "Cellar"]
-    start = f"addpath('driver'); mlgrader_serve({IN_LETTERS:d})"
-    return Launch(
-        argv=[str(program), *_OPTIONS, "--eval", start],
-        in_letters=IN_LETTERS,
+    # Not by `addpath`, which looks through all of Octave's folders again.
+    start = ["--path", "driver", "--eval", f"mlgrader_serve({IN_LETTERS:d})"]
+    # Octave allocates at every step, and is a tenth faster where glibc keeps more freed blocks.
+    environment = {"GLIBC_TUNABLES": "glibc.malloc.tcache_count=1024"}
+    if (prefix / "conda-meta").is_dir():
         # Conda's build finds its own files only by this, which activating an environment sets.
-        environment={"OCTAVE_HOME": str(prefix)} if (prefix / "conda-meta").is_dir() else {},
+        environment["OCTAVE_HOME"] = str(prefix)
+    return Launch(
+        argv=[str(program), *_OPTIONS, *start],
+        in_letters=IN_LETTERS,
+        environment=environment,
         footprint_mb=_FOOTPRINT_MB,
         readable=[str(path) for path in readable if path.exists()],
     )

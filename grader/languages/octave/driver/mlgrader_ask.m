@@ -5,7 +5,7 @@ function outputs = mlgrader_ask(name, inputs)
     mlgrader_write(message);
     [asked, ~, codes, arrays] = mlgrader_request();
     values = a = arrays{1};
-    if codes{1}
+    if codes{1}  % which reads `a`
       values = eval(codes{1});
     end
     if isempty(asked)

@@ -19,7 +19,7 @@ function mlgrader_serve(in_letters)
     student = [];
     for i = 1:numel(codes)
       inputs = a = arrays{i};
-      if codes{i}
+      if codes{i}  % which reads `a`
         inputs = eval(codes{i});
       end
       mlgrader_printed = [];
@@ -36,11 +36,13 @@ function mlgrader_serve(in_letters)
           value = [];
           student(inputs{:});
         end
-        answer = [outputs; mlgrader_packed(value, 12)];
+        kind = outputs;
+        answer = mlgrader_packed(value, 12);
       catch failure
-        answer = [-1; mlgrader_packed(described(failure), 2)];
+        kind = -1;
+        answer = mlgrader_packed(described(failure), 2);
       end
-      mlgrader_write([numel(mlgrader_printed); mlgrader_printed; answer]);
+      mlgrader_write([numel(mlgrader_printed); mlgrader_printed; kind; answer]);
     end
   end
 end
