@@ -31,7 +31,7 @@ def run(mine: Any, data_path: Path, out_dir: Path) -> bool:
     """Try every experiment with the functions of `mine`. Return whether all of them ran."""
     corpus = data.read(data_path)
     if corpus.synthetic:
-        console.print("This corpus is synthetic: its words and documents are invented.")
+        console.print("This corpus is synthetic: a program made up its documents.")
     experiments: dict[str, Callable[[], None]] = {
         "3.6  Training and test error": lambda: print_errors(mine, corpus),
         "3.7  Learning curve": lambda: plot_curve(mine, corpus, out_dir / "learning_curve.png"),

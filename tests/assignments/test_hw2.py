@@ -154,14 +154,36 @@ def test_word_lists_on_the_real_data(real):
 # The data file
 
 
-def test_the_synthetic_corpus_is_shaped_like_the_real_one(tmp_path):
+@pytest.mark.filterwarnings("error")
+def test_the_synthetic_corpus_gives_the_rubrics_answers(tmp_path):
     data.write(tmp_path / "HW2Data.mat")
     corpus = data.read(tmp_path / "HW2Data.mat")
+    split = corpus.XTrain.toarray(), corpus.yTrain, corpus.XTest.toarray(), corpus.yTest
     assert corpus.synthetic
-    assert (corpus.XTrain.shape, corpus.XTest.shape) == ((580, 26048), (145, 26048))
-    assert corpus.XTrain.mean() == pytest.approx(0.014, abs=0.0005)
-    assert np.sum(corpus.XTrain.sum(axis=1) == 0) == 1
+    assert (corpus.XTrain.shape, corpus.XTest.shape) == ((580, 2866), (145, 2866))
     assert solution.NB_YPrior(corpus.yTrain) == 430 / 580
+    train, test = solution.learning_curve(*split, [100, 580])
+    assert (list(train), list(test)) == ([0, 13 / 580], [42 / 145, 10 / 145])
+    D = solution.NB_XGivenY(*split[:2])
+    assert [solution.top_words_by_ratio(D, corpus.vocabulary, y, 3) for y in (1, 2)] == [
+        ["parliament", "coalition", "bonds"],
+        ["dude", "girlfriend", "pizza"],
+    ]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_what_the_synthetic_corpus_teaches_does_not_hang_on_its_seed(tmp_path, seed):
+    data.write(tmp_path / "HW2Data.mat", seed)
+    corpus = data.read(tmp_path / "HW2Data.mat")
+    split = corpus.XTrain.toarray(), corpus.yTrain, corpus.XTest.toarray(), corpus.yTest
+    train, test = solution.learning_curve(*split, [100, 340, 580])
+    assert train[0] < train[1] < train[2] < test[2] < test[0] / 2
+    D, words = solution.NB_XGivenY(*split[:2]), corpus.vocabulary
+    assert not np.exp(solution.log_joint(D, 0.5, split[2])).any()  # a product would underflow
+    for y in (1, 2):
+        own = " ".join(topic for topic, shares in data.TOPICS.items() if not shares[2 - y])
+        assert set(solution.top_words(D, words, y, 5)) < set(data.COMMONEST.split()[:40])
+        assert set(solution.top_words_by_ratio(D, words, y, 5)) < set(own.split())
 
 
 def save_corpus(path, **changes):
