@@ -35,6 +35,7 @@ _PLAIN = (
 _DEEPEST = 16
 _LARGEST_BITS = 10_000  # Python will not print much more
 _LONGEST = 100_000  # of an iterator, which may never end
+_DATA_SET = 2**20  # entries, from which an array is worth narrowing
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,7 @@ Substitution = Callable[[Any], Link | Opaque | None]
 # MessagePack's codes for what it has no type of its own.
 _ARRAY, _TUPLE, _NAMED_TUPLE, _SET, _FROZEN_SET, _DICT, _COUNTER = range(1, 8)
 _STRINGS, _DATE, _TABLE, _TENSOR, _SPARSE, _LARGE, _OPAQUE, _RAISED, _LINK = range(8, 17)
+_NARROWED = 17
 
 
 def encode(value: Any, *, lossy: bool = False, instead: Substitution | None = None) -> bytes:
@@ -138,7 +140,7 @@ class _Packer(Struct):
             and not self.instead
             and (code := _CODES.get(value.dtype)) is not None
         ):
-            return _array(value, code)  # the commonest, so it comes first
+            return self._array(value, code)  # the commonest, so it comes first
         if kind is str or kind is bool or value is None or (kind is float and not self.instead):
             return value
         if kind is int:
@@ -149,7 +151,7 @@ class _Packer(Struct):
             return value
         if kind is np.ndarray and value.dtype.kind in _WIDEST:
             code = _CODES.get(value.dtype, _WIDEST[value.dtype.kind])
-            return _array(value.astype(_DTYPES[code], copy=False), code)
+            return self._array(value.astype(_DTYPES[code], copy=False), code)
         is_open = depth and not issubclass(kind, Proxy)
         if is_open and (packed := self._compound(value, depth - 1)) is not None:
             return packed
@@ -161,6 +163,14 @@ class _Packer(Struct):
                 "tables, and lists, tuples, sets and dicts of these"
             )
         return _tagged(opaque(value))
+
+    def _array(self, value: Any, code: int) -> msgpack.Ext:
+        tag = _ARRAY
+        # Never a student's answer, whose size on the wire is limited.
+        if value.size >= _DATA_SET and not self.lossy and (narrow := _narrowed(value)) is not None:
+            tag, value = _NARROWED, narrow
+        header = struct.pack(f"<BB{value.ndim}I", code, value.ndim, *value.shape)
+        return msgpack.Ext(tag, header + value.tobytes())
 
     def _compound(self, value: Any, depth: int) -> Any:
         """None for what is not plain data."""
@@ -209,9 +219,13 @@ class _Packer(Struct):
         return _Packer(self.lossy, None).packed(parts, _DEEPEST)
 
 
-def _array(value: Any, code: int) -> msgpack.Ext:
-    header = struct.pack(f"<BB{value.ndim}I", code, value.ndim, *value.shape)
-    return msgpack.Ext(_ARRAY, header + value.tobytes())
+def _narrowed(array: Any) -> Any:
+    """A byte for each entry, if that loses nothing, as with counts of words or with pixels."""
+    if array.dtype.kind not in "fi" or np.signbit(array).any():
+        return None
+    with np.errstate(invalid="ignore"):
+        narrow = array.astype(np.uint8)
+    return narrow if np.array_equal(narrow, array) else None
 
 
 def _ext(tag: int, content: Any) -> msgpack.Ext:
@@ -263,10 +277,11 @@ class _Unpacker:
         self.decode = msgpack.Decoder(ext_hook=self._unpacked).decode
 
     def _unpacked(self, code: int, data: memoryview) -> Any:
-        if code == _ARRAY:
-            ndim = data[1]
+        if code in (_ARRAY, _NARROWED):
+            dtype, ndim = _DTYPES[data[0]], data[1]
             shape = struct.unpack_from(f"<{ndim}I", data, 2)
-            return np.frombuffer(data, _DTYPES[data[0]], offset=2 + 4 * ndim).reshape(shape).copy()
+            sent = np.frombuffer(data, dtype if code == _ARRAY else np.uint8, offset=2 + 4 * ndim)
+            return sent.reshape(shape).astype(dtype)
         content = self.decode(data)
         if code != _LINK:
             return _MAKERS[code](content)

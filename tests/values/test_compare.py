@@ -149,3 +149,18 @@ def test_a_whole_number_that_is_expected_allows_for_rounding():
     for got, expected in [(3.001, 3), (1e9 + 1, 10**9), ([3 + 4e-16, 1e9 + 1], [3, 10**9])]:
         with pytest.raises(AssertionError):
             expect(got, expected)
+
+
+@pytest.mark.parametrize(
+    ("entry", "dtype", "bytes_each"),
+    [(255, "f8", 1), (1, "f4", 1), (7, "i8", 1), (256, "i8", 8), (1j, "c16", 16)]
+    + [(entry, "f8", 8) for entry in (0.5, -1, -0.0, np.nan, np.inf, 1e300)],
+)
+@pytest.mark.filterwarnings("error")
+def test_a_data_set_of_small_counts_is_sent_as_bytes_and_arrives_the_same(entry, dtype, bytes_each):
+    array = np.eye(1024, dtype=dtype, order="F")
+    array[-1, 3] = entry
+    copy = wire.decode(sent := wire.encode(array))
+    assert len(sent) // array.size == bytes_each
+    assert (copy.dtype, copy.shape, copy.tobytes()) == (array.dtype, array.shape, array.tobytes())
+    assert len(wire.encode(array, lossy=True)) > array.nbytes  # an answer's limit still holds
