@@ -15,7 +15,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 from rich.console import Console
-from rich.progress import track
+from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
 from rich.table import Table
 
 from grader.errors import InputError
@@ -48,12 +48,20 @@ def run(mine: Any, data_path: Path, out_dir: Path) -> bool:
     return complete
 
 
+def working(text: str) -> Progress:
+    """Shows that slow code is still running, and for how long."""
+    columns = SpinnerColumn(), text, TimeElapsedColumn()
+    progress = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+    progress.add_task(text, total=None)
+    return progress
+
+
 def split(corpus: data.Corpus) -> tuple[np.ndarray, ...]:
     return corpus.XTrain.toarray(), corpus.yTrain, corpus.XTest.toarray(), corpus.yTest
 
 
 def print_errors(mine: Any, corpus: data.Corpus) -> None:
-    with console.status("Training and classifying"):
+    with working("Training and classifying"):
         train, test = mine.train_test_error(*split(corpus))
     for name, error, labels in (("Training", train, corpus.yTrain), ("Test", test, corpus.yTest)):
         console.print(f"{name} error: {error:.4f} ({error * len(labels):.0f} of {len(labels)})")
@@ -61,23 +69,18 @@ def print_errors(mine: Any, corpus: data.Corpus) -> None:
 
 def plot_curve(mine: Any, corpus: data.Corpus, path: Path) -> None:
     sizes = [*range(FIRST_SIZE, len(corpus.yTrain), STEP), len(corpus.yTrain)]
-    arrays = split(corpus)
-    # One size a call, so that the bar moves.
-    points = [
-        np.concatenate(mine.learning_curve(*arrays, [m]))
-        for m in track(sizes, "Training on each size", console=console, transient=True)
-    ]
-    if any(len(point) != 2 for point in points):
+    with working(f"Training on {len(sizes)} sizes"):
+        train, test = mine.learning_curve(*split(corpus), sizes)
+    if not len(train) == len(test) == len(sizes):
         raise InputError("learning_curve must give one training and one test error for each size.")
 
     table = Table("m", "Training error", "Test error", box=None)
-    for m, (train, test) in zip(sizes, points, strict=True):
-        table.add_row(str(m), f"{train:.4f}", f"{test:.4f}")
+    for m, *errors in zip(sizes, train, test, strict=True):
+        table.add_row(str(m), *(f"{error:.4f}" for error in errors))
     console.print(table)
 
     figure = Figure(figsize=(6.4, 4), dpi=150, layout="constrained")
     axes = figure.subplots()
-    train, test = np.transpose(points)
     axes.plot(sizes, test, "o-", label="Test", clip_on=False)
     axes.plot(sizes, train, "s--", label="Training", clip_on=False)
     axes.set_title("Naive Bayes learning curve" + " (synthetic data)" * corpus.synthetic)
@@ -91,7 +94,7 @@ def plot_curve(mine: Any, corpus: data.Corpus, path: Path) -> None:
 
 
 def print_words(mine: Any, corpus: data.Corpus) -> None:
-    with console.status("Training"):
+    with working("Training"):
         D = mine.NB_XGivenY(corpus.XTrain.toarray(), corpus.yTrain)
     for function, ranking in (("top_words", "probability"), ("top_words_by_ratio", "ratio")):
         for y, name in CLASSES.items():
