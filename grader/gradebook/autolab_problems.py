@@ -9,7 +9,6 @@ from itertools import takewhile
 from pathlib import Path
 
 from grader.errors import InputError
-from grader.gradebook import sheets
 from grader.text import listed, one_line
 
 # Autolab takes a line with no scores as a zero for everything, and hides a total until every
@@ -41,6 +40,8 @@ def as_bundled(ours: Collection[str]) -> list[str]:
 
 def as_exported(ours: Collection[str], path: Path) -> list[str]:
     """From Autolab's own export of the grades, which has them in the order of the import."""
+    from grader.gradebook import sheets  # which needs packages that students and platforms lack
+
     wanted = "Email and Total, as in Autolab's bulk export of an assessment's grades"
     header = sheets.read(path, lambda cells: "Total" in _after_email(cells), wanted)[0].header
     names = _after_email(header.cells)
