@@ -7,6 +7,7 @@ import traceback
 from typing import Any, NoReturn, TextIO
 
 from grader import startup
+from grader.cli.student_install import require_enough_for
 from grader.errors import GraderError, InputError, Unconfinable, cause_of
 from grader.text import printable
 
@@ -20,6 +21,7 @@ def main() -> None:
         signal.signal(signal.SIGINT, _interrupt)
     sys.stdout, sys.stderr = _prepared(sys.stdout), _prepared(sys.stderr)
     try:
+        require_enough_for(sys.argv[1] if sys.argv[1:] else "--help")
         # Only now, since they are slow enough to be interrupted.
         with startup.loading():
             from grader.cli import ci, commands

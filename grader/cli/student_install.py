@@ -1,0 +1,19 @@
+"""A handout installs only what `grader check` needs, so it must refuse the other commands."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+from grader.errors import InputError
+
+
+def require_enough_for(command: str) -> None:
+    # bundles/engine.py leaves the template of `grader new` out of a handout.
+    if (Path(__file__).parents[1] / "template").is_dir():
+        return
+    if not find_spec("typer"):
+        raise InputError("the self-check's packages are gone. Run install.py again.")
+    if command != "check" and not command.startswith("-"):
+        raise InputError(
+            "this is a handout's install, which has only `grader check`. The other commands are "
+            "for course staff, and need the full install: `pip install .` in a clone of mlgrader."
+        )
