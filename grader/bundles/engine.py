@@ -3,26 +3,28 @@
 import base64
 import hashlib
 import io
+import py_compile
 import re
+import sys
+import tempfile
 import zipfile
 from collections.abc import Collection, Iterable, Mapping
 from importlib import metadata
 from itertools import filterfalse
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from packaging.version import Version
 
+from grader.errors import GraderError
+
 _WHEEL = "Wheel-Version: 1.0\nGenerator: mlgrader\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 # The template of `grader new` holds a solution, which a course may have kept as its own.
 _LEFT_OUT = re.compile(r"/\.|/__pycache__/|^grader/template/")
 _ENGINE = "mlgrader"
-_FOR_STAFF = re.compile(
-    r"(?i)(Requires-Dist: )?"
-    r"(flask|latex2mathml|markdown-it-py|mdit-py-plugins|nh3|pillow|pypdfium2|waitress)\b"
-)
-_THERE = {"sys_platform": "linux", "platform_system": "Linux", "os_name": "posix", "extra": ""}
+_FOR_STAFF = re.compile(r"Requires-Dist: (?!.*\bextra ==)")  # what is in no extra
+_LINUX = {"sys_platform": "linux", "platform_system": "Linux", "os_name": "posix"}
 
 
 def wheel() -> tuple[str, bytes]:
@@ -50,21 +52,46 @@ def files() -> dict[str, bytes]:
     info = f"mlgrader-{distribution.version}.dist-info"
     # Only the headers: the rest is the course's own README.
     lines = (distribution.read_text("METADATA") or "").partition("\n\n")[0].splitlines()
-    headers = "\n".join(filterfalse(_FOR_STAFF.match, lines))
+    headers = "\n".join(
+        [*filterfalse(_FOR_STAFF.match, lines), f"Requires-Dist: {_ENGINE}[student]"]
+    )
     found[f"{info}/METADATA"], found[f"{info}/WHEEL"] = f"{headers}\n".encode(), _WHEEL.encode()
     found[f"{info}/entry_points.txt"] = (distribution.read_text("entry_points.txt") or "").encode()
     rows = [f"{name},sha256={_digest(content)},{len(content)}" for name, content in found.items()]
     return found | {f"{info}/RECORD": "\n".join([*rows, f"{info}/RECORD,,\n"]).encode()}
 
 
+def compiled() -> dict[str, bytes]:
+    """`files`, with their bytecode. A platform has our Python, and keeps nothing between jobs."""
+    found, root = files(), Path(__file__).parents[2]
+    by_hash = py_compile.PycInvalidationMode.CHECKED_HASH  # an archive keeps no times
+    with tempfile.TemporaryDirectory() as scratch:
+        made = Path(scratch, "made.pyc")
+        for path in [PurePosixPath(name) for name in found if name.endswith(".py")]:
+            py_compile.compile(str(root / path), str(made), str(path), True, 0, by_hash)
+            cached = f"{path.parent}/__pycache__/{path.stem}.{sys.implementation.cache_tag}.pyc"
+            found[cached] = made.read_bytes()
+    return found
+
+
 def _digest(content: bytes) -> str:
     return base64.urlsafe_b64encode(hashlib.sha256(content).digest()).rstrip(b"=").decode()
 
 
+def needs(extra: str) -> list[Requirement]:
+    """One of the lists in pyproject.toml, as it holds on Linux."""
+    listed = map(Requirement, metadata.requires(_ENGINE) or [])
+    found = [n for n in listed if n.marker and n.marker.evaluate(_LINUX | {"extra": extra})]
+    if not found:
+        raise GraderError("mlgrader has changed since it was installed. Install it again.")
+    return found
+
+
 def requirements(modules: Iterable[str]) -> list[str]:
-    """For the engine and these top-level modules, with all that they need on Linux."""
+    """For a platform's job and these top-level modules, with all that they need on Linux."""
     known = metadata.packages_distributions()
-    waiting = [Requirement(n) for n in [_ENGINE, *(n for m in modules for n in known.get(m, []))]]
+    named = {name for module in modules for name in known.get(module, [])} - {_ENGINE}
+    waiting = [*needs("student"), *needs("platform"), *map(Requirement, named)]
     pins: dict[str, str] = {}
     while waiting:
         need = waiting.pop()
@@ -76,10 +103,6 @@ def requirements(modules: Iterable[str]) -> list[str]:
             pins[name] = f"{name}{need.specifier}"
             continue
         pins[name] = f"{name}=={Version(distribution.version).public}"
-        needs = [
-            Requirement(line)
-            for line in distribution.requires or []
-            if not (name == _ENGINE and _FOR_STAFF.match(line))
-        ]
-        waiting += [n for n in needs if not n.marker or n.marker.evaluate(_THERE)]
-    return [pin for name, pin in sorted(pins.items()) if name != _ENGINE]
+        listed = map(Requirement, distribution.requires or [])
+        waiting += [n for n in listed if not n.marker or n.marker.evaluate(_LINUX | {"extra": ""})]
+    return [pins[name] for name in sorted(pins)]

@@ -8,16 +8,17 @@ from msgspec import structs
 
 from grader.assignment import data, suite
 from grader.assignment.suite import Suite
-from grader.bundles import engine, public_checks, render
+from grader.bundles import engine, public_checks, student_install
+from grader.bundles.rendering import render
+from grader.bundles.student_install import EXPERIMENTS
 from grader.errors import InputError
 from grader.files import files_in, publish, tar_of
 from grader.freezing import store
 from grader.intake import kinds
-from grader.languages.python import packages
 from grader.scoring.grader import program_in
 from grader.selfcheck.unpacked import CHECKS, offered, starting_files, stubs
 
-_STATEMENT, _EXPERIMENTS, _DATA_READER = "statement.md", "experiments.py", "data.py"
+_STATEMENT, _DATA_READER = "statement.md", "data.py"
 
 
 class Handout:
@@ -40,20 +41,19 @@ class Handout:
 
     def files(self) -> dict[str, bytes]:
         """Everything, by its path inside the top folder."""
-        scripts = self._copied(_EXPERIMENTS, _DATA_READER)
+        scripts = self._copied(EXPERIMENTS, _DATA_READER)
         for name, script in scripts.items():
             public_checks.require_self_contained(self.folder / name, script, beside=scripts)
-        wheel, content = engine.wheel()
-        plotting = ["matplotlib"] * (_EXPERIMENTS in scripts)
-        allowed = packages.pip_names(self.suite.config.packages)
-        needs = [f"./{CHECKS}/{wheel}", *sorted({*allowed, *plotting})]
         checks = public_checks.files(self.folder, self.suite)
+        install = student_install.plan(self.suite.config.packages, checks | scripts)
+        wheel, content = engine.wheel()
+        needs = [f"./{CHECKS}/{wheel}", *install.assignment]
         checks |= {wheel: content, "requirements.txt": "\n".join([*needs, ""]).encode()}
         return {
             **self.texts(),
             **scripts,
             **self._data(),
-            "install.py": self._rendered("install.py"),
+            "install.py": render("install.py", install=install),
             f"test_{self.suite.name.replace('.', '_')}.py": self._rendered("test.py"),
             **{f"{CHECKS}/{name}": content for name, content in checks.items()},
         }
@@ -105,7 +105,7 @@ class Handout:
             starter=bool(self.suite.course.starter),
             files=[*stubs(self.suite, "python")],
             statement=bool(self._copied(_STATEMENT)),
-            experiments=bool(self._copied(_EXPERIMENTS)),
+            experiments=bool(self._copied(EXPERIMENTS)),
             written=any(question.manual for question in config.questions),
             questions=questions,
             example=next((question for question in questions if not question.provided), None),

@@ -15,7 +15,8 @@ import msgspec
 
 from grader.assignment import excerpts, suite
 from grader.assignment.config import Config
-from grader.bundles import engine, job, render
+from grader.bundles import engine, job
+from grader.bundles.rendering import render
 from grader.errors import InputError
 from grader.files import tar_of
 from grader.freezing import store
@@ -40,7 +41,7 @@ class Bundle:
     def files(self) -> dict[str, bytes]:
         """The engine is unpacked, so that running it takes no install and no new image."""
         return {
-            **{f"engine/{name}": content for name, content in engine.files().items()},
+            **{f"engine/{name}": content for name, content in engine.compiled().items()},
             **{f"{job.ASSIGNMENT}/{name}": content for name, content in self._assignment.items()},
             f"{job.ASSIGNMENT}/{suite.FILE}": self._cases.read_bytes(),
             job.TERMS: msgspec.json.encode(self.terms),

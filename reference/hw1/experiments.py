@@ -6,11 +6,11 @@ The pictures go to the folder plots/. The weather and traffic counts are those o
 All other data is generated here, from fixed seeds, so everyone gets the same.
 """
 
+import sys
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from matplotlib.figure import Figure
 from numpy.typing import NDArray
 from rich.console import Console
 from rich.progress import track
@@ -18,6 +18,13 @@ from scipy.special import expit
 
 from grader.errors import InputError
 from grader.student import load
+
+try:
+    from matplotlib.figure import Figure
+except ModuleNotFoundError:
+    sys.exit(
+        f"The pictures need Matplotlib. First run:\n{sys.orig_argv[0]} install.py --experiments"
+    )
 
 Array = NDArray[Any]
 Numbers = dict[str, float]

@@ -12,14 +12,19 @@ from typing import Any
 
 import data
 import numpy as np
-from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter
 from rich.console import Console
 from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
 from rich.table import Table
 
 from grader.errors import InputError
 from grader.student import load
+
+try:
+    from matplotlib.figure import Figure
+except ModuleNotFoundError:
+    sys.exit(
+        f"The pictures need Matplotlib. First run:\n{sys.orig_argv[0]} install.py --experiments"
+    )
 
 CLASSES = {1: "The Economist", 2: "The Onion"}
 FIRST_SIZE, STEP = 100, 30
@@ -85,7 +90,7 @@ def plot_curve(mine: Any, corpus: data.Corpus, path: Path) -> None:
     axes.plot(sizes, train, "s--", label="Training", clip_on=False)
     axes.set_title("Naive Bayes learning curve" + " (synthetic data)" * corpus.synthetic)
     axes.set(xlabel="Training documents, m", ylabel="Error", xticks=sizes[::2], ylim=(0, None))
-    axes.yaxis.set_major_formatter(FuncFormatter(lambda error, _: f"{100 * error:g}%"))
+    axes.yaxis.set_major_formatter(lambda error, _: f"{100 * error:g}%")
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(axis="y", alpha=0.3)
     axes.legend(edgecolor="none", framealpha=1)

@@ -171,3 +171,17 @@ def test_the_experiments_run_on_the_students_functions(handout_of, unpack):
     assert "0.06344" in done.stdout, done.stderr
     assert "Skipped" not in done.stdout
     assert len(list(top.glob("plots/*.png"))) == 2
+
+
+def test_a_function_that_changes_its_arguments_spoils_no_later_experiment(top, answer):
+    answer(
+        "def train_test_error(XTrain, yTrain, XTest, yTest):\n"
+        "    XTrain[:] = yTrain[:] = 0\n"
+        "    return 1 / 0\n"
+        "def learning_curve(*arguments):\n"
+        "    return 0.5, 0.5"
+    )
+    shown = " ".join(python(top, "experiments.py").stdout.split())
+    assert "train_test_error failed: hw2/hw2.py" in shown and "ZeroDivisionError" in shown
+    assert "learning_curve must give one training and one test error for each size" in shown
+    assert "The Economist, by ratio: parliament, coalition, bonds" in shown
