@@ -79,7 +79,7 @@ def _matrix(content: dict[str, Any], name: str) -> sparse.csr_array:
     return sparse.csr_array(matrix, dtype=np.float64)
 
 
-def write(path: Path, seed: int = 7) -> None:
+def write(path: Path, seed: int = 5) -> None:
     """Save a synthetic corpus with the layout of the course's own, and as many documents."""
     rng = np.random.default_rng(seed)
     topical = [word for topic in TOPICS for word in topic.split()]

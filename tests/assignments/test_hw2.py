@@ -163,11 +163,11 @@ def test_the_synthetic_corpus_gives_the_rubrics_answers(tmp_path):
     assert (corpus.XTrain.shape, corpus.XTest.shape) == ((580, 2866), (145, 2866))
     assert solution.NB_YPrior(corpus.yTrain) == 430 / 580
     train, test = solution.learning_curve(*split, [100, 580])
-    assert (list(train), list(test)) == ([0, 13 / 580], [42 / 145, 10 / 145])
+    assert (list(train), list(test)) == ([0, 13 / 580], [42 / 145, 17 / 145])
     D = solution.NB_XGivenY(*split[:2])
     assert [solution.top_words_by_ratio(D, corpus.vocabulary, y, 3) for y in (1, 2)] == [
-        ["parliament", "coalition", "bonds"],
-        ["dude", "girlfriend", "pizza"],
+        ["exports", "imports", "coalition"],
+        ["playoffs", "dude", "pizza"],
     ]
 
 

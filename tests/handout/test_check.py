@@ -184,4 +184,4 @@ def test_a_function_that_changes_its_arguments_spoils_no_later_experiment(top, a
     shown = " ".join(python(top, "experiments.py").stdout.split())
     assert "train_test_error failed: hw2/hw2.py" in shown and "ZeroDivisionError" in shown
     assert "learning_curve must give one training and one test error for each size" in shown
-    assert "The Economist, by ratio: parliament, coalition, bonds" in shown
+    assert "The Economist, by ratio: exports, imports, coalition" in shown
