@@ -23,7 +23,7 @@ _WHEEL = "Wheel-Version: 1.0\nGenerator: mlgrader\nRoot-Is-Purelib: true\nTag: p
 # The template of `grader new` holds a solution, which a course may have kept as its own.
 _LEFT_OUT = re.compile(r"/\.|/__pycache__/|^grader/template/")
 _ENGINE = "mlgrader"
-_FOR_STAFF = re.compile(r"Requires-Dist: (?!.*\bextra ==)")  # what is in no extra
+_IN_NO_EXTRA = re.compile(r"Requires-Dist: (?!.*\bextra ==)")
 _LINUX = {"sys_platform": "linux", "platform_system": "Linux", "os_name": "posix"}
 
 
@@ -45,16 +45,15 @@ def zip_of(contents: Mapping[str, bytes], executable: Collection[str] = ()) -> b
 
 
 def files() -> dict[str, bytes]:
-    """Those of a wheel of the running code, however that was installed."""
+    """Those of a student's wheel of the running code, however that was installed."""
     distribution, root = metadata.distribution(_ENGINE), Path(__file__).parents[1]
     paths = {path.relative_to(root.parent).as_posix(): path for path in sorted(root.rglob("*"))}
     found = {n: p.read_bytes() for n, p in paths.items() if p.is_file() and not _LEFT_OUT.search(n)}
     info = f"mlgrader-{distribution.version}.dist-info"
     # Only the headers: the rest is the course's own README.
     lines = (distribution.read_text("METADATA") or "").partition("\n\n")[0].splitlines()
-    headers = "\n".join(
-        [*filterfalse(_FOR_STAFF.match, lines), f"Requires-Dist: {_ENGINE}[student]"]
-    )
+    lines = [*filterfalse(_IN_NO_EXTRA.match, lines), f"Requires-Dist: {_ENGINE}[student]"]
+    headers = "\n".join(lines)
     found[f"{info}/METADATA"], found[f"{info}/WHEEL"] = f"{headers}\n".encode(), _WHEEL.encode()
     found[f"{info}/entry_points.txt"] = (distribution.read_text("entry_points.txt") or "").encode()
     rows = [f"{name},sha256={_digest(content)},{len(content)}" for name, content in found.items()]

@@ -27,7 +27,8 @@ def plan(allowed: Collection[str], files: Mapping[str, bytes]) -> Install:
     script = code.pop(EXPERIMENTS, [])
     unguarded = [statement for statement in script if not isinstance(statement, ast.Try)]
     own = {"grader", *(name.removesuffix(".py") for name in files)}
-    first = _pip_names({*allowed}.union(*map(excerpts.imported, [*code.values(), unguarded])) - own)
+    imported = {name for body in [*code.values(), unguarded] for name in excerpts.imported(body)}
+    first = {*packages.pip_names(allowed), *_pip_names(imported - own)}
     later = _pip_names({*excerpts.imported(script), *[_PLOTTING] * bool(script)} - own)
     needs = {need.name: f"{need.name}{need.specifier}" for need in engine.needs("student")}
     assignment = sorted(first - needs.keys())
@@ -37,4 +38,5 @@ def plan(allowed: Collection[str], files: Mapping[str, bytes]) -> Install:
 
 def _pip_names(modules: Iterable[str]) -> set[str]:
     others = set(modules) - sys.stdlib_module_names
-    return {*packages.pip_names(others), *others & {_PLOTTING}}
+    # One that staff installed from a folder may share its name with a stranger's on PyPI.
+    return {*packages.pip_names(filter(packages.version, others)), *others & {_PLOTTING}}
