@@ -27,16 +27,16 @@ def main() -> None:
             from grader.cli import ci, commands
 
         ci.guard_log()
-        commands.app(prog_name="grader")
+        commands.run()
     except Unconfinable as error:
         from grader.cli import container  # slow to import, and seldom needed
 
         _end(f"{error}\n\n{container.advice(sys.argv[1:], error.packages)}", error.status)
     except (InputError, GraderError) as error:
         _end(str(error), error.status)
-    except SystemExit as ending:
-        if ending.code == _INTERRUPTED:  # as Typer says it
-            _end_interrupted()
+    except KeyboardInterrupt:
+        _end_interrupted()
+    except SystemExit:
         raise
     except BaseException as error:
         if signal.getsignal(signal.SIGINT) is signal.SIG_DFL:  # a library may have disguised it

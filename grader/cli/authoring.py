@@ -1,24 +1,25 @@
 """The commands for an assignment's author: `new`, `verify`, `draft`, `handout` and `bundle`."""
 
 import shlex
+import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import get_args
 
-from typer import Argument, Exit, Option
+from click import IntRange, argument, command, option
 
-from grader.cli.grade import Assignment, Data, Jobs, Unconfined
+from grader.cli import parameters
+from grader.cli.parameters import FOLDER, PATH, one_of
 from grader.errors import InputError
 from grader.files import publish, write_atomically
 from grader.reports.platforms import Visibility
 from grader.text import listed, printable
 
 _THEIRS = "Default: the platform's own."
-Platform = Literal["autolab", "gradescope"]
 
 
-def new(
-    folder: Annotated[Path, Argument(metavar="DIR", help="A new or empty folder.")],
-) -> None:
+@command
+@argument("folder", type=PATH, help="A new or empty folder.")
+def new(folder: Path) -> None:
     """Start a course: a small assignment that works, and two invented submissions.
 
     Example: grader new my-course
@@ -43,12 +44,12 @@ def new(
     print(printable("\n  ".join([f"Wrote a course in {folder}. Try it:", *steps])))
 
 
-def verify(
-    assignment: Assignment,
-    data: Data = None,
-    jobs: Jobs = None,
-    unconfined: Unconfined = False,
-) -> None:
+@command
+@parameters.assignment
+@parameters.data
+@parameters.jobs
+@parameters.unconfined
+def verify(assignment: str, data: Path | None, jobs: int | None, unconfined: bool) -> None:
     """Test the checks on right solutions, junk, known mistakes and mutants. Exits 1 on a fault.
 
     Example: grader verify hw1
@@ -66,16 +67,14 @@ def verify(
     sections = run.verify(setup, jobs)
     print(findings.report(folder.name, sections))
     if any(section.faults for section in sections):
-        raise Exit(1)
+        sys.exit(1)
 
 
-def draft(
-    assignment: Assignment,
-    group: Annotated[
-        str | None, Argument(help="From the class report. Default: list them.")
-    ] = None,
-    results: Annotated[Path | None, Option(metavar="DIR", help="Default: results/NAME.")] = None,
-) -> None:
+@command
+@parameters.assignment
+@argument("group", required=False, help="From the class report. Default: list them.")
+@option("--results", type=PATH, help="Default: results/NAME.")
+def draft(assignment: str, group: str | None, results: Path | None) -> None:
     """Print a draft @mistake, from students who go wrong in the same unnamed way.
 
     Example: grader draft hw2 3fa1c09b > draft.py
@@ -98,14 +97,12 @@ def draft(
         raise InputError(f"no group is called {group}. Leave the name out for a list of them.")
 
 
-def handout(
-    assignment: Assignment,
-    out: Annotated[Path, Option(metavar="DIR", help="Where to write NAME.tar.")],
-    data: Annotated[Path | None, Option(help="The data file to hand out.")] = None,
-    text: Annotated[
-        bool, Option("--text", help="Write only the README, statement and stubs, to DIR/NAME/.")
-    ] = False,
-) -> None:
+@command
+@parameters.assignment
+@option("--out", type=PATH, required=True, metavar="DIR", help="Where to write NAME.tar.")
+@option("--data", type=PATH, help="The data file to hand out.")
+@option("--text", is_flag=True, help="Write only the README, statement and stubs, to DIR/NAME/.")
+def handout(assignment: str, out: Path, data: Path | None, text: bool) -> None:
     """Build what students download: the statement, stubs, data and a self-check.
 
     Example: grader handout hw2 --out dist --data HW2Data.mat
@@ -139,18 +136,27 @@ def handout(
         print(f"No public check judges the values of {listed(names)}. The self-check says so.")
 
 
+@command
+@argument("platform", type=one_of("autolab", "gradescope"), help="Where it will run.")
+@parameters.assignment
+@option("--out", type=FOLDER, required=True, metavar="DIR", help="Where to write.")
+@parameters.data
+@option("--timeout", type=IntRange(10), metavar="SECONDS", help=f"A job's time. {_THEIRS}")
+@option("--memory", type=IntRange(576), metavar="MB", help=f"A job's memory. {_THEIRS}")
+@option(
+    "--visibility",
+    type=one_of(*get_args(Visibility)),
+    default="visible",
+    help="When Gradescope shows feedback.",
+)
 def bundle(
-    platform: Annotated[Platform, Argument(case_sensitive=False)],
-    assignment: Assignment,
-    out: Annotated[Path, Option(metavar="DIR", file_okay=False, help="Where to write.")],
-    data: Data = None,
-    timeout: Annotated[
-        int | None, Option(min=10, metavar="SECONDS", help=f"A job's time. {_THEIRS}")
-    ] = None,
-    memory: Annotated[
-        int | None, Option(min=576, metavar="MB", help=f"A job's memory. {_THEIRS}")
-    ] = None,
-    visibility: Annotated[Visibility, Option(help="When Gradescope shows feedback.")] = "visible",
+    platform: str,
+    assignment: str,
+    out: Path,
+    data: Path | None,
+    timeout: int | None,
+    memory: int | None,
+    visibility: Visibility,
 ) -> None:
     """Build the upload that grades on Autolab or Gradescope. It holds the answers.
 

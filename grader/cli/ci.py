@@ -4,19 +4,12 @@ import io
 import os
 import sys
 from pathlib import Path
-from typing import Annotated, TextIO
-
-from typer import Exit, Option
+from typing import TextIO
 
 from grader.files import write_atomically
 from grader.reports import github, junit
 from grader.results import Results
 from grader.text import listed, one_line
-
-_FAIL_UNDER = "Exit with 1 if anyone is below this, or not graded. Bonus points are left out."
-FailUnder = Annotated[float | None, Option(min=0, max=100, metavar="PERCENT", help=_FAIL_UNDER)]
-JUnit = Annotated[Path | None, Option(metavar="FILE", dir_okay=False, help="Write JUnit XML.")]
-Summary = Annotated[Path | None, Option(metavar="FILE", dir_okay=False, help="Write Markdown.")]
 
 
 def guard_log() -> None:
@@ -47,7 +40,7 @@ def require_threshold(record: Results, percent: float | None) -> None:
         return
     if under := [one_line(s.student) for s in record.submissions if not s.reaches(percent)]:
         print(f"grader: under {percent:g}%, or not graded: {listed(under)}", file=sys.stderr)
-        raise Exit(1)
+        sys.exit(1)
 
 
 def _on_github() -> bool:

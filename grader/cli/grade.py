@@ -1,41 +1,52 @@
 """The commands that score: `grade` for staff, and `check` for a student."""
 
+import sys
 from pathlib import Path
-from typing import Annotated, Literal
 
-from typer import Argument, Exit, Option
+from click import argument, command, option
 
-from grader.cli import ci
+from grader.cli import ci, parameters
+from grader.cli.parameters import FILE, PATH, PERCENT, one_of
 from grader.errors import GraderError, InputError
 from grader.reports.text import prose
 from grader.results import Status
 from grader.startup import loading
 from grader.text import one_line
 
-Assignment = Annotated[str, Argument(help="A name under reference/, or a folder.")]
-Data = Annotated[Path | None, Option(help="The data file to draw cases from.")]
-Jobs = Annotated[int | None, Option(min=1, help="Default: every core.")]
-Unconfined = Annotated[bool, Option("--unconfined", help="No sandbox: for trusted code only.")]
-Layout = Literal["autolab", "blackboard", "brightspace", "canvas", "gradescope", "moodle", "folder"]
+_LAYOUTS = one_of(
+    "autolab", "blackboard", "brightspace", "canvas", "gradescope", "moodle", "folder"
+)
+_FAIL_UNDER = "Exit with 1 if anyone is below this, or not graded. Bonus points are left out."
 
 
+@command
+@parameters.assignment
+@argument("submissions", type=PATH, required=False, help="Default: submissions/NAME.")
+@option("--out", type=PATH, help="Default: results/NAME, or NAME-one.")
+@parameters.data
+@parameters.jobs
+@option("--one", is_flag=True, help="SUBMISSIONS is one student's.")
+@option("--from", "layout", type=_LAYOUTS, help="Default: guessed from the files' names.")
+@parameters.unconfined
+@option("--replace", is_flag=True, help="Overwrite other results.")
+@option("--scheduler", metavar="ADDRESS", help="A Dask cluster.")
+@option("--fail-under", type=PERCENT, metavar="PERCENT", help=_FAIL_UNDER)
+@option("--junit", type=FILE, help="Write JUnit XML.")
+@option("--summary", type=FILE, help="Write Markdown.")
 def grade(
-    assignment: Assignment,
-    submissions: Annotated[Path | None, Argument(help="Default: submissions/NAME.")] = None,
-    out: Annotated[Path | None, Option(help="Default: results/NAME, or NAME-one.")] = None,
-    data: Data = None,
-    jobs: Jobs = None,
-    one: Annotated[bool, Option("--one", help="SUBMISSIONS is one student's.")] = False,
-    layout: Annotated[
-        Layout | None,
-        Option("--from", case_sensitive=False, help="Default: guessed from the files' names."),
-    ] = None,
-    unconfined: Unconfined = False,
-    replace: Annotated[bool, Option("--replace", help="Overwrite other results.")] = False,
-    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="A Dask cluster.")] = None,
-    fail_under: ci.FailUnder = None,
-    junit: ci.JUnit = None,
-    summary: ci.Summary = None,
+    assignment: str,
+    submissions: Path | None,
+    out: Path | None,
+    data: Path | None,
+    jobs: int | None,
+    one: bool,
+    layout: str | None,
+    unconfined: bool,
+    replace: bool,
+    scheduler: str | None,
+    fail_under: float | None,
+    junit: Path | None,
+    summary: Path | None,
 ) -> None:
     """Grade a class, and write the results and each student's feedback.
 
@@ -65,17 +76,13 @@ def grade(
     ci.require_threshold(record, fail_under)
 
 
+@command
+@argument("path", type=PATH, required=False, help="The handout, your folder, a file or a question.")
+@option("--question", "-q", multiple=True, metavar="ID", help="Only this id, or this function.")
+@option("--fail-under", type=PERCENT, metavar="PERCENT", help="Exit with 1 below this.")
+@option("--pack", is_flag=True, help="Write the archive to hand in.")
 def check(
-    path: Annotated[
-        Path | None, Argument(help="The handout, your folder, a file or a question.")
-    ] = None,
-    question: Annotated[
-        list[str] | None, Option("--question", "-q", help="Only this id, or this function.")
-    ] = None,
-    fail_under: Annotated[
-        float | None, Option(min=0, max=100, metavar="PERCENT", help="Exit with 1 below this.")
-    ] = None,
-    pack: Annotated[bool, Option("--pack", help="Write the archive to hand in.")] = False,
+    path: Path | None, question: tuple[str, ...], fail_under: float | None, pack: bool
 ) -> None:
     """Get feedback on your own work, inside an unpacked handout. It is advice, not a grade.
 
@@ -84,7 +91,7 @@ def check(
     with loading():
         from grader.selfcheck import advice, unpacked
 
-    names = question or []
+    names = list(question)
     if path and not path.exists():
         path, names = None, [*names, str(path)]
     handout = unpacked.UnpackedHandout(path or Path(), Path())
@@ -108,4 +115,4 @@ def check(
     if found.submission.problem:
         raise GraderError(found.submission.problem)
     if fail_under is not None and not found.reaches(fail_under):
-        raise Exit(1)
+        sys.exit(1)

@@ -2,24 +2,24 @@
 
 import signal
 from pathlib import Path
-from typing import Annotated, Literal
 
-from typer import Argument, Option
+from click import IntRange, argument, command, option
 
 from grader import results
+from grader.cli import parameters
+from grader.cli.parameters import PATH, one_of
 from grader.errors import InputError
 from grader.files import write_atomically
 from grader.text import one_line
 
 _ROOT = Path("results")
-ResultsFolder = Annotated[Path, Argument(help="A name under results/, or a results folder.")]
-Format = Literal["csv", "autolab", "canvas", "moodle"]
+_FORMATS = one_of("csv", "autolab", "canvas", "moodle")
 
 
-def mark(
-    folder: ResultsFolder,
-    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free one.")] = 0,
-) -> None:
+@command
+@parameters.results
+@option("--port", type=IntRange(0, 65535), default=0, metavar="N", help="0 takes any free one.")
+def mark(folder: Path, port: int) -> None:
     """Mark written answers and review automatic ones, in the browser.
 
     Every change is saved at once. Ctrl+C stops it, and writes the reports again.
@@ -39,33 +39,49 @@ def mark(
     with scratch.for_everything():
         server.serve(OpenFolder(folder), port, announce)
     print("\nEvery change is saved. Writing the reports.")
-    report(folder)
+    _write_reports(folder)
 
 
-def report(folder: ResultsFolder) -> None:
+@command
+@parameters.results
+def report(folder: Path) -> None:
     """Apply the marks and policy.toml, and write the reports again. No code is run.
 
     Example: grader report results/hw2
     """
+    _write_reports(results_folder(folder))
+
+
+def _write_reports(folder: Path) -> None:
     from grader.reports import terminal
     from grader.reports.folder import locked, write
 
-    folder = results_folder(folder)
     with locked(folder):
         assessment = write(folder, results.load(folder))
     terminal.print_standing(assessment)
     print(f"\nThe report is {one_line(str(folder / 'index.html'))}")
 
 
+@command
+@argument("folders", type=PATH, nargs=-1, required=True, help="Names under results/, or folders.")
+@option("--roster", type=PATH, help="The class list, to show missing work.")
+@option(
+    "--drop", type=IntRange(0), default=1, metavar="N", help="How many lowest percentages to drop."
+)
+@option("--format", type=_FORMATS, default="csv", help="What to write.")
+@option("--sheet", type=PATH, help="The platform's own sheet of grades.")
+@option("--column", multiple=True, help="Each folder's heading in the sheet.")
+@option("--scale", is_flag=True, help="Scale to the platform's maximum.")
+@option("--out", type=PATH, help="Default: gradebook.csv or FORMAT-upload.csv.")
 def gradebook(
-    folders: Annotated[list[Path], Argument(help="Names under results/, or folders.")],
-    roster: Annotated[Path | None, Option(help="The class list, to show missing work.")] = None,
-    drop: Annotated[int, Option(min=0, help="How many lowest percentages to drop.")] = 1,
-    format: Annotated[Format, Option(case_sensitive=False, help="What to write.")] = "csv",
-    sheet: Annotated[Path | None, Option(help="The platform's own sheet of grades.")] = None,
-    column: Annotated[list[str] | None, Option(help="Each folder's heading in the sheet.")] = None,
-    scale: Annotated[bool, Option("--scale", help="Scale to the platform's maximum.")] = False,
-    out: Annotated[Path | None, Option(help="Default: gradebook.csv or FORMAT-upload.csv.")] = None,
+    folders: tuple[Path, ...],
+    roster: Path | None,
+    drop: int,
+    format: str,
+    sheet: Path | None,
+    column: tuple[str, ...],
+    scale: bool,
+    out: Path | None,
 ) -> None:
     """Join assignments into a term's grades, or fill in a platform's sheet.
 
@@ -92,14 +108,14 @@ def gradebook(
     if is_input or (marks.is_sheet(out) and (out.parent / "results.json").exists()):
         raise InputError(f"{out} is a sheet that the grader reads. Choose another --out.")
 
-    folders = [results_folder(folder) for folder in folders]
+    folders = tuple(map(results_folder, folders))
     assessments = [assessing.assess(folder, results.load(folder)) for folder in folders]
     joined = term.join(assessments, read_roster(roster) if roster else None, drop)
     if format == "autolab":
         export = autolab.export(joined, sheet)
     elif sheet:
         platform = canvas if format == "canvas" else moodle
-        export = platform.export(joined, sheet, column or [], scale=scale)
+        export = platform.export(joined, sheet, list(column), scale=scale)
     else:
         export = plain.export(joined)
     try:

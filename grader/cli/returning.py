@@ -1,12 +1,13 @@
 """The `return` command."""
 
 from pathlib import Path
-from typing import Annotated
 
-from typer import Option
+from click import command, option
 
 from grader import results
-from grader.cli.marking import ResultsFolder, results_folder
+from grader.cli import parameters
+from grader.cli.marking import results_folder
+from grader.cli.parameters import PATH
 from grader.errors import InputError
 from grader.files import write_atomically
 from grader.text import counted, one_line
@@ -25,10 +26,10 @@ _NEXT_STEPS = {
 }
 
 
-def return_feedback(
-    folder: ResultsFolder,
-    out: Annotated[Path | None, Option(help="Default: feedback.zip in that folder.")] = None,
-) -> None:
+@command("return", short_help="Pack each student's feedback into one zip.")
+@parameters.results
+@option("--out", type=PATH, help="Default: feedback.zip in that folder.")
+def return_feedback(folder: Path, out: Path | None) -> None:
     """Pack each student's feedback into one zip, which Canvas or Moodle takes back.
 
     Students whose totals are unfinished are left out, and named.

@@ -1,29 +1,26 @@
 """The `similarity` command."""
 
 from pathlib import Path
-from typing import Annotated
 
-from typer import Option
+from click import command, option
 
 from grader import results
-from grader.cli.marking import ResultsFolder, results_folder
+from grader.cli import parameters
+from grader.cli.marking import results_folder
+from grader.cli.parameters import PATH
 from grader.errors import InputError
 from grader.text import counted, one_line
 
 _PRINTED = 10  # pairs
 
 
+@command
+@parameters.results
+@option("--earlier", type=PATH, multiple=True, help="An earlier term's results. May be repeated.")
+@option("--assignment", help="Its folder, for the starter code. Default: by its name.")
+@option("--starter", type=PATH, multiple=True, help="More given code to ignore. May be repeated.")
 def similarity(
-    folder: ResultsFolder,
-    earlier: Annotated[
-        list[Path] | None, Option(help="An earlier term's results folder. May be repeated.")
-    ] = None,
-    assignment: Annotated[
-        str | None, Option(help="Its folder, for the starter code. Default: by its name.")
-    ] = None,
-    starter: Annotated[
-        list[Path] | None, Option(help="More code that students were given. May be repeated.")
-    ] = None,
+    folder: Path, earlier: tuple[Path, ...], assignment: str | None, starter: tuple[Path, ...]
 ) -> None:
     """List the pairs of students whose work is alike, for staff to look at. No score changes.
 
@@ -39,9 +36,9 @@ def similarity(
     stored = results.load(folder)
     if not stored.submissions:
         raise InputError(f"{folder} holds no students.")
-    given, notices = given_code(stored.assignment, assignment, starter or [])
+    given, notices = given_code(stored.assignment, assignment, list(starter))
     current, past = [students.Student(s, folder) for s in stored.submissions], []
-    for term in {path.resolve(): path for path in map(results_folder, earlier or [])}.values():
+    for term in {path.resolve(): path for path in map(results_folder, earlier)}.values():
         if term.samefile(folder):
             raise InputError(f"--earlier {term} is the folder that is being compared.")
         old = results.load(term)

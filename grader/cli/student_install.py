@@ -10,7 +10,7 @@ def require_enough_for(command: str) -> None:
     # bundles/engine.py leaves the template of `grader new` out of a handout.
     if (Path(__file__).parents[1] / "template").is_dir():
         return
-    if not find_spec("typer"):
+    if not find_spec("click"):
         raise InputError("the self-check's packages are gone. Run install.py again.")
     if command != "check" and not command.startswith("-"):
         raise InputError(

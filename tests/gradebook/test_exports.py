@@ -3,9 +3,9 @@
 from datetime import datetime
 
 import pytest
+from click.testing import CliRunner
 from gradebook.course import POLICY, question, rows, store, submission
 from msgspec import structs
-from typer.testing import CliRunner
 
 from grader.cli.commands import app
 from grader.errors import InputError

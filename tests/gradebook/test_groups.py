@@ -4,10 +4,10 @@ import csv
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from gradebook.course import rows, store, submission
 from intake.intake_kit import CODE, lay_out
 from msgspec import structs
-from typer.testing import CliRunner
 
 from grader.cli.commands import app
 from grader.errors import InputError

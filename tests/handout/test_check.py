@@ -18,7 +18,7 @@ WRONG_PRIOR = "def NB_YPrior(y):\n    return np.mean(y == 2)"
 # Loaded by every Python process, the workers too. Libraries have chosen their platform by then.
 NOT_LINUX = """
 import os, signal, socket, sys, sysconfig
-import numpy.random, psutil, subprocess, tempfile, typer
+import click, numpy.random, psutil, subprocess, tempfile
 for name in ("resource", "fcntl", "py_landlock", "pyseccomp", "hypothesis", "pytest"):
     sys.modules[name] = None
 del os.fork, os.killpg, os.getuid, socket.send_fds, socket.SOCK_SEQPACKET, signal.SIGALRM

@@ -100,6 +100,12 @@ def render(template: str, **values: object) -> str:
     return environment().get_template(template).render(values)
 
 
+def prepare() -> None:
+    """Compile the templates of the reports now, which the first page would otherwise wait for."""
+    for name in environment().list_templates(["html"]):
+        environment().get_template(name)
+
+
 @cache
 def environment() -> jinja2.Environment:
     found = jinja2.Environment(
