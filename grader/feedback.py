@@ -33,7 +33,8 @@ class FeedbackPart(Struct, frozen=True):
 
 def failed_checks(titles: list[str], hidden: int, of: int) -> list[FeedbackPart]:
     titles = titles + [HIDDEN_CHECK] * hidden
-    heading = FeedbackPart(Role.HEADING, f"Failed {len(titles)} of {of} checks:")
+    count = "its one check" if of == 1 else f"{len(titles)} of {of} checks"
+    heading = FeedbackPart(Role.HEADING, f"Failed {count}:")
     return [heading, *(FeedbackPart(Role.CHECK, title) for title in titles)]
 
 

@@ -116,9 +116,10 @@ def find(assignment: str) -> Path:
         if (folder / FILE).is_file():
             return folder.resolve()
     known = ", ".join(sorted(path.parent.name for path in Path("reference").glob(f"*/{FILE}")))
+    advice = "Run this from your course's folder, or start a course with `grader new DIR`."
     raise InputError(
         f"neither {assignment} nor {Path('reference', assignment)} holds an {FILE}. "
-        + (f"The assignments here are {known}." if known else "`grader new DIR` starts a course.")
+        + (f"The assignments here are {known}." if known else advice)
     )
 
 

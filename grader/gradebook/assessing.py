@@ -154,7 +154,7 @@ class Assessor:
         if grade.late_untimed:
             attention.append(
                 "Flagged late by the platform, which gave no time, so there is no penalty. "
-                "Enter the time under Handed in, or under `submitted` in a sheet."
+                "Enter the time on their page in `grader mark`, or under `submitted` in a sheet."
             )
         grade.attention = [*attention, *_repeated_mistakes(found), *_to_recheck(grade)]
         return grade

@@ -107,9 +107,10 @@ class SheetReader:
                 entries = self.marks.entries[student]
             elif has_total or (filled and label(who) not in SUMMARIES):
                 entries = self.marks.absent[loose(who)]
-                self.marks.notices.append(
-                    f'{row.where}: "{who}" has no hand-in here. Is that misspelt?'
+                told = (
+                    "The total counts if a roster lists them." if has_total else "Is that misspelt?"
                 )
+                self.marks.notices.append(f'{row.where}: "{who}" has no hand-in here. {told}')
             else:
                 continue
             for n, text in filled.items():

@@ -104,7 +104,7 @@ class Grader(AbstractContextManager["Grader"]):
         except Exception as error:
             cause = error if isinstance(error, GraderError) else f"{type(error).__name__}: {error}"
             return ungraded(self.suite, Status.GRADER_ERROR, f"The grader failed: {cause}")
-        program, problem = student.program, _problem(results)
+        program, problem = student.program, problem_in(results)
         syntax = [note for source in program.sources.values() for note in source.notes]
         errors = _errors(program, results) + student.notes
         notices = [*map(printable, program.notices + not_opened(program.withheld, errors))]
@@ -195,7 +195,7 @@ def ungraded(suite: Suite, status: Status, problem: str) -> Submission:
     return Submission(score=None, max_score=most, questions=results, problem=printable(problem))
 
 
-def _problem(results: list[QuestionResult]) -> str:
+def problem_in(results: list[QuestionResult]) -> str:
     by_cause = defaultdict(list)
     for result in results:
         if result.score is None:

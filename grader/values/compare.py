@@ -17,12 +17,16 @@ _ROUNDING = {
     np.dtype("c8"): (1e-5, 1e-6),
     np.dtype("f2"): (1e-2, 1e-3),
 }
+_CANCELLED = 1e-13  # of the largest entry: what rounding may leave where another cancels to 0
 
 
-def expect(got: Any, expected: Any, *, rtol: float = 1e-7, atol: float = 0, why: str = "") -> None:
+def expect(
+    got: Any, expected: Any, *, rtol: float = 1e-7, atol: float | None = None, why: str = ""
+) -> None:
     """Fail the check unless `got` equals `expected` by value.
 
-    Two integers, booleans or strings must be equal. Give `atol` where an answer can cancel to zero.
+    Two integers, booleans or strings must be equal. By default, `atol` allows for rounding where
+    an entry should be 0.
     """
     __tracebackhide__ = True
     try:
@@ -54,13 +58,25 @@ def accepts(comparison: Comparison, other: Any) -> bool:
     return True
 
 
-def without_rounding(expected: Any, atol: float) -> Any:
+def without_rounding(expected: Any, atol: float | None) -> Any:
     """For showing: 0 in place of the 1e-16 that is left where an answer cancels."""
     if isinstance(expected, tuple):
         return tuple(without_rounding(part, atol) for part in expected)
     if isinstance(expected, np.ndarray) and expected.dtype.kind == "f":
-        return np.where(abs(expected) <= atol, 0.0, expected)
-    return 0.0 if isinstance(expected, float) and abs(expected) <= atol else expected
+        return np.where(abs(expected) <= _absolute(expected, atol), 0.0, expected)
+    is_zero = isinstance(expected, float) and abs(expected) <= _absolute(expected, atol)
+    return 0.0 if is_zero else expected
+
+
+def _absolute(expected: Any, atol: float | None, rtol: float = _CANCELLED) -> float:
+    """The `atol` that applies. With none given and no `rtol` either, numbers must be equal."""
+    return min(rtol, _CANCELLED) * (_largest(expected) or 1) if atol is None else atol
+
+
+def _largest(numbers: Any) -> float:
+    if isinstance(numbers, float) and math.isfinite(numbers):
+        return abs(numbers)
+    return float(np.max(abs(numbers), initial=0, where=np.isfinite(numbers)))
 
 
 def _should_be(expected: Any, got: Any) -> str:
@@ -74,10 +90,12 @@ def _should_be(expected: Any, got: Any) -> str:
     return f"should be {first}, and is {second}."
 
 
-def _compare(got: Any, expected: Any, rtol: float, atol: float, equal_nan: bool = False) -> None:
+def _compare(
+    got: Any, expected: Any, rtol: float, atol: float | None, equal_nan: bool = False
+) -> None:
     """Compare two values of one form."""
     if type(got) is float and isinstance(expected, float) and math.isfinite(expected):
-        if not abs(got - expected) <= atol + rtol * abs(expected):
+        if not abs(got - expected) <= _absolute(expected, atol, rtol) + rtol * abs(expected):
             raise Mismatch(_should_be(without_rounding(expected, atol), got))
     elif type(got) is type(expected) is int:
         if got != expected:
@@ -102,7 +120,7 @@ def _compare(got: Any, expected: Any, rtol: float, atol: float, equal_nan: bool 
         raise Mismatch(_should_be(expected, got))
 
 
-def _compare_tables(got: Any, expected: Any, rtol: float, atol: float) -> None:
+def _compare_tables(got: Any, expected: Any, rtol: float, atol: float | None) -> None:
     """Missing values are equal. The names of the axes, and the dtypes, are not compared."""
     if mismatch := differing_labels(got, expected):
         raise mismatch
@@ -122,24 +140,30 @@ def _compare_tables(got: Any, expected: Any, rtol: float, atol: float) -> None:
                 raise mismatch from None
 
 
-def _compare_numbers(got: Array, expected: Array, rtol: float, atol: float, nan: bool) -> None:
+def _compare_numbers(
+    got: Array, expected: Array, rtol: float, atol: float | None, nan: bool
+) -> None:
     if (equal := _agree(got, expected, rtol, atol, nan)).all():
         return
-    if got.ndim == 2 and got.shape == got.T.shape and np.allclose(got.T, expected, rtol, atol):
+    if (
+        got.ndim == 2
+        and got.shape == got.T.shape
+        and _agree(got.T, expected, rtol, atol, nan).all()
+    ):
         raise Mismatch("is transposed.")
     raise _differing(~equal, got, without_rounding(expected, atol))
 
 
-def _agree(got: Array, expected: Array, rtol: float, atol: float, nan: bool) -> Array:
+def _agree(got: Array, expected: Array, rtol: float, atol: float | None, nan: bool) -> Array:
     equal: Array = got == expected
     kinds = got.dtype.kind + expected.dtype.kind
     if equal.all() or not (kinds[1] in "fc" or kinds in ("fi", "fu")):
         return equal
     # An author may write 2 for 2.0. Two whole numbers must still be equal, however large they are.
     finite = np.isfinite(expected) if kinds[1] in "fc" else got != np.rint(got)
+    atol = _absolute(expected, atol, rtol)
     if least := _ROUNDING.get(expected.dtype):
-        largest = float(abs(expected[finite]).max(initial=0))
-        rtol, atol = max(rtol, least[0]), max(atol, least[1] * largest)
+        rtol, atol = max(rtol, least[0]), max(atol, least[1] * _largest(expected))
     with np.errstate(all="ignore"):
         equal |= finite & (abs(got - expected) <= atol + rtol * abs(expected))
     return equal | (np.isnan(got) & np.isnan(expected)) if nan else equal

@@ -18,7 +18,7 @@ class Comparison(NamedTuple):
     got: Any
     expected: Any
     rtol: float
-    atol: float
+    atol: float | None
 
 
 class Mismatch(AssertionError):

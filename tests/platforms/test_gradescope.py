@@ -108,8 +108,9 @@ def test_a_hog_meets_our_limit_before_the_containers(tmp_path, bundled):
     bundle = bundled("gradescope", "--memory", "640")
     results = gradescope(tmp_path, bundle, {"moments.py": RIGHT + code})
     assert results["score"] == 9
-    assert "the limit is 128 MB" in by_number(results)["4"]["output"]
-    assert "less memory than the 256 MB" in results["output"]
+    assert "out of memory at 128 MB" in " ".join(by_number(results)["4"]["output"].split())
+    # It is within the assignment's 256 MB, so it must not pass for a zero.
+    assert "score" not in by_number(results)["4"] and "not your grade" in results["output"]
 
 
 def test_a_refused_hand_in_is_told_why(tmp_path, bundled):

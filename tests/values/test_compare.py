@@ -164,3 +164,30 @@ def test_a_data_set_of_small_counts_is_sent_as_bytes_and_arrives_the_same(entry,
     assert len(sent) // array.size == bytes_each
     assert (copy.dtype, copy.shape, copy.tobytes()) == (array.dtype, array.shape, array.tobytes())
     assert len(wire.encode(array, lossy=True)) > array.nbytes  # an answer's limit still holds
+
+
+@pytest.mark.parametrize(
+    ("got", "expected"),
+    [(-2.8e-17, 0.0), (1e-16, 0), ([2.5, 4e-16], [2.5, 0.0]), ([1e6, 0.0], [1e6, -2e-10])],
+)
+def test_rounding_where_an_answer_cancels_is_allowed_unless_the_author_says_not(got, expected):
+    expect(got, expected)
+    for strict in ({"atol": 0}, {"rtol": 0}):
+        with pytest.raises(AssertionError):
+            expect(got, expected, **strict)
+
+
+@pytest.mark.parametrize(
+    ("got", "expected"),
+    [
+        (0.0, 1e-300),
+        (1e-12, 0.0),
+        ([0.0, 0.0], [1e-200, 1e-201]),
+        ([1.0, 0.0], [1.0, 1e-12]),
+        ((1e6, 0.0), (1e6, 1e-9)),
+        ([np.inf, 1.0], [np.inf, 0.0]),
+    ],
+)
+def test_a_small_answer_is_not_taken_for_rounding(got, expected):
+    with pytest.raises(AssertionError):
+        expect(got, expected)

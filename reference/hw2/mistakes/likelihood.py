@@ -3,8 +3,9 @@
 import math
 
 import numpy as np
+import scipy  # which loads `stats` only if it is used
 import solution
-from scipy import special, stats
+from scipy import special
 
 from grader import mistake
 
@@ -73,7 +74,7 @@ def log_of_summed_probabilities(x, theta):
 @mistake("bernoulli_log_likelihood", keeps=0.5)
 def coefficient_for_a_sequence(x, theta):
     """This is the probability of getting so many ones in any order. The sample has one order."""
-    return stats.binom.logpmf(x.sum(), len(x), theta)
+    return scipy.stats.binom.logpmf(x.sum(), len(x), theta)
 
 
 def padded_by(padding):
@@ -195,12 +196,12 @@ def _(k, n, theta):
 def binomial_probability_underflows(k, n, theta):
     """Large samples give minus infinity, as when a probability underflows to 0 before its log is
     taken. Stay in log space."""
-    return np.log(stats.binom.pmf(k, n, theta)).sum()
+    return np.log(scipy.stats.binom.pmf(k, n, theta)).sum()
 
 
 @binomial_probability_underflows.variant
 def _(k, n, theta):
-    return np.log(stats.binom.pmf(k, n, theta).prod())
+    return np.log(scipy.stats.binom.pmf(k, n, theta).prod())
 
 
 @mistake("binomial_log_likelihood", keeps=0.75)
@@ -229,7 +230,7 @@ def negative_binomial_log_likelihood(k, n, theta):
 @mistake("binomial_log_likelihood", keeps=0.5)
 def counts_not_combined(k, n, theta):
     """This is a log probability for each count. The question asks about all of them together."""
-    return stats.binom.logpmf(k, n, theta)
+    return scipy.stats.binom.logpmf(k, n, theta)
 
 
 @mistake("binomial_log_likelihood", keeps=0.5)

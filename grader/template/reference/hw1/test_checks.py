@@ -23,7 +23,7 @@ def test_worked_example(student):
 @given(x=vectors)
 def test_variance(student, reference, x):
     """The variance of short vectors"""
-    # Where the answer is 0, rounding may leave a right one at 1e-16. `atol` allows for that.
+    # Where the answer is 0, rounding may leave the reference's at 1e-16. `atol` allows for that.
     expect(student.variance(x), reference.variance(x), atol=1e-9)
 
 
