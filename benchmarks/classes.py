@@ -1,14 +1,16 @@
-"""Made-up classes for hw2. No two submissions are the same, so no cache can help."""
+"""Made-up classes. No two submissions are the same, so no cache can help."""
 
 import ast
 import random
 import re
+import shutil
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from benchmarks import HW2, ROOT
-from grader.assignment import excerpts
+from grader.assignment import config, excerpts
+from grader.languages.python import packages
 
 SOLUTION = HW2 / "solution.py"
 # Written apart from the reference, so that its numbers are not always the same to the last bit.
@@ -20,14 +22,18 @@ HANG = "def NB_YPrior(yTrain):\n    while True:\n        pass\n"
 class Kind:
     title: str
     wrong: int = 0  # of every five students
-    hangs: int = 0  # in the whole class
     octave: bool = False
-    every_style: bool = (
-        False  # the alternative solutions in turn, and not just one vectorised answer
-    )
+    every_style: bool = False  # the alternative solutions in turn, and not one vectorised answer
+    assignment: Path = HW2  # in any other, everyone hands in the solution
+
+    @property
+    def can_run(self) -> bool:
+        """Whether this machine has what the class needs."""
+        has_packages = all(map(packages.version, config.read(self.assignment).packages))
+        return has_packages and bool(not self.octave or shutil.which("octave-cli"))
 
     def is_right(self, number: int) -> bool:
-        return number % 5 >= self.wrong and number >= self.hangs
+        return number % 5 >= self.wrong
 
     def write(self, folder: Path, size: int) -> None:
         """A larger class begins with the students of a smaller one."""
@@ -37,17 +43,28 @@ class Kind:
                 (home / name).write_text(text, "utf-8")
 
     def _files(self, number: int) -> dict[str, str]:
+        if self.assignment != HW2:
+            text = (self.assignment / "solution.py").read_text("utf-8")
+            return {"answers.py": f"{text}\nSTUDENT = {number}\n"}
         if self.octave:
             files = HW2.glob("alternatives/octave/*.m")
             return {path.name: f"{path.read_text('utf-8')}% {number}\n" for path in files}
         styles = [RIGHT, *sorted(HW2.glob("alternatives/*.py")) * self.every_style]
-        if number < self.hangs:
-            text = f"{RIGHT.read_text('utf-8')}\n{HANG}"
-        elif not self.is_right(number):
+        if not self.is_right(number):
             text = f"{RIGHT.read_text('utf-8')}\n{random.Random(number).choice(_mistakes())}"
         else:
             text = styles[number % len(styles)].read_text("utf-8")
         return {"hw2.py": f"{text}\nSTUDENT = {number}\n"}
+
+
+_OTHERS = ROOT / "benchmarks/assignments"
+KINDS = {
+    "right": Kind("Right answers"),
+    "mixed": Kind("40% wrong", wrong=2),
+    "octave": Kind("Right answers in Octave", octave=True),
+    "pytorch": Kind("Right answers with PyTorch", assignment=_OTHERS / "pytorch"),
+    "scikit-learn": Kind("Right answers with scikit-learn", assignment=_OTHERS / "scikit_learn"),
+}
 
 
 @cache

@@ -1,4 +1,4 @@
-"""This grader on all of hw2, beside the floor and other graders. Prints Markdown."""
+"""What each student of a class costs, here and in other graders. Prints Markdown."""
 
 import argparse
 import os
@@ -9,24 +9,23 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks import HW2, ROOT, install, tools
-from benchmarks.classes import Kind
+from benchmarks.classes import KINDS, Kind
 from benchmarks.measure import Cost, heading, machine, measure, row
-from benchmarks.tools import Floor, Ours, Tool
+from benchmarks.tools import BareChecks, Ours, Tool
 from grader.assignment import suite
 from grader.freezing import store
 
 SMALL = 5
-HANGS = 3
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--students", type=int, default=105, help="for mlgrader and the floor")
+    parser.add_argument("--students", type=int, default=105, help="for mlgrader and bare checks")
     parser.add_argument("--rival-students", type=int, default=25, help="0 leaves the rivals out")
     parser.add_argument("--rivals", type=Path, default=install.RIVALS, help="their environments")
     parser.add_argument("--jobs", type=int, default=1, help="for each tool that can use several")
     parser.add_argument("--every-style", action="store_true", help="also answers that use loops")
-    parser.add_argument("--only", choices=["right", "mixed", "hangs", "octave"], nargs="+")
+    parser.add_argument("--only", choices=KINDS, nargs="+", default=[*KINDS])
     options = parser.parse_args()
     if options.students <= SMALL or 0 < options.rival_students <= SMALL:
         parser.error(f"a class needs more than {SMALL} students")
@@ -34,25 +33,18 @@ def main() -> None:
         parser.error("install the other graders first: python -m benchmarks.install")
 
     rivals = tools.RIVALS if options.rival_students else []
-    # The floor does not bring answers into the reference's form, which other styles need.
-    floor = [] if options.every_style else [Floor]
-    right = Kind("Right answers", every_style=options.every_style)
-    mixed = replace(right, title="40% wrong", wrong=2)
-    plan: dict[str, tuple[Kind, list[type[Tool]]]] = {
-        "right": (right, [Ours, *floor, *rivals]),
-        "mixed": (mixed, [Ours, *rivals]),
-        "hangs": (replace(mixed, title=f"40% wrong, and {HANGS} hang", hangs=HANGS), [Ours]),
-        "octave": (Kind("Right answers in Octave", octave=True), [Ours]),
-    }
-    if not shutil.which("octave-cli"):
-        del plan["octave"]
+    # Bare checks do not bring answers into the reference's form, which other styles need.
+    bare = [] if options.every_style else [BareChecks]
+    others: dict[str, list[type[Tool]]] = {"right": [*bare, *rivals], "mixed": [*rivals]}
 
     print(f"{machine()}; --jobs {options.jobs}.")
     with tempfile.TemporaryDirectory() as scratch:
         draw_cases(Path(scratch))
-        for name, (kind, graders) in plan.items():
-            if name in (options.only or plan):
-                _table(kind, graders, options, Path(scratch))
+        for name in options.only:
+            if (kind := replace(KINDS[name], every_style=options.every_style)).can_run:
+                _table(kind, [Ours, *others.get(name, [])], options, Path(scratch))
+            else:
+                print(f"\nSkipped, for want of its software: {kind.title}.")
 
 
 def draw_cases(scratch: Path) -> None:
@@ -77,7 +69,7 @@ def _table(
     )
     ours = None
     for tool in graders:
-        _run(tool, replace(kind, hangs=0), 2, options, scratch)  # to warm its caches
+        _run(tool, kind, 2, options, scratch)  # to warm its caches
         size = options.rival_students if tool in tools.RIVALS else options.students
         (small, _), (large, caught) = (_run(tool, kind, n, options, scratch) for n in (SMALL, size))
         cpu, wall = (
@@ -98,7 +90,7 @@ def _run(
     """A time counts only if the tool really graded: every right answer must get full marks."""
     folder = Path(tempfile.mkdtemp(dir=scratch))
     kind.write(folder / "class", size)
-    grader = tool(folder, options.rivals.absolute(), options.jobs)
+    grader = tool(folder, options.rivals.absolute(), options.jobs, kind.assignment)
     cost = grader.grade()
     wrong = [student for n, student in enumerate(grader.students) if not kind.is_right(n)]
     lost = {student for student in grader.students if not grader.full_marks(student)}

@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks import install
-from benchmarks.classes import Kind
+from benchmarks.classes import KINDS
 from benchmarks.compare import draw_cases
 from benchmarks.measure import heading, machine, row
 from benchmarks.tools import Ours
@@ -18,7 +18,7 @@ def main() -> None:
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--mixed", action="store_true", help="40%% of the class is wrong")
     options = parser.parse_args()
-    kind = Kind("40% wrong", wrong=2) if options.mixed else Kind("Right answers")
+    kind = KINDS["mixed" if options.mixed else "right"]
 
     print(f"{machine()}; --jobs {options.jobs}.")
     with tempfile.TemporaryDirectory() as scratch:

@@ -44,7 +44,8 @@ class Tool(ABC):
     title: str
     environment = ""  # of a rival: its name in install.ENVIRONMENTS
 
-    def __init__(self, folder: Path, rivals: Path, jobs: int) -> None:
+    def __init__(self, folder: Path, rivals: Path, jobs: int, assignment: Path = HW2) -> None:
+        self.assignment = assignment  # only ours can grade another
         self.folder, self.bin, self.jobs = folder, rivals / self.environment / "bin", jobs
         self.students = sorted(path.name for path in (folder / "class").iterdir())
 
@@ -89,7 +90,7 @@ class Ours(Tool):
 
     def grade(self) -> Cost:
         grade = sys.executable, "-m", "grader", "grade"
-        cost = self.run(*grade, HW2, "class", "--out", "out", "--jobs", str(self.jobs))
+        cost = self.run(*grade, self.assignment, "class", "--out", "out", "--jobs", str(self.jobs))
         self._full = {
             submission.student
             for submission in results.load(self.folder / "out").submissions
@@ -101,11 +102,11 @@ class Ours(Tool):
         return student in self._full
 
 
-class Floor(Tool):
-    title = "the floor"
+class BareChecks(Tool):
+    title = "the checks alone"
 
     def grade(self) -> Cost:
-        return self.run(sys.executable, "-m", "benchmarks.floor", "class")
+        return self.run(sys.executable, "-m", "benchmarks.bare_checks", "class")
 
     def full_marks(self, student: str) -> bool:
         return bool(json.loads(self.read("scores.json"))[student] == 1)

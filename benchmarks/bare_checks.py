@@ -3,7 +3,7 @@
 Cases are decoded, and the reference's answers worked out, once for the whole class. For each
 student there is then nothing but their functions and the checks' own bodies.
 
-Usage: python -m benchmarks.floor CLASS. It writes scores.json.
+Usage: python -m benchmarks.bare_checks CLASS. It writes scores.json.
 """
 
 import json
