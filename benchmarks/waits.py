@@ -12,7 +12,7 @@ from pathlib import Path
 from benchmarks import HW2, ROOT
 from benchmarks.classes import HANG, RIGHT
 from benchmarks.compare import draw_cases
-from benchmarks.measure import Cost, heading, machine, measure, row
+from benchmarks.measure import Command, Cost, heading, machine, measure, row
 from grader.assignment import config
 from grader.bundles import job, platforms
 from grader.files import publish
@@ -90,7 +90,7 @@ def _edited_in_turn(folder: Path) -> dict[str, Cost]:
 
 def _grade(assignment: Path, more: Sequence[str], folder: Path, cache: Path | None = None) -> Cost:
     """The run fails, and so is not timed, unless the answer gets full marks."""
-    command = [*_GRADE, assignment, RIGHT, "--one", "--fail-under", "100", *more]
+    command: Command = [*_GRADE, assignment, RIGHT, "--one", "--fail-under", "100", *more]
     return measure(command, folder, {"MLGRADER_CACHE": str(cache)} if cache else {})
 
 

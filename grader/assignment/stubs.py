@@ -51,7 +51,9 @@ def _is_harmless(statement: ast.stmt, variables: list[str]) -> bool:
 
 
 def _emptied(block: _Block, asked: list[str], known: Collection[str], depth: int = 1) -> _Block:
-    empty, doc, indent = copy.deepcopy(block), ast.get_docstring(block) or "", "    " * depth
+    empty, doc, indent = copy.copy(block), ast.get_docstring(block) or "", "    " * depth
+    empty.body = []
+    empty = copy.deepcopy(empty)
     text = textwrap.indent(doc, indent).lstrip() + f"\n{indent}" * ("\n" in doc)
     empty.body = [ast.Expr(ast.Constant(text))] * bool(doc)
     if isinstance(empty, ast.ClassDef):

@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -12,7 +13,6 @@ from grader.freezing.store import assignment_files
 
 # These matter only to themselves, and to a file that imports them. Any other matters to all.
 _SEPARATE = re.compile(r"test_\w*|mistakes|alternatives|experiments")
-_IMPORT = re.compile(r"\b(?:from|import|import_module)\b.*")
 
 
 class Digests:
@@ -24,7 +24,8 @@ class Digests:
         # Points and titles decide no case.
         asked = [(q.id, q.functions, q.variables, q.programs) for q in config.questions]
         self._settings = asked, config.limits, config.data
-        self._folder, self._of_file = folder, cache(self._split)
+        self._folder = folder
+        self._of_file, self._imports = cache(self._split), cache(self._imported_by)
 
     def of(self, path: Path, name: str) -> str:
         """Of the check or mistake that the file defines under this name."""
@@ -57,11 +58,22 @@ class Digests:
             used |= waiting
         return used
 
-    def _imports(self, path: Path) -> set[str]:
-        """Every word of every line that may be an import. One too many only draws more."""
-        lines = "\n".join(_IMPORT.findall(path.read_text("utf-8", "replace")))
-        beside = [self._files.get(path, "")] * bool(re.search(r"from\s*\.", lines))
-        return {*re.findall(r"\w+", lines), *beside}
+    def _imported_by(self, path: Path) -> set[str]:
+        """Every word in an import, or in a call that makes one. One too many only draws more."""
+        words, nodes = set[str](), list[ast.AST]()
+        with suppress(SyntaxError, ValueError):  # then nothing can import it either
+            nodes += ast.walk(ast.parse(path.read_bytes()))
+        for node in filter(_is_import, nodes):
+            words.update(re.findall(r"\w+", ast.unparse(node)))
+            if isinstance(node, ast.ImportFrom) and node.level:
+                words.add(self._files.get(path, ""))
+        return words
+
+
+def _is_import(node: ast.AST) -> bool:
+    if isinstance(node, ast.Call):
+        return "import" in getattr(node.func, "attr", getattr(node.func, "id", ""))
+    return isinstance(node, ast.Import | ast.ImportFrom)
 
 
 def _top(name: str) -> str:

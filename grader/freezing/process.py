@@ -1,5 +1,6 @@
 """The process that makes an assignment's Suite: its cases, frozen with the reference's answers."""
 
+import gc
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
@@ -50,6 +51,7 @@ def main() -> None:
         except (InputError, GraderError) as error:
             out.write(str(error).strip().encode(errors="replace"))
             sys.exit(error.status)
+    gc.freeze()  # or Python would go through all that was made, while the author waits
 
 
 def freeze(

@@ -76,7 +76,7 @@ def _absolute(expected: Any, atol: float | None, rtol: float = _CANCELLED) -> fl
 def _largest(numbers: Any) -> float:
     if isinstance(numbers, float) and math.isfinite(numbers):
         return abs(numbers)
-    return float(np.max(abs(numbers), initial=0, where=np.isfinite(numbers)))
+    return float(np.abs(numbers).max(initial=0, where=np.isfinite(numbers)))
 
 
 def _should_be(expected: Any, got: Any) -> str:

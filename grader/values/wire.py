@@ -35,6 +35,7 @@ _PLAIN = (
 _DEEPEST = 16
 _LARGEST_BITS = 10_000  # Python will not print much more
 _LONGEST = 100_000  # of an iterator, which may never end
+_SHAPES = [struct.Struct(f"<{ndim}I") for ndim in range(65)]  # as many axes as NumPy allows
 _DATA_SET = 2**20  # entries, from which an array is worth narrowing
 
 
@@ -169,7 +170,7 @@ class _Packer(Struct):
         # Never a student's answer, whose size on the wire is limited.
         if value.size >= _DATA_SET and not self.lossy and (narrow := _narrowed(value)) is not None:
             tag, value = _NARROWED, narrow
-        header = struct.pack(f"<BB{value.ndim}I", code, value.ndim, *value.shape)
+        header = bytes((code, value.ndim)) + _SHAPES[value.ndim].pack(*value.shape)
         return msgpack.Ext(tag, header + value.tobytes())
 
     def _compound(self, value: Any, depth: int) -> Any:
@@ -279,9 +280,8 @@ class _Unpacker:
     def _unpacked(self, code: int, data: memoryview) -> Any:
         if code in (_ARRAY, _NARROWED):
             dtype, ndim = _DTYPES[data[0]], data[1]
-            shape = struct.unpack_from(f"<{ndim}I", data, 2)
-            sent = np.frombuffer(data, dtype if code == _ARRAY else np.uint8, offset=2 + 4 * ndim)
-            return sent.reshape(shape).astype(dtype)
+            shape, sent = _SHAPES[ndim].unpack_from(data, 2), dtype if code == _ARRAY else np.uint8
+            return np.ndarray(shape, sent, data, 2 + 4 * ndim).astype(dtype)
         content = self.decode(data)
         if code != _LINK:
             return _MAKERS[code](content)

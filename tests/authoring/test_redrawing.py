@@ -159,6 +159,25 @@ def test_a_check_depends_on_a_file_of_checks_that_it_imports(tmp_path):
     assert drawn(tmp_path, files, before)[1] == {"listed", "squared"} | OF_HALF
 
 
+@pytest.mark.parametrize(
+    ("line", "is_an_import"),
+    [
+        ("# Apart from test_a, nothing would import this", False),
+        ("'from test_a import TWO'", False),
+        ("def later(): return __import__('test_a')", True),
+        (
+            "def later():\n    from importlib import import_module\n    import_module('test_a')",
+            True,
+        ),
+    ],
+)
+def test_only_a_real_import_ties_files_together(tmp_path, line, is_an_import):
+    files = FILES | {"helpers.py": f"{FILES['helpers.py']}\n{line}\n"}
+    before, _ = drawn(tmp_path, files)
+    files["test_a.py"] = files["test_a.py"].replace("[3, 70]", "[3]")
+    assert (drawn(tmp_path, files, before)[1] > OF_HALF) == is_an_import
+
+
 @pytest.mark.slow
 def test_the_store_builds_on_the_last_drawing_unless_the_engine_draws_otherwise(tmp_path):
     engine = shutil.copytree(Path(grader.__file__).parent, tmp_path / "engine" / "grader")
