@@ -2,6 +2,7 @@
 
 import contextlib
 import signal
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +20,9 @@ from grader.sandbox.watchdog import Stopped, Watchdog
 ANSWERS_MB = 64
 GARBLED = "wrote over its connection to the grader"
 _FROM_OUTSIDE = (1, 2, 9, 15)  # SIGHUP, SIGINT, SIGKILL, SIGTERM: confined code cannot send them
+_FEW_CALLS = 8
+_WOKEN_SECONDS = 8e-6  # a read that takes longer has had to wait
+_GATHERING_SECONDS = 3e-4
 _WINDOWS_CRASH = 0xC0000000  # exit statuses from here up are the system's, and not the code's
 
 
@@ -47,10 +51,16 @@ class Worker:
         self._watchdog.calls += 1
         self._write(request)
 
-    def receive(self) -> bytes:
-        """The answer to the next call. Raises Stopped, and closes, if the process ends instead."""
+    def receive(self, following: int = 0) -> bytes:
+        """The answer to the next call. Raises Stopped, and closes, if the process ends instead.
+
+        `following` counts the calls that are already sent, after that one."""
         self._watchdog.calls += 1
-        return self._read()
+        started, message = time.perf_counter(), self._read()
+        # Being woken for each answer costs both sides more than a quick call does. Let some gather.
+        if following > _FEW_CALLS and time.perf_counter() - started > _WOKEN_SECONDS:
+            time.sleep(_GATHERING_SECONDS)
+        return message
 
     def respond(self, response: bytes) -> bytes:
         """Answer something that the process has asked. Gives the next message of the same call."""

@@ -228,12 +228,13 @@ class Student(AbstractContextManager["Student"]):
             if self._hurries and self.fatal:
                 running.worker.limit_calls(_BRIEF_SECONDS if hung else math.inf)
             running.worker.send(running.runner.request(calls, self._script), name)
-            for call in calls:
+            for number, call in enumerate(calls, start=1):
                 if time.monotonic() > self._deadline:
                     yield _TOO_LATE
                     return
                 self._called_back = 0
-                yield self._reply(call, running, running.worker.receive(), answer)
+                message = running.worker.receive(len(calls) - number)
+                yield self._reply(call, running, message, answer)
         except Stopped as stopped:
             why = str(stopped)
             if hung and stopped.cause is Status.OUT_OF_TIME:
