@@ -70,10 +70,11 @@ def _hand_ins(kind: Kind, size: int, folder: Path) -> list[Files]:
 
 
 def _students(folder: Path, hand_ins: list[Files]) -> None:
-    """Once for each process's CPU, and once more under the profiler, which slows this process."""
+    """CPU is measured apart, since the profiler slows this process."""
     with startup.loading():
         assignment = load_assignment(folder, store.graded(folder))
         sandbox = open_sandbox(assignment, [folder])
+    calls = assignment.suite.calls
     with Grader(assignment, sandbox) as grader:
         grader.grade(hand_ins[0])  # to load what is loaded once
         before = _cpu_by_process()
@@ -82,6 +83,12 @@ def _students(folder: Path, hand_ins: list[Files]) -> None:
         heading("Process", "CPU for each student (ms)")
         for name, seconds in (_cpu_by_process() - before).items():
             row(name, f"{1000 * seconds / len(hand_ins):.1f}")
+        before = _cpu_by_process()
+        for files in hand_ins:
+            with grader.student(files) as student:
+                student.prefetch([next(c for c in calls if student.has(c.function))])
+        started = 1000 * sum((_cpu_by_process() - before).values()) / len(hand_ins)
+        row("Of all that: reading, starting and loading, up to a first call", f"{started:.1f}")
         _functions(lambda: [*map(grader.grade, hand_ins)], len(hand_ins))
 
 
