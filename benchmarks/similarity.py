@@ -27,9 +27,9 @@ from grader.edits.tree import Is, Node
 from grader.languages.octave import tree as octave
 from grader.languages.python import tree as python
 from grader.results import Results, Submission
-from grader.similarity.pairs import Comparison
+from grader.similarity.pairs import ClassComparison
 from grader.similarity.starter import code_in
-from grader.similarity.students import Student
+from grader.similarity.students import ComparedStudent
 
 Files = dict[str, str]
 Edits = Iterator[tuple[int, int, str]]  # start, end, and the text to put there
@@ -178,8 +178,8 @@ def submissions(students: list[Files]) -> list[Submission]:
 
 
 def ours(students: list[Files], starter: Files) -> Scores:
-    current = [Student(submission, Path()) for submission in submissions(students)]
-    return Comparison(current, [], starter).scores(slice(None))[0]
+    current = [ComparedStudent(submission, Path()) for submission in submissions(students)]
+    return ClassComparison(current, [], starter).scores(slice(None))[0]
 
 
 def copydetect(noise: int, combine: Combine) -> Tool:

@@ -14,6 +14,18 @@ from grader.bundles.handout import Handout
 
 CHECK = [".venv/bin/grader", "check", "--fail-under", "100"]
 EXPERIMENTS = [".venv/bin/python", "experiments.py"]
+_OCTAVE_LOOPS = """function yHat = NB_Classify(D, p, X)
+  scores = repmat(log([p, 1 - p]), rows(X), 1);
+  for i = 1:rows(X)
+    for w = 1:columns(X)
+      for y = 1:2
+        scores(i, y) += log(merge(X(i, w) == 1, D(y, w), 1 - D(y, w)));
+      end
+    end
+  end
+  [~, yHat] = max(scores, [], 2);
+end
+"""
 
 
 def unpacked(assignment: Path, home: Path) -> Path:
@@ -57,6 +69,12 @@ def wait(title: str, command: Command, top: Path, runs: int) -> None:
     row(title, f"{cost.wall:.1f}", f"{cost.cpu:.1f}", f"{cost.peak_mb:.0f}")
 
 
+def experiments(corpus: str, top: Path, answers: dict[str, tuple[Path, int]]) -> None:
+    for name, (source, runs) in answers.items():
+        answer(top, source)
+        wait(f"Experiments on {corpus} data, {name}", EXPERIMENTS, top, runs)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, help="the course's HW2Data.mat, to time that too")
@@ -80,12 +98,19 @@ def main() -> None:
         for name, (source, runs) in answers.items():
             answer(hw2, source)
             wait(f"`grader check`, {name}", CHECK, hw2, runs)
-        for corpus in ["synthetic", *["the course's"] * bool(options.data)]:
-            if corpus != "synthetic":
-                shutil.copyfile(options.data, hw2 / "HW2Data.mat")
-            for name, (source, runs) in answers.items():
-                answer(hw2, source)
-                wait(f"Experiments on {corpus} data, {name}", EXPERIMENTS, hw2, runs)
+        experiments("synthetic", hw2, answers)
+        if options.loops and "Octave" in answers:  # too slow to try on the course's data
+            answer(hw2, answers["Octave"][0])
+            (hw2 / "hw2" / "NB_Classify.m").write_text(_OCTAVE_LOOPS)
+            wait(
+                "Experiments on synthetic data, Octave that classifies by loops",
+                EXPERIMENTS,
+                hw2,
+                1,
+            )
+        if options.data:
+            shutil.copyfile(options.data, hw2 / "HW2Data.mat")
+            experiments("the course's", hw2, answers)
 
 
 if __name__ == "__main__":

@@ -62,7 +62,7 @@ class CaseRun:
         values = wire.decode(self._case.values)
         with self.chance or nullcontext():
             body(student=Side(self.student), reference=Side(self.reference), **values)
-        for refuse in self.student.unused * (not self._options.weight):  # a check of form
+        for refuse in self.student.unused * (not self._options.weight):  # it checks only the shape
             refuse()
 
     def run(self, body: Body) -> Failure | None:

@@ -204,7 +204,7 @@ class Judged(Script):
     def _refuse(self, number: int, mismatch: Mismatch, output: int | None) -> NoReturn:
         __tracebackhide__ = True
         (call, reply), model, options = self.steps[number], self.models[number], self._options
-        # A check of form has no answer to show, and a free shape has no single one.
+        # A check with no weight has no answer to show, and a free shape has no single one.
         if options.weight and model.is_exact and not (options.any_size or options.random):
             got, like = result_of(call, reply.value), result_of(call, model.value)
             if output is not None:

@@ -70,7 +70,7 @@ class KnownMistake(Struct):
     digest: str = ""  # of the code that it depends on
 
 
-class Origin(Struct):
+class Dependencies(Struct):
     """What it takes to use a check's cases again, after an edit elsewhere in the assignment."""
 
     digest: str = ""  # of the code that it depends on
@@ -90,7 +90,7 @@ class Suite(Struct, kw_only=True, dict=True):
     answers: list[bytes]  # the reference's, one for each call: a value, or a Raised
     checks: list[Check]
     mistakes: list[KnownMistake]
-    origins: dict[str, Origin] = {}  # by check id
+    dependencies: dict[str, Dependencies] = {}  # by check id
 
     @cached_property
     def index(self) -> dict[Call, int]:

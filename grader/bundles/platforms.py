@@ -153,7 +153,7 @@ def _for_gradescope(bundle: Bundle) -> dict[str, bytes]:
     return {f"{bundle.suite.name}-gradescope.zip": engine.zip_of(files, executable=scripts)}
 
 
-class Target(NamedTuple):
+class Platform(NamedTuple):
     uploads: Callable[[Bundle], dict[str, bytes]]
     seconds: int  # for a job, unless its settings say otherwise
     most_seconds: int
@@ -161,6 +161,6 @@ class Target(NamedTuple):
 
 
 TARGETS = {
-    "autolab": Target(_for_autolab, 180, 900, None),
-    "gradescope": Target(_for_gradescope, 600, 2400, 768),
+    "autolab": Platform(_for_autolab, 180, 900, None),
+    "gradescope": Platform(_for_gradescope, 600, 2400, 768),
 }

@@ -29,7 +29,7 @@ def similarity(
     from grader.reports import terminal
     from grader.reports.folder import locked
     from grader.similarity import report, students
-    from grader.similarity.pairs import Comparison
+    from grader.similarity.pairs import ClassComparison
     from grader.similarity.starter import given_code
 
     folder = results_folder(folder)
@@ -37,17 +37,17 @@ def similarity(
     if not stored.submissions:
         raise InputError(f"{folder} holds no students.")
     given, notices = given_code(stored.assignment, assignment, list(starter))
-    current, past = [students.Student(s, folder) for s in stored.submissions], []
+    current, past = [students.ComparedStudent(s, folder) for s in stored.submissions], []
     for term in {path.resolve(): path for path in map(results_folder, earlier)}.values():
         if term.samefile(folder):
             raise InputError(f"--earlier {term} is the folder that is being compared.")
         old = results.load(term)
-        past += [students.Student(s, term, is_earlier=True) for s in old.submissions]
+        past += [students.ComparedStudent(s, term, is_earlier=True) for s in old.submissions]
         if old.assignment != stored.assignment:
             notices.append(f"{term} holds {old.assignment}, and not {stored.assignment}.")
     notices += students.not_compared(current + past)
 
-    comparison = Comparison(current, past, given)
+    comparison = ClassComparison(current, past, given)
     pairs = comparison.pairs()
     files = {
         report.TABLE: report.table(comparison, pairs),

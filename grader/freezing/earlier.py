@@ -23,7 +23,7 @@ class Earlier:
         id = check_id(path.stem, test.__name__)
         if not self._suite or id not in self._checks or id in self._taken:
             return id in self._taken
-        if self._suite.origins[id].digest == self.digests.of(path, test.__name__):
+        if self._suite.dependencies[id].digest == self.digests.of(path, test.__name__):
             self._recorder.take_over(self._checks[id], test, self._suite)
             self._taken.add(id)
         return id in self._taken

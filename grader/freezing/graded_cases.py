@@ -24,7 +24,7 @@ class GradedCases:
         """Whether recording a public case, with these steps of `student` and of `reference`, would
         give a graded answer away."""
         student, reference = ([call for call, _ in steps] for steps in (theirs, ours))
-        answered = reference + student * bool(check.options.weight)  # a check of form keeps none
+        answered = reference + student * bool(check.options.weight)  # with no weight, none are kept
         if any(map(self._has_one_value, answered)):
             return True
         if check.options.random:  # whose answers are no secret

@@ -69,8 +69,8 @@ def freeze(
     earlier = Earlier(before, recorder)
     Collector(recorder, earlier, seed, public=graded is not None).run(data)
 
-    checks, origins = [*recorder.checks.values()], recorder.origins.values()
-    names = [*settings.names, *(name for origin in origins for name in origin.names)]
+    checks, dependencies = [*recorder.checks.values()], recorder.dependencies.values()
+    names = [*settings.names, *(name for needs in dependencies for name in needs.names)]
     if graded:  # which has seen every check
         functions, course = graded.functions, graded.course
     else:
@@ -78,7 +78,7 @@ def freeze(
             name: declared(private.reference, settings, name, private.kinds[name])
             for name in settings.names
         }
-        helpers = sorted({name for origin in origins for name in origin.helpers})
+        helpers = sorted({name for needs in dependencies for name in needs.helpers})
         course = Course([*LANGUAGES], _starter(folder, beside), helpers, beside)
     frozen = Suite(
         name=folder.name,
@@ -97,7 +97,7 @@ def freeze(
         mistakes = [structs.replace(mistake, digest="") for mistake in frozen.mistakes]
         answers = _without_secrets(frozen.answers, checks)
         return structs.replace(frozen, answers=answers, mistakes=mistakes)
-    frozen.origins = recorder.origins
+    frozen.dependencies = recorder.dependencies
     frozen.functions = {name: _as_used(frozen, f) for name, f in frozen.functions.items()}
     frozen.python_only = soundness.python_only(frozen)
     languages = settings.languages or (["python"] if frozen.python_only else [*LANGUAGES])
@@ -145,7 +145,7 @@ def _as_used(frozen: Suite, function: Function) -> Function:
 
 
 def _without_secrets(recorded: list[bytes], checks: list[Check]) -> list[bytes]:
-    """A public check of form keeps the form of the answer, and not the answer."""
+    """A public check with no weight keeps the shape of the answer, and not the answer."""
     telling = {
         index
         for check in checks

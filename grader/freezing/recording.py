@@ -17,7 +17,7 @@ from grader.assignment.authors_code import time_limit
 from grader.assignment.case_run import CaseRun
 from grader.assignment.config import FILE, Question
 from grader.assignment.reference import STARTER
-from grader.assignment.suite import Case, Check, Origin, Suite
+from grader.assignment.suite import Case, Check, Dependencies, Suite
 from grader.authoring import CheckOptions
 from grader.errors import InputError
 from grader.files import files_in
@@ -56,7 +56,7 @@ class Recorder:
         self.calls: list[Call] = []  # those of the cases that are kept
         self.answers: list[bytes] = []
         self.index: dict[Call, int] = {}
-        self.origins: dict[str, Origin] = {}
+        self.dependencies: dict[str, Dependencies] = {}
         self.private, self._again = private, again
         self._graded = GradedCases(graded) if graded else None
         self._references_chance = Chance(b"reference")
@@ -72,13 +72,13 @@ class Recorder:
         )
         if check.id not in self.checks:
             self.tests[check.id], self.bodies[check.id] = test, body_of(test)
-            self.origins[check.id] = Origin(digest)
+            self.dependencies[check.id] = Dependencies(digest)
         return self.checks.setdefault(check.id, check)
 
     def take_over(self, check: Check, test: Any, earlier: Suite) -> None:
         """A check as an earlier drawing recorded it."""
         self.tests[check.id], self.bodies[check.id] = test, body_of(test)
-        self.origins[check.id] = earlier.origins[check.id]
+        self.dependencies[check.id] = earlier.dependencies[check.id]
         self.checks[check.id] = self._renumbered(check, earlier.calls, earlier.answers)
 
     def finish(self, order: Iterable[str]) -> None:
@@ -89,7 +89,7 @@ class Recorder:
         for check in checks:
             check.cases.sort(key=lambda case: len(case.values))
         self.checks = {check.id: self._renumbered(check, calls, answers) for check in checks}
-        self.origins = {id: self.origins[id] for id in self.checks}
+        self.dependencies = {id: self.dependencies[id] for id in self.checks}
 
     def record(self, check: Check, question: Question, values: bytes) -> Case | None:
         whose = b"public" if self._graded else b"graded"
@@ -167,16 +167,16 @@ class Recorder:
     def _played(
         self, check: Check, case: Case, student: Ask, reference: Ask, salt: bytes = b""
     ) -> _Played:
-        names, origin = list[str](), self.origins[check.id]
+        names, needs = list[str](), self.dependencies[check.id]
 
         def kind_of(name: str) -> Kind | None:
-            if name not in origin.names:
-                origin.names.append(name)
+            if name not in needs.names:
+                needs.names.append(name)
             return self.private.kind_of(name)
 
         def note(name: str) -> None:
-            if self._is_helper(name) and name not in origin.helpers:
-                origin.helpers.append(name)
+            if self._is_helper(name) and name not in needs.helpers:
+                needs.helpers.append(name)
             names.append(name)
 
         def vet(arguments: list[Any]) -> None:

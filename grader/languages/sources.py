@@ -16,7 +16,7 @@ from grader.values import wire
 HEADER = r"(?:def|class|function)\b(?:[^=(\n]{0,100}=)?[ \t]*+(\w+)"
 
 
-class Code(str):
+class Verbatim(str):
     """Among the values that are shown, one that is already written out."""
 
 

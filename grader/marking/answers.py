@@ -12,7 +12,7 @@ from grader.results import RubricItem
 HELD_SECONDS = 600
 
 
-class Answers:
+class WrittenAnswers:
     def __init__(self, assessor: Assessor, question: QuestionPoints) -> None:
         self.question, self.column = question, Column(Kind.MARK, question.id)
         self._index = assessor.questions.index(question)
@@ -49,19 +49,21 @@ class Turns:
     def __init__(self) -> None:
         self._held: dict[str, tuple[str, list[str], float]] = {}  # by marker
 
-    def next(self, marker: str, answers: Answers, after: str | None) -> str | None:
+    def next(self, marker: str, answers: WrittenAnswers, after: str | None) -> str | None:
         taken = {s for students in self._others(marker, answers).values() for s in students}
         waiting = [student for student in answers.after(after) if student in answers.unmarked]
         return min(waiting, key=lambda student: student in taken, default=None)
 
-    def open(self, marker: str, answers: Answers, student: str) -> tuple[str | None, list[str]]:
+    def open(
+        self, marker: str, answers: WrittenAnswers, student: str
+    ) -> tuple[str | None, list[str]]:
         """Gives the marker's next student, and who else has this one open."""
         upcoming = self.next(marker, answers, student)
         self._held[marker] = answers.question.id, [student, upcoming or student], time.monotonic()
         others = self._others(marker, answers)
         return upcoming, [other for other, students in others.items() if students[0] == student]
 
-    def _others(self, marker: str, answers: Answers) -> dict[str, list[str]]:
+    def _others(self, marker: str, answers: WrittenAnswers) -> dict[str, list[str]]:
         recent = time.monotonic() - HELD_SECONDS
         return {
             other: students

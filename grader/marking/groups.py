@@ -15,7 +15,7 @@ LINES_SHOWN = 60
 
 
 @dataclass
-class Group:
+class ReviewGroup:
     """They have the same cause, score and decision, so a change does the same to each."""
 
     raw: Part  # the first member's, as it would be with no override
@@ -38,10 +38,10 @@ class Group:
         return re.split(r"\n(?=(?:def|class|function)\b)", text)[0].rstrip()
 
 
-def groups(assessor: Assessor, question: QuestionPoints) -> list[Group]:
+def groups(assessor: Assessor, question: QuestionPoints) -> list[ReviewGroup]:
     """The commonest cause first, so that no decision moves a group down the page."""
     column, index = Column(Kind.OVERRIDE, question.id), assessor.questions.index(question)
-    by_cause = defaultdict[object, dict[object, Group]](dict)
+    by_cause = defaultdict[object, dict[object, ReviewGroup]](dict)
     for student, submission in assessor.submissions.items():
         result, grade = submission.questions[index], assessor.grade(student)
         if result.score == question.automatic and column not in grade.entries:
@@ -54,7 +54,7 @@ def groups(assessor: Assessor, question: QuestionPoints) -> list[Group]:
             column in grade.entries and not grade.entries[column].in_browser,
         )
         alike = by_cause[_cause(result) or student, raw.automatic]
-        alike.setdefault(decision, Group(raw, *decision)).members.append(grade)
+        alike.setdefault(decision, ReviewGroup(raw, *decision)).members.append(grade)
     causes = [sorted(alike.values(), key=lambda g: -len(g.members)) for alike in by_cause.values()]
     causes.sort(key=lambda alike: -sum(len(group.members) for group in alike))
     return [group for alike in causes for group in alike]

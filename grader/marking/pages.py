@@ -6,7 +6,7 @@ from grader.gradebook import rubric
 from grader.gradebook.assessing import Assessor
 from grader.gradebook.entries import Kind
 from grader.marking import web
-from grader.marking.answers import Answers
+from grader.marking.answers import WrittenAnswers
 from grader.marking.groups import groups
 from grader.reports import html
 from grader.results import Rubric
@@ -23,7 +23,7 @@ def overview(assessor: Assessor) -> str:
         "overview.html",
         assessor,
         assessment=assessor.assessment(),
-        written=[Answers(assessor, question) for question in questions if question.written],
+        written=[WrittenAnswers(assessor, question) for question in questions if question.written],
         automatic={q: groups(assessor, q) for q in questions if q.automatic},
     )
 
@@ -38,7 +38,7 @@ def written(assessor: Assessor) -> str:
 @web.with_folder
 def answer(assessor: Assessor) -> str:
     """The rubric beside one student's write-up: this student's, or the one that `move` leads to."""
-    answers, turns = Answers(assessor, web.question(assessor, Kind.MARK)), web.state().turns
+    answers, turns = WrittenAnswers(assessor, web.question(assessor, Kind.MARK)), web.state().turns
     student = web.grade(assessor).student if "student" in request.args else None
     others = answers.after(student)
     match request.args.get("move"):

@@ -41,7 +41,7 @@ def serve(folder: OpenFolder, port: int, announce: Callable[[str], None]) -> Non
     # In the path and not in a cookie, which a browser would give to every port of this machine.
     secret = secrets.token_urlsafe(24)
     with Previews(folder.path / PREVIEWS, questions) as previews:
-        app = _app(web.State(folder, previews))
+        app = _app(web.AppState(folder, previews))
         try:
             server = TcpWSGIServer(
                 DispatcherMiddleware(Forbidden(_WRONG_LINK), {f"/{secret}": app}),
@@ -57,7 +57,7 @@ def serve(folder: OpenFolder, port: int, announce: Callable[[str], None]) -> Non
         server.run()
 
 
-def _app(state: web.State) -> Flask:
+def _app(state: web.AppState) -> Flask:
     app = Flask(__package__)
     # Any port, since an SSH tunnel may begin at another.
     app.config.update(TRUSTED_HOSTS=[HOST, "localhost"], MAX_FORM_MEMORY_SIZE=MAX_REQUEST)

@@ -25,14 +25,14 @@ T = TypeVar("T")
 
 
 @dataclass
-class State:
+class AppState:
     folder: OpenFolder
     previews: Previews
     turns: Turns = field(default_factory=Turns)
 
 
-def state() -> State:
-    found: State = current_app.extensions["marking"]
+def state() -> AppState:
+    found: AppState = current_app.extensions["marking"]
     return found
 
 

@@ -17,7 +17,7 @@ WORKERS = 2
 LIMITS = Limits(call_seconds=10, function_seconds=1e9, memory_mb=1500)
 
 
-class Pool:
+class PreviewPool:
     def __init__(self) -> None:
         self._sandbox = Unconfined()
         # Linux ends a worker with the thread that started it, so each has a thread that lasts.

@@ -10,7 +10,7 @@ from msgspec import json
 from grader.errors import GraderError, InputError
 from grader.files import content_hash
 from grader.previews.cache import Cache
-from grader.previews.pool import Pool
+from grader.previews.pool import PreviewPool
 from grader.previews.records import Preview, Request
 from grader.sandbox.launch import MB
 
@@ -24,7 +24,7 @@ class Previews:
     def __init__(self, cache: Path, questions: list[str]) -> None:
         self._questions = questions
         self._cache = Cache(cache)
-        self._pool = Pool()
+        self._pool = PreviewPool()
         self._locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
         self._guard = threading.Lock()
         # Not on disk, so that the next run tries again.

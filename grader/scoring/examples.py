@@ -12,7 +12,7 @@ from grader.assignment.suite import Check
 from grader.feedback import FeedbackPart as Part
 from grader.feedback import Role
 from grader.languages.adapter import Syntax
-from grader.languages.sources import Code, Function
+from grader.languages.sources import Function, Verbatim
 from grader.results import Status
 from grader.scoring.transcript import Transcript
 from grader.scripts.script import result_of
@@ -205,7 +205,7 @@ class _Values:
             and len(value) <= _RESULT_ITEMS // 4
             and all(is_small(k, 2) for k in value)
         ):
-            return self._syntax.show({key: Code(self.one(part)) for key, part in value.items()})
+            return self._syntax.show({key: Verbatim(self.one(part)) for key, part in value.items()})
         if not (isinstance(value, list | np.ndarray) or tensors.is_tensor(value)):
             return f"<{describe(value)}>"
         items = (

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from grader.assignment.suite import Suite
 from grader.scoring import input_kinds, relations
-from grader.scoring.relations import Pair
+from grader.scoring.relations import GotAndRight
 from grader.scoring.replay import Verdict
 from grader.scripts.steps import Reply
 from grader.values import wire
@@ -69,7 +69,7 @@ def _of_outputs(answers: list[_Answer], refused: set[int | None]) -> list[str]:
     if not refused or any(not answer.failed and answer.got is None for answer in answers):
         return []
     if not any(isinstance(answer.right, tuple) for answer in answers):
-        relation = relations.between([Pair(a.arguments, a.got, a.right) for a in answers])
+        relation = relations.between([GotAndRight(a.arguments, a.got, a.right) for a in answers])
         return [f"Every answer {relation}."] * bool(relation)
     counts = {len(v) if isinstance(v, tuple) else 0 for a in answers for v in (a.got, a.right)}
     if len(counts) > 1:
@@ -78,7 +78,9 @@ def _of_outputs(answers: list[_Answer], refused: set[int | None]) -> list[str]:
         return ["The two values of the result are in the wrong order."]
     sentences = []
     for key in range(counts.pop()):
-        pairs = [Pair(answer.arguments, answer.got[key], answer.right[key]) for answer in answers]
+        pairs = [
+            GotAndRight(answer.arguments, answer.got[key], answer.right[key]) for answer in answers
+        ]
         if key not in refused and all(same(pair.got, pair.right) for pair in pairs):
             sentences.append(f"The {place((), key)} of the result is right.")
         elif refused & {key, None} and (relation := relations.between(pairs)):

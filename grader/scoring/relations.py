@@ -36,19 +36,21 @@ _PLACES = [
 ]
 
 
-class Pair(NamedTuple):
+class GotAndRight(NamedTuple):
     arguments: dict[str, Any]
     got: Any
     right: Any
 
 
-def between(pairs: list[Pair]) -> str:
+def between(pairs: list[GotAndRight]) -> str:
     """In words that follow "Every answer", or nothing."""
-    pairs = [Pair(pair.arguments, as_numbers(pair.got), as_numbers(pair.right)) for pair in pairs]
+    pairs = [
+        GotAndRight(pair.arguments, as_numbers(pair.got), as_numbers(pair.right)) for pair in pairs
+    ]
     if any(side is None or side.dtype.kind == "c" for pair in pairs for side in pair[1:]):
         return ""
     is_truth = all(pair.right.dtype == bool for pair in pairs)
-    pairs = [Pair(p.arguments, p.got.astype(float), p.right.astype(float)) for p in pairs]
+    pairs = [GotAndRight(p.arguments, p.got.astype(float), p.right.astype(float)) for p in pairs]
     if len({pair.right.tobytes() for pair in pairs if not _close(pair.got, pair.right)}) < _LEAST:
         return ""
     return next((each for each in (*([] if is_truth else _by_value(pairs)), *_by_place(pairs))), "")
@@ -59,7 +61,7 @@ def _close(got: Array, right: Array) -> bool:
     return got.shape == right.shape and np.allclose(got, right, 1e-5, cancelled)
 
 
-def _by_value(pairs: list[Pair]) -> Iterator[str]:
+def _by_value(pairs: list[GotAndRight]) -> Iterator[str]:
     def holds(made: Iterable[Array]) -> bool:
         return all(map(_close, (pair.got for pair in pairs), made))
 
@@ -94,7 +96,7 @@ def _by_a_factor(factor: float) -> str:
     return f"is {factor:.4g} times the right one"
 
 
-def _by_place(pairs: list[Pair]) -> Iterator[str]:
+def _by_place(pairs: list[GotAndRight]) -> Iterator[str]:
     dimensions = {side.ndim for pair in pairs for side in pair[1:]}
     nouns = ["entry"] if dimensions == {1} else ["row", "column"] if dimensions == {2} else []
     for axis, noun in enumerate(nouns):

@@ -100,7 +100,7 @@ def _run_cases(assignment: LoadedAssignment, student: Student, verdict: Verdict)
 
 def _as_frozen(suite: Suite, student: Student, case: Case) -> bool:
     """Whether every answer is the reference's, bit for bit. The check passed on just those when
-    it was frozen, so running it again would tell nothing. (A check of form keeps no answers.)"""
+    it was frozen, so running it again would tell nothing. (One with no weight may keep none.)"""
     if case.is_script:  # a script is taken step by step, as the check runs
         return False
     for index in case.student:

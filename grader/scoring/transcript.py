@@ -10,7 +10,7 @@ from typing import Any
 
 from grader.languages.adapter import Syntax
 from grader.languages.python import syntax as python
-from grader.languages.sources import Code, Function
+from grader.languages.sources import Function, Verbatim
 from grader.scoring import handed_over
 from grader.scripts.script import result_of
 from grader.scripts.steps import BUILT_IN, COMPARISONS, SYMBOLS, Call, Reply
@@ -137,28 +137,28 @@ class Transcript:
         name = self._new_name([*parameters, "value"][0])
         self._names["argument", call.number, position] = name
         self._before.append(self._syntax.show_kept(name, self._text(value), 1))
-        return Code(name)
+        return Verbatim(name)
 
-    def name_of(self, link: Link) -> Code:
+    def name_of(self, link: Link) -> Verbatim:
         if link.kind == "name":
-            return Code(link.key if self._syntax is python else f"@{link.key}")
+            return Verbatim(link.key if self._syntax is python else f"@{link.key}")
         if link.kind in ("callback", "object"):
             if (key := (link.kind, link.key)) not in self._names:
                 self._names[key] = self._handed_over(self._given[int(link.key)], link.kind)
-            return Code(self._names[key])
+            return Verbatim(self._names[key])
         if link.kind == "file":
             is_text, _, *files = link.path
             shown = {_file_name(name): content.decode(errors="replace") for name, content in files}
             self._before += _holding(dict([*shown.items()][:_FILES]))
             name = repr(_file_name(link.key))
-            return Code(name if is_text else f"Path({name})")
+            return Verbatim(name if is_text else f"Path({name})")
         if link.kind in ("returned", "inside"):
-            return Code("<a part of an object that was handed over>")
+            return Verbatim("<a part of an object that was handed over>")
         if link.kind == "argument":
             name = self._names.get(("argument", link.key, link.path[0]), "...")
-            return Code(self._syntax.show_part(name, link.path[1:], 1))
+            return Verbatim(self._syntax.show_part(name, link.path[1:], 1))
         outputs = self._outputs(self._steps[int(link.key)][0])
-        return Code(self._syntax.show_part(self._names["result", link.key], link.path, outputs))
+        return Verbatim(self._syntax.show_part(self._names["result", link.key], link.path, outputs))
 
     def _handed_over(self, value: Any, kind: str) -> str:
         if kind == "object" and not hasattr(value, "__name__"):  # so no function, and no class

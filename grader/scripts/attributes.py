@@ -48,7 +48,7 @@ def _state(value: Any) -> object:
 _UNHELD = Read(None, "", [])._most_holders()
 
 
-class Changes:
+class UndoableChanges:
     """Those that the other side makes, so that they can be taken back."""
 
     def __init__(self) -> None:

@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from grader.scripts import paths
-from grader.scripts.attributes import Changes, Read
+from grader.scripts.attributes import Read, UndoableChanges
 from grader.scripts.copies import Writer, extends_a_library, is_own
 from grader.scripts.steps import COMPARISONS, OPERATIONS, Answer, Call
 from grader.values import classes, sharing, tensors, wire
@@ -36,7 +36,7 @@ class Exchange:
     def __init__(self) -> None:
         self.objects: list[Any] = []  # that this side has handed over
         self.other: Answer | None = None  # the way to the other side, while it is listening
-        self.changes = Changes()  # that the other side has made to them
+        self.changes = UndoableChanges()  # that the other side has made to them
         self.refusal: Ungradable | None = None
         self._links: dict[int, Link] = {}  # by id
         self._made: set[int] = set()  # the ids of those that were made for the other side

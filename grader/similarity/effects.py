@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from grader.languages.octave.tokens import CLOSERS
-from grader.similarity.statements import CLOSING, OPENING, STRING, Function, Statement
+from grader.similarity.statements import CLOSING, OPENING, STRING, ComparedFunction, Statement
 
 _LOOPS = ("for", "parfor")
 _NEVER_TRUE = [[word, value] for word in ("if", "while") for value in ("False", "false", "0")]
@@ -37,7 +37,7 @@ def is_name(word: str) -> bool:
     return word.isidentifier() or word.startswith("self.")
 
 
-def live(function: Function) -> list[Statement]:
+def live(function: ComparedFunction) -> list[Statement]:
     """Those that can be reached, less assignments that no result depends on."""
     body = list(_reachable(function.body))
     # Without a result, as in a notebook's cells, any variable may be the answer.

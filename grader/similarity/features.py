@@ -8,7 +8,7 @@ from typing import NamedTuple
 from grader.similarity import effects
 from grader.similarity.statements import (
     KEYWORDS,
-    Function,
+    ComparedFunction,
     Statement,
     functions_in,
 )
@@ -18,7 +18,7 @@ _VARIABLE = "$"
 
 
 class Described(NamedTuple):
-    function: Function
+    function: ComparedFunction
     statement: Statement
     features: list[int]  # hashes, which mean nothing to another process
 
@@ -48,17 +48,17 @@ class Describer:
         return {f for described in self.statements(files) for f in described.features} - self._given
 
 
-def _functions(files: Mapping[str, str]) -> list[Function]:
+def _functions(files: Mapping[str, str]) -> list[ComparedFunction]:
     return [function for path, text in files.items() for function in functions_in(path, text)]
 
 
-def _imported(functions: list[Function]) -> set[str]:
+def _imported(functions: list[ComparedFunction]) -> set[str]:
     imports = (s.words for f in functions for s in f.body if s.words[0] in ("import", "from"))
     return {"np", *(word for words in imports for word in words if word.isidentifier())}
 
 
 def _described(
-    function: Function, body: list[Statement], own: set[str], modules: set[str]
+    function: ComparedFunction, body: list[Statement], own: set[str], modules: set[str]
 ) -> Iterator[Described]:
     language = function.language
     sets = [effects.targets(statement.words) for statement in body]

@@ -6,9 +6,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from grader.similarity.features import Described
-from grader.similarity.pairs import Comparison, Pair
-from grader.similarity.statements import Function
-from grader.similarity.students import Student
+from grader.similarity.pairs import ClassComparison, Pair
+from grader.similarity.statements import ComparedFunction
+from grader.similarity.students import ComparedStudent
 from grader.text import shortened
 
 FUNCTIONS = 6  # that are shown for a pair
@@ -23,27 +23,29 @@ class Line(NamedTuple):
     matches: bool
 
 
-class Excerpt(NamedTuple):
-    function: Function
+class MatchedLines(NamedTuple):
+    function: ComparedFunction
     lines: list[Line]
     cut: int  # lines
 
 
-def side_by_side(comparison: Comparison, pair: Pair) -> tuple[list[tuple[Excerpt, Excerpt]], int]:
+def side_by_side(
+    comparison: ClassComparison, pair: Pair
+) -> tuple[list[tuple[MatchedLines, MatchedLines]], int]:
     """The functions that share most, and how many more share something."""
     describer, students = comparison.describer, (pair.a, pair.b)
     both = set.intersection(*(describer.features(s.submission.code) for s in students))
     weights = {f: weight for f, (weight, _) in comparison.code.of(both).items() if weight}
     left, right = (_by_function(describer.statements(s.submission.code)) for s in students)
 
-    homes = defaultdict[int, list[Function]](list)
+    homes = defaultdict[int, list[ComparedFunction]](list)
     for function, statements in right.items():
         for feature in _features(statements) & weights.keys():
             if len(homes[feature]) < FUNCTIONS:  # or many repeats would take long
                 homes[feature].append(function)
     closest = []
     for function, statements in left.items():
-        shared = defaultdict[Function, float](float)
+        shared = defaultdict[ComparedFunction, float](float)
         for feature in _features(statements) & weights.keys():
             for other in homes[feature]:
                 shared[other] += weights[feature]
@@ -60,7 +62,7 @@ def side_by_side(comparison: Comparison, pair: Pair) -> tuple[list[tuple[Excerpt
     return excerpts, len(closest) - len(excerpts)
 
 
-def _by_function(statements: Iterable[Described]) -> dict[Function, list[Described]]:
+def _by_function(statements: Iterable[Described]) -> dict[ComparedFunction, list[Described]]:
     return {function: list(own) for function, own in groupby(statements, lambda d: d.function)}
 
 
@@ -78,10 +80,12 @@ def _matching(own: list[Described], other: list[Described], weights: dict[int, f
     return lines
 
 
-def _excerpt(student: Student, function: Function, matching: set[int], room: int) -> Excerpt:
+def _excerpt(
+    student: ComparedStudent, function: ComparedFunction, matching: set[int], room: int
+) -> MatchedLines:
     text = student.submission.code[function.path].split("\n")
     near = {n + step for n in matching for step in range(-_CONTEXT, _CONTEXT + 1)}
     numbers = [n for n in sorted(near) if max(1, function.line) <= n <= len(text)]
     lines = [Line(n, shortened(text[n - 1], _WIDTH), n in matching) for n in numbers]
     lines = [line for line in lines if line.matches or any(map(str.isalnum, line.text))]
-    return Excerpt(function, lines[:room], len(lines[room:]))
+    return MatchedLines(function, lines[:room], len(lines[room:]))

@@ -10,7 +10,7 @@ from scipy.cluster.hierarchy import DisjointSet
 from grader.similarity.features import Describer
 from grader.similarity.rarity import Floats, Rarity
 from grader.similarity.statements import language_of
-from grader.similarity.students import Student, WrongAnswer
+from grader.similarity.students import ComparedStudent, WrongAnswer
 
 PARTNERS = 20  # that are kept for each student
 GROUP_SCORE = 0.4
@@ -20,15 +20,20 @@ _ROWS = 250  # at a time, to bound the memory
 
 @dataclass(slots=True)
 class Pair:
-    a: Student
-    b: Student  # the one of an earlier term, if either is
+    a: ComparedStudent
+    b: ComparedStudent  # the one of an earlier term, if either is
     score: float
     code_score: float
     group: int = 0
 
 
-class Comparison:
-    def __init__(self, current: list[Student], earlier: list[Student], starter: dict[str, str]):
+class ClassComparison:
+    def __init__(
+        self,
+        current: list[ComparedStudent],
+        earlier: list[ComparedStudent],
+        starter: dict[str, str],
+    ):
         self.current, self.students = current, current + earlier
         self.describer = Describer(starter)
         # What all who chose Octave wrote alike is common, however few they are.
@@ -81,7 +86,7 @@ def _number_groups(pairs: list[Pair]) -> None:
     """A group is three or more students, many of whose pairs score high. One such pair does not
     join two groups, or chance would make a single group of a large class."""
     high = [pair for pair in pairs if pair.score >= GROUP_SCORE]
-    close = defaultdict[Student, set[Student]](set)
+    close = defaultdict[ComparedStudent, set[ComparedStudent]](set)
     for pair in high:
         close[pair.a].add(pair.b)
         close[pair.b].add(pair.a)
@@ -92,7 +97,7 @@ def _number_groups(pairs: list[Pair]) -> None:
             links = sum(len(close[student] & second) for student in first)
             if 2 * links >= len(first) * len(second) or links >= PARTNERS:
                 joined.merge(pair.a, pair.b)
-    numbers: dict[Student, int] = {}
+    numbers: dict[ComparedStudent, int] = {}
     for pair in pairs:
         if joined.connected(pair.a, pair.b) and joined.subset_size(pair.a) > 2:
             pair.group = numbers.setdefault(joined[pair.a], len(numbers) + 1)

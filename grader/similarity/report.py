@@ -8,8 +8,8 @@ from grader.gradebook.sheets import as_csv
 from grader.receipts import Receipts, numbered
 from grader.reports.html import render
 from grader.similarity import matches
-from grader.similarity.pairs import GROUP_SCORE, PARTNERS, Comparison, Pair
-from grader.similarity.students import Student
+from grader.similarity.pairs import GROUP_SCORE, PARTNERS, ClassComparison, Pair
+from grader.similarity.students import ComparedStudent
 
 TABLE, PAGE = "similarity.csv", "similarity.html"
 SHOWN = 50  # pairs
@@ -17,7 +17,7 @@ SHOWN_OF_GROUP = 3
 _HEADINGS = "student_a student_b score code_score same_wrong_answers group note"
 
 
-def table(comparison: Comparison, pairs: list[Pair]) -> bytes:
+def table(comparison: ClassComparison, pairs: list[Pair]) -> bytes:
     def row(pair: Pair) -> list[str]:
         questions = dict.fromkeys(answer.question for answer, _ in comparison.wrong_answers(pair))
         scores = f"{pair.score:.3f}", f"{pair.code_score:.3f}"
@@ -36,9 +36,9 @@ def note(pair: Pair) -> str:
     return ("", "declared by one", "declared by both")[declared]
 
 
-def page(title: str, comparison: Comparison, pairs: list[Pair], notices: list[str]) -> bytes:
-    highest: dict[Student, float] = {}
-    groups = defaultdict[int, dict[Student, None]](dict)
+def page(title: str, comparison: ClassComparison, pairs: list[Pair], notices: list[str]) -> bytes:
+    highest: dict[ComparedStudent, float] = {}
+    groups = defaultdict[int, dict[ComparedStudent, None]](dict)
     for pair in pairs:
         for student in (pair.a, pair.b):
             highest.setdefault(student, pair.score)

@@ -33,7 +33,7 @@ class Statement:
 
 
 @dataclass(eq=False)
-class Function:
+class ComparedFunction:
     """Or else all of a file that is outside its functions."""
 
     path: str
@@ -52,9 +52,9 @@ def language_of(path: str, text: str) -> str:
     return "octave" if re.search(r"(?m)^[ \t]*+function[ \t]+[\w[]", text) else "python"
 
 
-def functions_in(path: str, text: str) -> list[Function]:
+def functions_in(path: str, text: str) -> list[ComparedFunction]:
     is_octave = (language := language_of(path, text)) == "octave"
-    found, depth = [Function(path, language)], -1  # that of the function which is open
+    found, depth = [ComparedFunction(path, language)], -1  # that of the function which is open
     for statement in (_octave if is_octave else _python)(text[:MAX_CHARACTERS]):
         if statement.depth <= depth:
             depth = -1
@@ -67,13 +67,13 @@ def functions_in(path: str, text: str) -> list[Function]:
     return found
 
 
-def _from_header(path: str, language: str, header: Statement) -> Function:
+def _from_header(path: str, language: str, header: Statement) -> ComparedFunction:
     words = header.words[1:]
     bracket = words.index("(") if "(" in words else len(words)
     *outputs, name = [*filter(str.isidentifier, words[:bracket])] or ["?"]
     pairs = pairwise(words[bracket:])
     parameters = [word for before, word in pairs if before in ("(", ",") and word.isidentifier()]
-    return Function(path, language, name, header.first, parameters, outputs)
+    return ComparedFunction(path, language, name, header.first, parameters, outputs)
 
 
 def _python(text: str) -> Iterator[Statement]:

@@ -23,7 +23,7 @@ class WrongAnswer(NamedTuple):
 
 
 @dataclass(eq=False)
-class Student:
+class ComparedStudent:
     submission: Submission
     folder: Path  # of results
     is_earlier: bool = False
@@ -63,11 +63,11 @@ class Student:
                 texts.append(decode(content) if is_text else f"(see {path.name})")
         return _HANDED_OUT.sub("", "\n".join(texts)).strip()
 
-    def declares(self, other: "Student") -> bool:
+    def declares(self, other: "ComparedStudent") -> bool:
         """Whether a line has the other's id, address or whole name, in any order of its words."""
         return any(alias <= line for alias in other._aliases for line in self._declared)
 
-    def is_same_as(self, other: "Student") -> bool:
+    def is_same_as(self, other: "ComparedStudent") -> bool:
         return self.is_earlier != other.is_earlier and bool(self._ids & other._ids)
 
     @cached_property
@@ -87,7 +87,7 @@ class Student:
         return [_words(line) for line in {*self.declaration.splitlines()}]
 
 
-def not_compared(students: list[Student]) -> list[str]:
+def not_compared(students: list[ComparedStudent]) -> list[str]:
     """Notices of the code that the comparison does not see."""
     sizes = {s.label: max(map(len, s.submission.code.values()), default=0) for s in students}
     causes = {

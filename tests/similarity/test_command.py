@@ -9,7 +9,7 @@ from similarity.classes import compared, lines, names, octave, others, python, s
 from grader.errors import InputError
 from grader.selfcheck import unpacked
 from grader.similarity.starter import given_code
-from grader.similarity.students import Student
+from grader.similarity.students import ComparedStudent
 
 TOML = '[[question]]\nid = "1"\nfunctions = ["given"]\nprovided = true\n'
 
@@ -119,9 +119,9 @@ def test_odd_hand_ins_stop_nothing_and_their_text_stays_text(tmp_path):
 )
 def test_a_declaration_needs_an_id_or_a_whole_name(tmp_path, text, declares):
     put(tmp_path / "Collaborators.md", text)
-    first = Student(student(1, "", writeups=["Collaborators.md"]), tmp_path)
+    first = ComparedStudent(student(1, "", writeups=["Collaborators.md"]), tmp_path)
     second = student(2, "", name="Bo Invented", ids={"email": "bo7@example.edu"})
-    assert first.declares(Student(second, tmp_path)) is declares
+    assert first.declares(ComparedStudent(second, tmp_path)) is declares
 
 
 def test_bad_input_is_named(tmp_path):

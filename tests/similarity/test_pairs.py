@@ -9,12 +9,14 @@ from similarity.classes import octave, others, python, student
 
 from grader.results import Mend, Status
 from grader.similarity import matches, report
-from grader.similarity.pairs import GROUP_SCORE, Comparison
-from grader.similarity.students import Student
+from grader.similarity.pairs import GROUP_SCORE, ClassComparison
+from grader.similarity.students import ComparedStudent
 
 
 def comparison(submissions):
-    return Comparison([Student(submission, Path()) for submission in submissions], [], {})
+    return ClassComparison(
+        [ComparedStudent(submission, Path()) for submission in submissions], [], {}
+    )
 
 
 def scores(submissions):

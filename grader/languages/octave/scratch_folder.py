@@ -60,7 +60,7 @@ _STAND_INS = {
 }
 
 
-class Piece(NamedTuple):
+class PlacedLines(NamedTuple):
     """Lines of a written file, and where they came from."""
 
     source: Source | None  # None for a provided function
@@ -99,7 +99,9 @@ class ScratchFolder:
         self._chosen |= defined_in
 
         self.pieces = {n: [_script(s)] for n, s in scripts.items() if reading.NAME.fullmatch(n)}
-        self.pieces |= {name: [Piece(None, Excerpt(1, text))] for name, text in provided.items()}
+        self.pieces |= {
+            name: [PlacedLines(None, Excerpt(1, text))] for name, text in provided.items()
+        }
         self.pieces |= {name: self._function(name, path) for name, path in self._chosen.items()}
         # At home, only a function beside the student's own could have replaced one of Octave's.
         near = {n for n, path in self._chosen.items() if posixpath.dirname(path) in folders}
@@ -138,7 +140,7 @@ class ScratchFolder:
                 files[name] = "\n".join(codes) + "\n"
         return files
 
-    def origin(self, name: str, line: int) -> tuple[Piece, int]:
+    def origin(self, name: str, line: int) -> tuple[PlacedLines, int]:
         """A line of a written file, as its piece and the line that the student would see."""
         for piece in self.pieces[name]:
             length = piece.excerpt.code.count("\n") + 1
@@ -149,14 +151,14 @@ class ScratchFolder:
             line = length
         return piece, piece.excerpt.line + line - 1
 
-    def _function(self, name: str, path: str) -> list[Piece]:
+    def _function(self, name: str, path: str) -> list[PlacedLines]:
         """A function, followed by the helpers that it would not otherwise find."""
         pieces, waiting, seen = [], [(name, path)], {name}
         while waiting:
             name, path = waiting.pop()
             routine = self._routines[path][name]
             written = f"mlgrader_own_{name}" if name in self._substituted else name
-            pieces.append(Piece(self._sources[path], routine.called(written), routine))
+            pieces.append(PlacedLines(self._sources[path], routine.called(written), routine))
             for word in sorted(routine.words - seen - {*self._substituted}):
                 if (owner := self._owner(word, path)) not in (None, self._chosen.get(word)):
                     assert owner is not None
@@ -188,13 +190,13 @@ def _counted(code: str) -> str:
     return code
 
 
-def _script(source: Source) -> Piece:
+def _script(source: Source) -> PlacedLines:
     """A script's statements, each on the line where it was."""
     code, line = list[str](), 1
     for statement in outline(source.text).loose:
         code += ["\n" * (statement.line - line) or ";" * bool(code), statement.code]
         line = statement.line + statement.code.count("\n")
-    return Piece(source, Excerpt(1, "".join(code)))
+    return PlacedLines(source, Excerpt(1, "".join(code)))
 
 
 def _globals(source: Source) -> str:

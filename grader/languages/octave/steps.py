@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from grader.languages.octave.messages import Request
-from grader.languages.sources import Code, Function
+from grader.languages.sources import Function, Verbatim
 from grader.scripts.steps import Call, Reply
 from grader.values import tables, tensors, wire
 from grader.values.wire import Link, Opaque
@@ -53,11 +53,11 @@ def in_order(call: Call, function: Function) -> bytes:
 def arguments(call: Call, function: Function, earlier: Sequence[tuple[Call, Reply]]) -> list[Any]:
     def follow(link: Link) -> Any:
         if link.kind == "name":
-            return Code(f"mlgrader_handle('{link.key}')")
+            return Verbatim(f"mlgrader_handle('{link.key}')")
         if link.kind == "callback":
-            return Code(f"@(varargin) mlgrader_callback({link.key}, varargin{{:}})")
+            return Verbatim(f"@(varargin) mlgrader_callback({link.key}, varargin{{:}})")
         if link.kind == "returned":
-            return Code(f"mlgrader_kept({int(link.key)})")
+            return Verbatim(f"mlgrader_kept({int(link.key)})")
         value = earlier[int(link.key)][1].value
         for key in link.path:
             value = value.ravel()[key] if isinstance(value, np.ndarray) else value[key]
@@ -102,7 +102,7 @@ def _by_position(call: Call, function: Function, values: list[Any]) -> list[Any]
 def _as_it_was(value: Any) -> Any:
     """What Octave sent, in the form that gives it again: a tuple is always a cell."""
     if isinstance(value, Opaque):
-        return Code(f"mlgrader_kept({value.number})")
+        return Verbatim(f"mlgrader_kept({value.number})")
     if isinstance(value, dict):
         return {key: _as_it_was(part) for key, part in value.items()}
     return tuple(map(_as_it_was, value)) if isinstance(value, list | tuple) else value

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grader.languages.octave.tokens import KEYWORDS
-from grader.languages.sources import Code, Function
+from grader.languages.sources import Function, Verbatim
 from grader.values import sparse
 
 Array = NDArray[Any]
@@ -18,7 +18,7 @@ Array = NDArray[Any]
 def expression(value: Any, numbers: Callable[[Array], str]) -> str:
     """Code that gives `value`. `numbers` writes each array, which has two dimensions or more."""
     if isinstance(value, str):
-        return value if isinstance(value, Code) else _string(value)
+        return value if isinstance(value, Verbatim) else _string(value)
     if isinstance(value, np.ndarray) and value.dtype.kind == "U":
         value = value.tolist()
     if isinstance(value, set | frozenset):  # only ever shown, as an answer that was expected

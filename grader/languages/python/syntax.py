@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.languages.sources import Code, Function
+from grader.languages.sources import Function, Verbatim
 from grader.scripts.steps import Kind
 from grader.values import sparse, tables, tensors
 
@@ -17,7 +17,7 @@ _USUAL_COLUMNS = ("float64", "int64", "bool", "str", "object")
 
 
 def show(value: Any, digits: int | None = None) -> str:
-    if isinstance(value, Code):
+    if isinstance(value, Verbatim):
         return value
     if tensors.is_tensor(value):
         return _tensor(value, digits)

@@ -24,7 +24,7 @@ WEB_PAGES = {".html", ".htm", ".xhtml", ".svg"}
 TEXTS = {"", ".md", ".markdown", ".rmd", ".qmd", ".rst", ".tex"}
 
 
-class Link(NamedTuple):
+class Hyperlink(NamedTuple):
     text: str
     href: str
 
@@ -52,7 +52,7 @@ def class_page(assessment: Assessment, names: dict[str, str]) -> str:
     )
 
 
-def student_page(title: str, grade: Grade, writeups: list[Link]) -> str:
+def student_page(title: str, grade: Grade, writeups: list[Hyperlink]) -> str:
     """It is given one grade and nothing of the class, so it can be sent to that student."""
     results = grade.submission.questions
     marks = {(result.file, result.line): "" for result in results if result.line}
@@ -66,7 +66,7 @@ def student_page(title: str, grade: Grade, writeups: list[Link]) -> str:
     return render("student.html", title=title, grade=grade, files=files, writeups=writeups)
 
 
-def writeups(folder: Path, grade: Grade, name: str) -> tuple[list[Link], dict[str, str]]:
+def writeups(folder: Path, grade: Grade, name: str) -> tuple[list[Hyperlink], dict[str, str]]:
     """Links from the student's page, and the viewer pages that they need, by path."""
     links, viewers = [], {}
     for n, writeup in enumerate(grade.submission.writeups, start=1):
@@ -80,7 +80,7 @@ def writeups(folder: Path, grade: Grade, name: str) -> tuple[list[Link], dict[st
             viewers[writeup] = render(
                 "writeup.html", title=path.name, content=content, is_page=is_page
             )
-        links.append(Link(path.name, f"../{quote(writeup, errors='replace')}"))
+        links.append(Hyperlink(path.name, f"../{quote(writeup, errors='replace')}"))
     return links, viewers
 
 
