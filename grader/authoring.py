@@ -46,7 +46,7 @@ def check(
     if hidden and public:
         raise ValueError("a check cannot be both hidden and public")
     options = CheckOptions(
-        question, weight, hidden, public, ties, any_size, in_place, random, exact
+        question, float(weight), hidden, public, ties, any_size, in_place, random, exact
     )
 
     def mark(test: F) -> F:

@@ -10,14 +10,13 @@ from grader import intake
 from grader.assignment.loaded import load_assignment
 from grader.assignment.suite import FILE
 from grader.errors import GraderError, InputError
-from grader.feedback import FeedbackPart, Role
 from grader.files import publish
 from grader.reports import text
 from grader.reports.platforms import Visibility, autolab_log, gradescope_results
 from grader.results import Status, Submission
 from grader.sandbox.file_modes import closed_to_others
 from grader.sandbox.launch import Limits
-from grader.scoring.grader import Grader, open_sandbox, problem_in, ungraded
+from grader.scoring.grader import Grader, open_sandbox, ungraded
 from grader.startup import loading
 
 ASSIGNMENT, TERMS = "assignment", "job.json"
@@ -75,22 +74,7 @@ def grade(bundle: Path, handin: Path, private: list[Path]) -> Submission:
         return ungraded(suite, Status.GRADER_ERROR, problem)
     limits = terms.fitted(wanted)
     with Grader(assignment, sandbox, limits, started + terms.last_call(wanted)) as grader:
-        submission = grader.grade(files, unread=unread)
-    if limits != wanted:
-        _withhold_out_of_memory(submission, limits, wanted)
-    return submission
-
-
-def _withhold_out_of_memory(submission: Submission, had: Limits, allowed: Limits) -> None:
-    """Such an answer may be right, and within the assignment's limit."""
-    why = (
-        f"This ran out of memory at {had.memory_mb} MB, which is all that the platform leaves. The "
-        f"assignment allows {allowed.memory_mb} MB. Use less, or ask the course staff to grade it."
-    )
-    for result in (q for q in submission.questions if q.status is Status.OUT_OF_MEMORY):
-        result.score, result.status, result.checks = None, Status.NOT_GRADED, []
-        result.parts, result.feedback = [FeedbackPart(Role.TEXT, why)], why
-        submission.score, submission.problem = None, problem_in(submission.questions)
+        return grader.grade(files, unread=unread)
 
 
 def on_autolab(bundle: Path, handin: Path) -> None:

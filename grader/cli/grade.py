@@ -6,7 +6,7 @@ from pathlib import Path
 from click import argument, command, option
 
 from grader.cli import ci, parameters
-from grader.cli.parameters import FILE, PATH, PERCENT, one_of
+from grader.cli.parameters import FILE, PATH, one_of, percent
 from grader.errors import GraderError, InputError
 from grader.reports.text import prose
 from grader.results import Status
@@ -30,7 +30,7 @@ _FAIL_UNDER = "Exit with 1 if anyone is below this, or not graded. Bonus points 
 @parameters.unconfined
 @option("--replace", is_flag=True, help="Overwrite other results.")
 @option("--scheduler", metavar="ADDRESS", help="A Dask cluster.")
-@option("--fail-under", type=PERCENT, metavar="PERCENT", help=_FAIL_UNDER)
+@option("--fail-under", type=percent, metavar="PERCENT", help=_FAIL_UNDER)
 @option("--junit", type=FILE, help="Write JUnit XML.")
 @option("--summary", type=FILE, help="Write Markdown.")
 def grade(
@@ -79,7 +79,7 @@ def grade(
 @command
 @argument("path", type=PATH, required=False, help="The handout, your folder, a file or a question.")
 @option("--question", "-q", multiple=True, metavar="ID", help="Only this id, or this function.")
-@option("--fail-under", type=PERCENT, metavar="PERCENT", help="Exit with 1 below this.")
+@option("--fail-under", type=percent, metavar="PERCENT", help="Exit with 1 below this.")
 @option("--pack", is_flag=True, help="Write the archive to hand in.")
 def check(
     path: Path | None, question: tuple[str, ...], fail_under: float | None, pack: bool

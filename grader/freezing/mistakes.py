@@ -14,8 +14,7 @@ from grader.scripts.steps import Answer, Ask, Call, Reply
 
 def observe(recorder: Recorder, earlier: Earlier, mistake: Mistake) -> KnownMistake:
     folder, function = recorder.private.folder, mistake.function
-    assert mistake.file
-    digest = earlier.digests.of(mistake.file, mistake.variants[0].__name__)
+    digest = earlier.digests.of_mistake(mistake)
     known = KnownMistake(mistake.id, function, mistake.hint, [], mistake.keeps, digest)
     checks = [c for c in recorder.checks.values() if function in c.functions and c.names_mistakes]
     for number, wrong in enumerate(mistake.variants):

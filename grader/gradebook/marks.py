@@ -108,7 +108,9 @@ class SheetReader:
             elif has_total or (filled and label(who) not in SUMMARIES):
                 entries = self.marks.absent[loose(who)]
                 told = (
-                    "The total counts if a roster lists them." if has_total else "Is that misspelt?"
+                    "Their total is for `grader gradebook --roster`."
+                    if has_total
+                    else "Is that misspelt?"
                 )
                 self.marks.notices.append(f'{row.where}: "{who}" has no hand-in here. {told}')
             else:

@@ -109,8 +109,9 @@ def _enter_absences(term: Term, assessment: Assessment) -> None:
             score = term.students[found[0]].scores.get(name) if found else None
             if len(found) != 1 or (score and not score.shared):
                 raise InputError(
-                    f'{entry.where}: "{who}" has a total, but is not one student without a '
-                    "hand-in. Correct the id, or give a roster that lists it."
+                    f'{entry.where}: "{who}" has a total override, but is not known as a '
+                    "student who handed in nothing. Correct the id, or give --roster a class "
+                    "list that has them. A platform's own sheet will do."
                 )
             state, total = State.FINAL, entry.value
             if entry.value == EXCUSED:

@@ -167,11 +167,11 @@ class Explainer:
             # Objects in another process cannot do all that the student's own can.
             is_sure = all(self._suite.functions[f].is_plain for f in given)
             sentences.append(
-                f"It fails with a right {listed(given)} too, and only that counts here."
+                f"It fails with a right {listed(given)} too, so it loses points of its own."
                 if is_sure
                 else f"It fails with a stand-in for {listed(given)} too, so it may be wrong itself."
             )
-            sentences.append("The example is of your code as it stands.")
+            sentences.append("The example runs your code as you handed it in.")
         elif at_home and any(self._suite.config.question_of(other).points for other in uses):
             sentences.append("In grading, a mistake made only there does not count again here.")
         yield " ".join(sentences)

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, suppress
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 import numpy as np
 
@@ -28,7 +28,7 @@ from grader.sandbox import probe
 from grader.sandbox.launch import Limits
 from grader.sandbox.sandboxes import Confined, Sandbox, Unconfined
 from grader.scoring.explanation import Explainer
-from grader.scoring.follow_through import FollowThrough
+from grader.scoring.follow_through import FollowThrough, Outcome
 from grader.scoring.replay import Verdict, replay
 from grader.scoring.student import Student
 from grader.scoring.substitutes import reference_program
@@ -37,6 +37,7 @@ from grader.scripts.paths import without_folders
 from grader.text import listed, printable
 
 Files = Mapping[str, bytes]
+_THE_HANDOUT = "This looks like the handout as it was downloaded: no question is answered in it."
 
 
 def open_sandbox(
@@ -104,10 +105,12 @@ class Grader(AbstractContextManager["Grader"]):
         except Exception as error:
             cause = error if isinstance(error, GraderError) else f"{type(error).__name__}: {error}"
             return ungraded(self.suite, Status.GRADER_ERROR, f"The grader failed: {cause}")
-        program, problem = student.program, problem_in(results)
+        program, problem = student.program, _problem(results)
         syntax = [note for source in program.sources.values() for note in source.notes]
         errors = _errors(program, results) + student.notes
         notices = [*map(printable, program.notices + not_opened(program.withheld, errors))]
+        if _is_the_handout(files, results):
+            notices.append(_THE_HANDOUT)
         return Submission(
             score=None if problem else round(sum(q.score or 0 for q in results), 6),
             max_score=sum(question.max_score for question in results if not question.bonus),
@@ -150,11 +153,33 @@ class Grader(AbstractContextManager["Grader"]):
             graded = self._followed(student, checks)
             with student.again() as fresh:
                 explainer = Explainer(graded, fresh, shrinks=not brief)
-                results = [_result(q, suite.points, graded, explainer) for q in questions]
+                results = [self._result(q, graded, explainer) for q in questions]
             if not brief:
                 with suppress(Exception):  # which costs a line of feedback, and never a score
                     point_to_lines(graded, explainer.places)
         return list(map(_in_words, results))
+
+    def _result(
+        self, question: Question, graded: FollowThrough, explainer: Explainer
+    ) -> QuestionResult:
+        outcomes = [o for o in graded.outcomes if o.own.check.options.question == question.id]
+        if cause := next(filter(None, (self._unfinished(o.counted) for o in outcomes)), ""):
+            result = _with_all_points(question)
+            result.score, result.status = None, Status.NOT_GRADED
+            result.parts = [FeedbackPart(Role.TEXT, cause)]
+            return result
+        return _scored(question, self.suite.points, outcomes, explainer)
+
+    def _unfinished(self, verdict: Verdict) -> str:
+        """A right answer may need all the memory that is allowed, and a platform may leave less."""
+        had, allowed = self.rules.limits.memory_mb, self.suite.config.limits.memory_mb
+        statuses = (failure.status for failure in verdict.failures.values())
+        if had < allowed and Status.OUT_OF_MEMORY in statuses:
+            return (
+                f"This ran out of memory at {had} MB, which is all that the platform leaves. The "
+                f"assignment allows {allowed} MB. Use less, or ask the course staff to grade it."
+            )
+        return verdict.unfinished
 
     def _followed(self, student: Student, checks: list[Check]) -> FollowThrough:
         """What was cut short gets all its time, unless follow-through gives it every point."""
@@ -195,12 +220,20 @@ def ungraded(suite: Suite, status: Status, problem: str) -> Submission:
     return Submission(score=None, max_score=most, questions=results, problem=printable(problem))
 
 
-def problem_in(results: list[QuestionResult]) -> str:
+def _problem(results: list[QuestionResult]) -> str:
     by_cause = defaultdict(list)
     for result in results:
         if result.score is None:
             by_cause[result.feedback].append(result.id)
     return " ".join(f"{listed(ids)}: {cause}" for cause, ids in by_cause.items())
+
+
+def _is_the_handout(files: Files, results: list[QuestionResult]) -> bool:
+    is_untouched = all(
+        result.status in (Status.MISSING, Status.MANUAL) or not result.max_score
+        for result in results
+    )
+    return is_untouched and any(PurePosixPath(path).name == "install.py" for path in files)
 
 
 def _errors(program: Program, results: list[QuestionResult]) -> list[str]:
@@ -237,16 +270,10 @@ def _with_all_points(question: Question) -> QuestionResult:
     )
 
 
-def _result(
-    question: Question, points: dict[str, float], graded: FollowThrough, explainer: Explainer
+def _scored(
+    question: Question, points: dict[str, float], outcomes: list[Outcome], explainer: Explainer
 ) -> QuestionResult:
-    result = _with_all_points(question)
-    outcomes = [o for o in graded.outcomes if o.own.check.options.question == question.id]
-    verdicts = [outcome.counted for outcome in outcomes]
-    if cause := next(filter(None, (verdict.unfinished for verdict in verdicts)), ""):
-        result.score, result.status = None, Status.NOT_GRADED
-        result.parts = [FeedbackPart(Role.TEXT, cause)]
-        return result
+    result, verdicts = _with_all_points(question), [outcome.counted for outcome in outcomes]
     is_forbidden = any(verdict.forbidden for verdict in verdicts)
     failed = [verdict for verdict in verdicts if is_forbidden or not verdict.passed]
     lost = {verdict.check.id for verdict in failed}

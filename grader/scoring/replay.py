@@ -14,10 +14,15 @@ from grader.scoring.student import FATAL, Student
 from grader.scripts.steps import Answer, Call, Reply
 from grader.values import wire
 from grader.values.arrays import sole_value
-from grader.values.compare import same
+from grader.values.compare import may_be_rounding, same
 from grader.values.forms import conform
 from grader.values.mismatch import Mismatch
 from grader.values.wire import Link, Opaque, Raised
+
+NEEDS_ATOL = (
+    "expects an answer so near 0 that it may be only rounding. Its author must give `expect` an "
+    "atol: 1e-9 if that answer is meant as 0, or 0 if its size matters"
+)
 
 
 @dataclass
@@ -65,10 +70,17 @@ def _verdict(assignment: LoadedAssignment, student: Student, check: Check) -> Ve
         student.close()  # it may be in the middle of a call
         verdict.error = blame(error, assignment.folder, assignment.folder)
         verdict.error = verdict.error.removeprefix(str(assignment.folder)).lstrip("/\\")
+    if verdict.failures and all(map(is_undecided, verdict.failures.values())):
+        verdict.failures, verdict.error = {}, f"{check.id} {NEEDS_ATOL}"
     if not verdict.passed:
         verdict.blamed = _differing(assignment.suite, verdict) or check.functions
         verdict.blamed = verdict.blamed + _unread(assignment.suite, verdict)
     return verdict
+
+
+def is_undecided(failure: Failure) -> bool:
+    compared = failure.mismatch and failure.mismatch.comparison
+    return bool(compared and may_be_rounding(compared))
 
 
 def _run_cases(assignment: LoadedAssignment, student: Student, verdict: Verdict) -> None:

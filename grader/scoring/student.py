@@ -117,6 +117,8 @@ class Student(AbstractContextManager["Student"]):
         """So that they are called again."""
         self.cut_short -= names
         stops = [self.fatal.pop(name) for name in names]
+        for name in names:
+            del self._sizes[name]
         for call in [call for call, reply in self.replies.items() if reply.failure]:
             if self.replies[call] in stops:
                 del self.replies[call]
@@ -200,6 +202,8 @@ class Student(AbstractContextManager["Student"]):
                 return self.close()
         if calls[0].operation == "run" and name in self._workers:  # each run gets a new process
             self._workers.pop(name).close()
+        if not calls[0].key and self._hung_under(name):  # a late end to its brief try is no other's
+            self.close()
         return None
 
     def _run(self, calls: list[Call], answer: Answer | None) -> Iterator[Reply]:

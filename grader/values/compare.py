@@ -18,6 +18,8 @@ _ROUNDING = {
     np.dtype("f2"): (1e-2, 1e-3),
 }
 _CANCELLED = 1e-13  # of the largest entry: what rounding may leave where another cancels to 0
+_LARGEST_SCALE = 100  # or one huge entry would let the small ones be anything
+_MEANT = 1e-40  # rounding leaves nothing as small as this, even when it is squared
 
 
 def expect(
@@ -58,6 +60,16 @@ def accepts(comparison: Comparison, other: Any) -> bool:
     return True
 
 
+def may_be_rounding(failed: Comparison) -> bool:
+    """Whether an `expect` with no `atol` failed only on an answer that is next to 0 throughout.
+
+    Only the author knows whether 1e-17 is a small probability, or what rounding has left of 0."""
+    if failed.atol is not None or not failed.rtol:
+        return False
+    loosely, tightly = (accepts(failed._replace(atol=a), failed.got) for a in (_CANCELLED, _MEANT))
+    return loosely and not tightly
+
+
 def without_rounding(expected: Any, atol: float | None) -> Any:
     """For showing: 0 in place of the 1e-16 that is left where an answer cancels."""
     if isinstance(expected, tuple):
@@ -68,9 +80,12 @@ def without_rounding(expected: Any, atol: float | None) -> Any:
     return 0.0 if is_zero else expected
 
 
-def _absolute(expected: Any, atol: float | None, rtol: float = _CANCELLED) -> float:
-    """The `atol` that applies. With none given and no `rtol` either, numbers must be equal."""
-    return min(rtol, _CANCELLED) * (_largest(expected) or 1) if atol is None else atol
+def _absolute(expected: Any, atol: float | None, rtol: float = _CANCELLED) -> Any:
+    """The `atol` of each entry. With none given and no `rtol` either, numbers must be equal."""
+    if atol is not None:
+        return atol
+    allowed = min(rtol, _CANCELLED) * min(_largest(expected) or 1, _LARGEST_SCALE)
+    return allowed * ((expected == 0) | (abs(expected) > _MEANT))
 
 
 def _largest(numbers: Any) -> float:
@@ -161,11 +176,11 @@ def _agree(got: Array, expected: Array, rtol: float, atol: float | None, nan: bo
         return equal
     # An author may write 2 for 2.0. Two whole numbers must still be equal, however large they are.
     finite = np.isfinite(expected) if kinds[1] in "fc" else got != np.rint(got)
-    atol = _absolute(expected, atol, rtol)
+    allowed = _absolute(expected, atol, rtol)
     if least := _ROUNDING.get(expected.dtype):
-        rtol, atol = max(rtol, least[0]), max(atol, least[1] * _largest(expected))
+        rtol, allowed = max(rtol, least[0]), np.maximum(allowed, least[1] * _largest(expected))
     with np.errstate(all="ignore"):
-        equal |= finite & (abs(got - expected) <= atol + rtol * abs(expected))
+        equal |= finite & (abs(got - expected) <= allowed + rtol * abs(expected))
     return equal | (np.isnan(got) & np.isnan(expected)) if nan else equal
 
 

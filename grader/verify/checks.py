@@ -4,6 +4,7 @@ import inspect
 import random
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -17,10 +18,12 @@ from grader.errors import InputError
 from grader.feedback import as_text
 from grader.scoring.examples import example
 from grader.scoring.grader import Grader
+from grader.scoring.replay import NEEDS_ATOL, is_undecided
 from grader.scripts.script import result_of
 from grader.scripts.steps import Answer, Ask, Call, Reply, reply_from
 from grader.values import sharing, tables, tensors, wire
 from grader.values.arrays import Array
+from grader.values.compare import without_rounding
 from grader.verify.findings import Finding
 from grader.verify.submissions import files_of, named
 
@@ -58,6 +61,8 @@ def try_failing(grader: Grader, id: str) -> list[Finding]:
     are, so that it fails by its own assertions, and not only because a form is refused."""
     assignment = grader.assignment
     check = next(check for check in grader.suite.checks if check.id == id)
+    if _needs_atol(grader, check):
+        return [Finding(f"The check {id}", f"{NEEDS_ATOL}.")]
     is_caught = any(id in v.fails for mistake in grader.suite.mistakes for v in mistake.variants)
     source = inspect.getsource(assignment.tests[id])
     is_about_form = not check.options.exact and re.search(_ABOUT_FORM, source)
@@ -83,6 +88,22 @@ def try_failing(grader: Grader, id: str) -> list[Finding]:
         "to see types exact=True. If it is sound, add a known mistake that it catches."
     )
     return [Finding(f"The check {id}", f"passes every wrong answer that was tried. {advice}")]
+
+
+def _needs_atol(grader: Grader, check: Check) -> bool:
+    """Whether an exact 0, where the reference has next to 0, would get no score."""
+    local = grader.assignment.answers.local()
+
+    def ask(call: Call, answer: Answer | None) -> Reply:
+        reply = local.ask(call, answer)
+        if reply.failure:
+            return reply
+        return reply_from(wire.encode(without_rounding(reply.value, 1e-14), lossy=True))
+
+    with suppress(Exception):  # which the other trials report
+        found = (grader.assignment.run(check, c, ask) for c in check.cases if not c.is_script)
+        return any(map(is_undecided, filter(None, found)))
+    return False
 
 
 def _spoilt(ask: Ask, slip: Slip) -> Ask:

@@ -178,6 +178,68 @@ def test_only_a_real_import_ties_files_together(tmp_path, line, is_an_import):
     assert (drawn(tmp_path, files, before)[1] > OF_HALF) == is_an_import
 
 
+def listed(name, values):
+    return (
+        f'@check("1")\n@pytest.mark.parametrize("x", {values})\n'
+        f"def test_{name}(student, x): expect(student.double(x), x + x)\n"
+    )
+
+
+HEAD = "import pathlib, random, pytest\nfrom grader import check, expect\n"
+READ = "[*map(int, (pathlib.Path(__file__).parent / 'test_data/x.txt').read_text().split())]"
+FIXTURE = "import pytest\n@pytest.fixture(params=[{}])\ndef x(request): return request.param"
+BY_FIXTURE = '@check("1")\ndef test_c(student, x): expect(student.double(x), x + x)'
+RANDOM = "[random.random() for _ in range({})]"
+SHARING = listed("c", RANDOM) + listed("d", RANDOM.format(2))
+CALLING = '''
+@third.variant
+def nth(x): return x / {}
+@mistake("half")
+def negated(x):
+    """Negated."""
+    return -nth(x)
+'''
+# Each has files before an edit, and after it.
+INDIRECT = {
+    "data in a folder named like checks": (
+        {"test_c.py": HEAD + listed("c", READ), "test_data/x.txt": "1 2"},
+        {"test_data/x.txt": "1 2 9"},
+    ),
+    "a plugin": (
+        {
+            "test_c.py": f"{HEAD}pytest_plugins = ['test_x']\n{BY_FIXTURE}",
+            "test_x.py": FIXTURE.format(1),
+        },
+        {"test_x.py": FIXTURE.format("1, 9")},
+    ),
+    "shared random numbers": (
+        {"test_c.py": HEAD + SHARING.format(2)},
+        {"test_c.py": HEAD + SHARING.format(3)},
+    ),
+    "a moved statement": (
+        {"test_c.py": f"{HEAD}X = [1]\n{listed('c', 'X')}X = [1, 9]\n"},
+        {"test_c.py": f"{HEAD}X = [1]\nX = [1, 9]\n{listed('c', 'X')}"},
+    ),
+    "a variant that another mistake calls": (
+        {"mistakes.py": FILES["mistakes.py"] + CALLING.format(5)},
+        {"mistakes.py": FILES["mistakes.py"] + CALLING.format(7)},
+    ),
+    "a variant from another file": (
+        {"mistakes.py": None, "mistakes/a.py": FILES["mistakes.py"].replace("ran(", "str(")},
+        {"mistakes/b.py": "from mistakes import a\n@a.third.variant\ndef _(x): return x / 7"},
+    ),
+}
+
+
+@pytest.mark.parametrize("edit", INDIRECT)
+def test_an_indirect_edit_leaves_nothing_stale(edit, tmp_path):
+    at_first, edited = INDIRECT[edit]
+    files = {name: text for name, text in (FILES | at_first).items() if text is not None}
+    before, _ = drawn(tmp_path, files)
+    after, afresh = (drawn(tmp_path, files | edited, earlier)[0] for earlier in (before, None))
+    assert suite.encode(before) != suite.encode(after) == suite.encode(afresh)
+
+
 @pytest.mark.slow
 def test_the_store_builds_on_the_last_drawing_unless_the_engine_draws_otherwise(tmp_path):
     engine = shutil.copytree(Path(grader.__file__).parent, tmp_path / "engine" / "grader")

@@ -185,3 +185,13 @@ def test_a_function_that_changes_its_arguments_spoils_no_later_experiment(top, a
     assert "train_test_error failed: hw2/hw2.py" in shown and "ZeroDivisionError" in shown
     assert "learning_curve must give one training and one test error for each size" in shown
     assert "The Economist, by ratio: exports, imports, coalition" in shown
+
+
+def test_staff_are_told_of_a_student_who_hands_in_the_download(handout_of, top, answer, tmp_path):
+    def printed(handin):
+        done = grader("grade", REFERENCE / "hw2", handin, "--one", "--replace", *TRUST, cwd=tmp_path)
+        return " ".join(done.stdout.split())
+
+    assert "looks like the handout as it was downloaded" in printed(handout_of("hw2"))
+    answer()
+    assert "66 / 66" in (answered := printed(top)) and "looks like the handout" not in answered

@@ -168,7 +168,7 @@ def test_a_data_set_of_small_counts_is_sent_as_bytes_and_arrives_the_same(entry,
 
 @pytest.mark.parametrize(
     ("got", "expected"),
-    [(-2.8e-17, 0.0), (1e-16, 0), ([2.5, 4e-16], [2.5, 0.0]), ([1e6, 0.0], [1e6, -2e-10])],
+    [(-2.8e-17, 0.0), (1e-16, 0), ([2.5, 4e-16], [2.5, 0.0]), ([1e3, 0.0], [1e3, -2e-13])],
 )
 def test_rounding_where_an_answer_cancels_is_allowed_unless_the_author_says_not(got, expected):
     expect(got, expected)
@@ -185,6 +185,8 @@ def test_rounding_where_an_answer_cancels_is_allowed_unless_the_author_says_not(
         ([0.0, 0.0], [1e-200, 1e-201]),
         ([1.0, 0.0], [1.0, 1e-12]),
         ((1e6, 0.0), (1e6, 1e-9)),
+        ([1e16, 0.0, 0.0], [1e16, 3.0, 500.0]),
+        ([1.0, 0.0], [1.0, 1e-50]),
         ([np.inf, 1.0], [np.inf, 0.0]),
     ],
 )

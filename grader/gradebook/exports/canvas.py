@@ -36,7 +36,7 @@ def export(term: Term, path: Path, titles: list[str], *, scale: bool) -> Export:
     headings = _identity(table, table.header)[1:] + [header[n] for n in columns.values()]
     rows = [["Student", *headings]]
     people = roster.people(table)
-    matched = positions(term, people)
+    matched, filled_in = positions(term, people), set[str]()
     for row, position in matched:
         ours = {}
         for name, n in columns.items():
@@ -48,9 +48,13 @@ def export(term: Term, path: Path, titles: list[str], *, scale: bool) -> Export:
             # An empty cell would erase a grade, so one that we do not have keeps Canvas's own.
             filled = [ours[n] or re.sub(r"^(\d+),(\d+)$", r"\1.\2", row.cells[n]) for n in ours]
             rows.append(_identity(table, row) + filled)
+            filled_in.add(row.where)
     notices = unmatched(term, {position for _, position in matched}, path.name)
-    if without := len(people) - len(rows[1:]):
-        notices.append(f"{without} of {path.name}'s students have no final total, so have no row.")
+    if without := [p.name or p.student for row, p in people if row.where not in filled_in]:
+        notices.append(
+            f"{len(without)} of {path.name}'s students have no final total, so have no row: "
+            f"{'; '.join(without)}."
+        )
     return Export(for_upload(rows, "utf-8"), notices)
 
 
