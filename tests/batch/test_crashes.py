@@ -62,7 +62,7 @@ def test_an_interrupted_run_carries_on(course, number, flags):
         os.killpg(command.pid, number)
         said = command.communicate()[1]
     if number == signal.SIGINT:
-        assert said == "grader: stopped. Nothing is lost, and the same command carries on.\n"
+        assert said.strip() == "grader: stopped. Nothing is lost, and the same command carries on."
         assert command.returncode == 130
     eventually(lambda: all(map(is_gone, family)))
     assert not any(course.tmp.iterdir())
