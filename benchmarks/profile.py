@@ -2,6 +2,7 @@
 
 import argparse
 import cProfile
+import io
 import os
 import pstats
 import subprocess
@@ -10,8 +11,10 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from pathlib import Path
 
+import numpy as np
 import psutil
 
 from benchmarks import HW2, ROOT
@@ -38,7 +41,7 @@ def main() -> None:
         if options.what == "start":
             _imports(Path(scratch))
         elif options.what == "drawing":
-            _functions(lambda: freeze(HW2, None, GRADED_SEED, None), 1)
+            _functions(_draw, 1)
         elif options.what == "hang":
             _students(HW2, [{"hw2.py": RIGHT.read_bytes() + f"\n{HANG}".encode()}])
         else:
@@ -64,6 +67,11 @@ def _imports(out: Path) -> None:
         row(f"Importing {package}", f"{spent / 1000:.0f}")
 
 
+def _draw() -> None:
+    with redirect_stdout(io.StringIO()), np.errstate(all="ignore"):
+        freeze(HW2, None, GRADED_SEED, None)
+
+
 def _hand_ins(kind: Kind, size: int, folder: Path) -> list[Files]:
     kind.write(folder, size)
     return [intake.one(home).read() for home in sorted(folder.iterdir())]
@@ -86,7 +94,7 @@ def _students(folder: Path, hand_ins: list[Files]) -> None:
         before = _cpu_by_process()
         for files in hand_ins:
             with grader.student(files) as student:
-                student.prefetch([next(c for c in calls if student.has(c.function))])
+                student.ask(next(c for c in calls if student.has(c.function)))
         started = 1000 * sum((_cpu_by_process() - before).values()) / len(hand_ins)
         row("Of all that: reading, starting and loading, up to a first call", f"{started:.1f}")
         _functions(lambda: [*map(grader.grade, hand_ins)], len(hand_ins))
