@@ -10,30 +10,27 @@ from pathlib import Path, PurePosixPath
 
 import numpy as np
 
-from grader import credit
-from grader.assignment.config import Question
 from grader.assignment.loaded import LoadedAssignment
 from grader.assignment.reference import as_hand_in
 from grader.assignment.suite import Check, Suite
 from grader.errors import GraderError, InputError, Unconfinable
-from grader.feedback import FeedbackPart, Role, as_text
 from grader.languages.adapter import Rules
 from grader.languages.data_files import not_opened
 from grader.languages.file_selection import select_files
 from grader.languages.python import packages
 from grader.languages.python.runner import PythonRunner
 from grader.languages.sources import Program
-from grader.results import CheckResult, QuestionResult, Status, Submission
+from grader.results import QuestionResult, Status, Submission
 from grader.sandbox import probe
 from grader.sandbox.launch import Limits
 from grader.sandbox.sandboxes import Confined, Sandbox, Unconfined
 from grader.scoring.explanation import Explainer
-from grader.scoring.follow_through import FollowThrough, Outcome
-from grader.scoring.replay import Verdict, replay
+from grader.scoring.follow_through import FollowThrough
+from grader.scoring.question_results import in_words, result_for, with_all_points
+from grader.scoring.replay import replay
 from grader.scoring.student import Student
 from grader.scoring.substitutes import reference_program
 from grader.scoring.suspects.telling import point_to_lines
-from grader.scripts.paths import without_folders
 from grader.text import listed, printable
 
 Files = Mapping[str, bytes]
@@ -153,33 +150,12 @@ class Grader(AbstractContextManager["Grader"]):
             graded = self._followed(student, checks)
             with student.again() as fresh:
                 explainer = Explainer(graded, fresh, shrinks=not brief)
-                results = [self._result(q, graded, explainer) for q in questions]
+                limits = self.rules.limits
+                results = [result_for(q, suite, limits, graded, explainer) for q in questions]
             if not brief:
                 with suppress(Exception):  # which costs a line of feedback, and never a score
                     point_to_lines(graded, explainer.places)
-        return list(map(_in_words, results))
-
-    def _result(
-        self, question: Question, graded: FollowThrough, explainer: Explainer
-    ) -> QuestionResult:
-        outcomes = [o for o in graded.outcomes if o.own.check.options.question == question.id]
-        if cause := next(filter(None, (self._unfinished(o.counted) for o in outcomes)), ""):
-            result = _with_all_points(question)
-            result.score, result.status = None, Status.NOT_GRADED
-            result.parts = [FeedbackPart(Role.TEXT, cause)]
-            return result
-        return _scored(question, self.suite.points, outcomes, explainer)
-
-    def _unfinished(self, verdict: Verdict) -> str:
-        """A right answer may need all the memory that is allowed, and a platform may leave less."""
-        had, allowed = self.rules.limits.memory_mb, self.suite.config.limits.memory_mb
-        statuses = (failure.status for failure in verdict.failures.values())
-        if had < allowed and Status.OUT_OF_MEMORY in statuses:
-            return (
-                f"This ran out of memory at {had} MB, which is all that the platform leaves. The "
-                f"assignment allows {allowed} MB. Use less, or ask the course staff to grade it."
-            )
-        return verdict.unfinished
+        return list(map(in_words, results))
 
     def _followed(self, student: Student, checks: list[Check]) -> FollowThrough:
         """What was cut short gets all its time, unless follow-through gives it every point."""
@@ -212,7 +188,7 @@ def program_in(files: Files, suite: Suite, unread: Collection[str] = ()) -> Prog
 
 
 def ungraded(suite: Suite, status: Status, problem: str) -> Submission:
-    results = [_with_all_points(question) for question in suite.config.questions]
+    results = [with_all_points(question) for question in suite.config.questions]
     for result in results:
         if result.status is not Status.MANUAL:
             result.score, result.status = None, status
@@ -256,60 +232,3 @@ def _require_provided(student: Student, suite: Suite) -> None:
                     f"{name} calls the provided {function.name}, and the assignment has no "
                     f"provided/{function.name}{language.suffixes[0]}. Staff must add it."
                 )
-
-
-def _with_all_points(question: Question) -> QuestionResult:
-    return QuestionResult(
-        id=question.id,
-        title=question.title,
-        score=question.points,
-        max_score=question.points,
-        status=Status.PASSED if question.names else Status.MANUAL,
-        manual_points=question.manual,
-        bonus=question.bonus,
-    )
-
-
-def _scored(
-    question: Question, points: dict[str, float], outcomes: list[Outcome], explainer: Explainer
-) -> QuestionResult:
-    result, verdicts = _with_all_points(question), [outcome.counted for outcome in outcomes]
-    is_forbidden = any(verdict.forbidden for verdict in verdicts)
-    failed = [verdict for verdict in verdicts if is_forbidden or not verdict.passed]
-    lost = {verdict.check.id for verdict in failed}
-    result.checks = [
-        CheckResult(
-            check.id, check.title, points[check.id], check.id not in lost, check.options.hidden
-        )
-        for check in (verdict.check for verdict in verdicts)
-    ]
-    result.score = credit.earned(result, {})
-    if is_forbidden:
-        explainer.forbidden(result, outcomes)
-    elif broken := [verdict for verdict in failed if not _is_their_fault(verdict, verdicts)]:
-        result.score, result.status = None, Status.GRADER_ERROR
-        text = f"The grader failed, so this question has no score yet: {broken[0].error}."
-        result.parts = [FeedbackPart(Role.TEXT, text)]
-    elif failed:
-        explainer.explain(result, outcomes)
-        result.score = credit.earned(result, result.keeps)
-        result.parts += credit.explanation(result, result.keeps)
-    else:
-        result.parts = explainer.passed(question, outcomes)
-    return result
-
-
-def _in_words(result: QuestionResult) -> QuestionResult:
-    result.parts = [
-        FeedbackPart(part.role, printable(without_folders(part.text))) for part in result.parts
-    ]
-    result.feedback = as_text(result.parts)
-    return result
-
-
-def _is_their_fault(verdict: Verdict, verdicts: list[Verdict]) -> bool:
-    """A check may break on a wrong answer. That counts only if another check shows it wrong."""
-    functions = set(verdict.check.functions)
-    return any(
-        other.failures and functions.intersection(other.check.functions) for other in verdicts
-    )
