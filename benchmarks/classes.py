@@ -15,7 +15,7 @@ from grader.languages.python import packages
 SOLUTION = HW2 / "solution.py"
 # Written apart from the reference, so that its numbers are not always the same to the last bit.
 RIGHT = ROOT / "submissions/hw2/sample-01-all-right/hw2.py"
-HANG = "def NB_YPrior(yTrain):\n    while True:\n        pass\n"
+HANGING = RIGHT.read_bytes() + b"\ndef NB_YPrior(yTrain):\n    while True:\n        pass\n"
 
 
 @dataclass(frozen=True)

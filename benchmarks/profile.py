@@ -18,7 +18,7 @@ import numpy as np
 import psutil
 
 from benchmarks import HW2, ROOT
-from benchmarks.classes import HANG, KINDS, RIGHT, Kind
+from benchmarks.classes import HANGING, KINDS, RIGHT, Kind
 from benchmarks.measure import heading, machine, row
 from grader import intake, startup
 from grader.assignment.loaded import load_assignment
@@ -43,7 +43,7 @@ def main() -> None:
         elif options.what == "drawing":
             _functions(_draw, 1)
         elif options.what == "hang":
-            _students(HW2, [{"hw2.py": RIGHT.read_bytes() + f"\n{HANG}".encode()}])
+            _students(HW2, [{"hw2.py": HANGING}])
         else:
             kind = KINDS[options.what]
             _students(kind.assignment, _hand_ins(kind, options.students, Path(scratch)))

@@ -1,7 +1,6 @@
 """How time and memory grow with the class, and what a regrade costs. Prints Markdown."""
 
 import argparse
-import os
 import tempfile
 from pathlib import Path
 
@@ -10,12 +9,13 @@ from benchmarks.classes import KINDS
 from benchmarks.compare import draw_cases
 from benchmarks.measure import heading, machine, row
 from benchmarks.tools import Ours
+from grader.batch import pool
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, nargs="+", default=[400, 4000])
-    parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument("--jobs", type=int, default=pool.cores())
     parser.add_argument("--mixed", action="store_true", help="40%% of the class is wrong")
     options = parser.parse_args()
     kind = KINDS["mixed" if options.mixed else "right"]

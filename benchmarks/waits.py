@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks import HW2, ROOT
-from benchmarks.classes import HANG, RIGHT
+from benchmarks.classes import HANGING, RIGHT
 from benchmarks.compare import draw_cases
 from benchmarks.measure import Command, Cost, heading, machine, measure, row
 from grader.assignment import config
@@ -95,7 +95,7 @@ def _grade(assignment: Path, more: Sequence[str], folder: Path, cache: Path | No
 
 
 def _hung(folder: Path) -> Cost:
-    (folder / "hw2.py").write_text(f"{RIGHT.read_text('utf-8')}\n{HANG}", "utf-8")
+    (folder / "hw2.py").write_bytes(HANGING)
     return measure([*_GRADE, HW2, "hw2.py", "--one"], folder)
 
 

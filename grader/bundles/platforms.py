@@ -160,7 +160,7 @@ class Platform(NamedTuple):
     memory_mb: int | None
 
 
-TARGETS = {
+PLATFORMS = {
     "autolab": Platform(_for_autolab, 180, 900, None),
     "gradescope": Platform(_for_gradescope, 600, 2400, 768),
 }

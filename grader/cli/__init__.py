@@ -21,7 +21,7 @@ def main() -> None:
         signal.signal(signal.SIGINT, _interrupt)
     sys.stdout, sys.stderr = _prepared(sys.stdout), _prepared(sys.stderr)
     try:
-        require_enough_for(sys.argv[1] if sys.argv[1:] else "--help")
+        require_enough_for(sys.argv[1:])
         # Only now, since they are slow enough to be interrupted.
         with startup.loading():
             from grader.cli import ci, commands

@@ -25,8 +25,6 @@ def new(folder: Path) -> None:
     Example: grader new my-course
     """
     template = Path(__file__).parents[1] / "template"
-    if not template.is_dir():
-        raise InputError("a handout's copy of mlgrader cannot start a course. Install it in full.")
     if folder.absolute().parent.name == "reference":
         raise InputError(
             f"`new` starts a whole course. For one more assignment, copy another to {folder}."
@@ -165,7 +163,7 @@ def bundle(
     from grader.assignment import config
     from grader.bundles import job, platforms
 
-    target = platforms.TARGETS[platform]
+    target = platforms.PLATFORMS[platform]
     terms = job.Terms(timeout or target.seconds, memory or target.memory_mb, visibility)
     if terms.seconds > target.most_seconds:
         raise InputError(f"{platform.title()} allows a job at most {target.most_seconds} s.")

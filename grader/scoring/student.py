@@ -119,9 +119,8 @@ class Student(AbstractContextManager["Student"]):
         stops = [self.fatal.pop(name) for name in names]
         for name in names:
             del self._sizes[name]
-        for call in [call for call, reply in self.replies.items() if reply.failure]:
-            if self.replies[call] in stops:
-                del self.replies[call]
+        for call in [c for c, reply in self.replies.items() if reply.failure and reply in stops]:
+            del self.replies[call]
 
     def ask(self, call: Call, answer: Answer | None = None) -> Reply:
         """The steps of a script must be asked in their order."""
